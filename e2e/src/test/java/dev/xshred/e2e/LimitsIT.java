@@ -3,7 +3,7 @@ package dev.xshred.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.xshred.cli.Run;
-import dev.xshred.cli.demo.SourceTable;
+import dev.xshred.cli.demo.DemoSource;
 import dev.xshred.cli.pipeline.Connectors;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.e2e.harness.Debezium;
@@ -37,7 +37,7 @@ class LimitsIT {
     void largeDocumentsLoadUnderTheDocumentedSetUpsOfThePollerAndDebezium() throws SQLException {
         TestPipeline polled = pipelines.create(Teams.CONTRACT);
         TestPipeline captured =
-                pipelines.create(Teams.CONTRACT, SourceTable.Kind.TEXT, polled.source(), pipelines.newDatabase());
+                pipelines.create(Teams.CONTRACT, DemoSource.Kind.TEXT, polled.source(), pipelines.newDatabase());
         polled.write(1, Teams.padded(1, 0, 2 * MEGABYTE));
         polled.write(2, Teams.padded(2, 0, 20 * MEGABYTE));
         polled.write(3, 10, id -> Teams.document(id, 0));

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.xshred.cli.demo.CreditApplications;
 import dev.xshred.cli.demo.CreditApplications.Flaw;
 import dev.xshred.cli.demo.CreditApplications.Size;
-import dev.xshred.cli.demo.SourceTable;
+import dev.xshred.cli.demo.DemoSource;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.e2e.harness.Pipelines;
 import dev.xshred.e2e.harness.SharedStack;
@@ -83,8 +83,8 @@ class PipelineIT {
 
     @Test
     void bytesKeepTheirOwnEncodingAndALargeDocumentGetsThrough() throws SQLException {
-        TestPipeline pipeline = pipelines.create(Pipelines.creditContract(), SourceTable.Kind.FILES);
-        try (SourceTable table = pipeline.openSourceTable()) {
+        TestPipeline pipeline = pipelines.create(Pipelines.creditContract(), DemoSource.Kind.FILES);
+        try (DemoSource table = pipeline.openSourceTable()) {
             table.put("latin.xml", Xml.of(named(1, "ISO-8859-1").getBytes(ISO_8859_1)));
             table.put("wide.xml", Xml.of(named(2, "UTF-16").getBytes(UTF_16)));
             var noise = new byte[2_000_000];

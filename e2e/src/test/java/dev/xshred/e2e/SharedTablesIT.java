@@ -2,7 +2,7 @@ package dev.xshred.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.xshred.cli.demo.SourceTable;
+import dev.xshred.cli.demo.DemoSource;
 import dev.xshred.e2e.harness.Database;
 import dev.xshred.e2e.harness.Pipelines;
 import dev.xshred.e2e.harness.TestPipeline;
@@ -77,7 +77,7 @@ class SharedTablesIT {
     private TestPipeline pipeline(String product, String dateType, Database target) throws SQLException {
         Contract contract =
                 Contracts.load(OLD_FORMAT.formatted(product, "/Provenir/Request/CustData/" + product, dateType));
-        return pipelines.create(contract, SourceTable.Kind.TEXT, pipelines.newDatabase(), target);
+        return pipelines.create(contract, DemoSource.Kind.TEXT, pipelines.newDatabase(), target);
     }
 
     private static String application(String product, long id, long contact, int revision) {

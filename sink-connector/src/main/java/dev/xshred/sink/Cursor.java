@@ -2,8 +2,8 @@ package dev.xshred.sink;
 
 import dev.xshred.database.ledger.Claim;
 import dev.xshred.database.ledger.ContentHash;
-import dev.xshred.database.ledger.Progress;
-import dev.xshred.database.ledger.Progress.LastRecord;
+import dev.xshred.database.ledger.PartitionProgress;
+import dev.xshred.database.ledger.PartitionProgress.LastRecord;
 import dev.xshred.database.load.Origin;
 import dev.xshred.engine.Change;
 import java.time.Duration;
@@ -45,7 +45,7 @@ final class Cursor {
     private long lowest;
 
     Cursor(Claim claim, Instant now) {
-        Progress stored = claim.progress();
+        PartitionProgress stored = claim.progress();
         this.claim = claim;
         this.resumeAt = stored.nextOffset();
         this.generation = stored.generation();

@@ -23,7 +23,7 @@ final class Causes {
     static final class Cause {
         final Key key;
         final Finding first;
-        final Tally tally = new Tally();
+        final Occurrences tally = new Occurrences();
         final Set<String> documents = new LinkedHashSet<>();
         final Set<String> values = new LinkedHashSet<>();
 

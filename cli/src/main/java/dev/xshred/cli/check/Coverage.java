@@ -72,7 +72,7 @@ final class Coverage {
             losses.add(new Loss(place.path(), losing.size(), values, inDocuments, 0, losing.get(0).example));
             return;
         }
-        Tally lost = lost(place);
+        Occurrences lost = lost(place);
         if (lost.count > 0) {
             losses.add(new Loss(place.path(), 0, lost.count, lost.documents, place.kept, place.example));
         }
@@ -82,7 +82,7 @@ final class Coverage {
     }
 
     /** That an element such as {@code <skipped/>} is there is its value. */
-    private Tally lost(Place place) {
+    private Occurrences lost(Place place) {
         return withContent.contains(place.step) || place.left.count > 0 ? place.left : place.unnoticed;
     }
 

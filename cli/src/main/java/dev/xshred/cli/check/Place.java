@@ -21,13 +21,13 @@ final class Place {
     final Map<String, Place> children = new LinkedHashMap<>();
 
     /** Values here that reached no row. */
-    final Tally left = new Tally();
+    final Occurrences left = new Occurrences();
 
     /** Counts once for each element or attribute here that has such a value in it, at any depth. */
-    final Tally leftWithin = new Tally();
+    final Occurrences leftWithin = new Occurrences();
 
     /** Elements here with nothing in them, which nothing took note of. */
-    final Tally unnoticed = new Tally();
+    final Occurrences unnoticed = new Occurrences();
 
     long kept;
 

@@ -2,7 +2,7 @@ package dev.xshred.cli.cluster;
 
 import dev.xshred.cli.CommandException;
 import dev.xshred.database.ledger.Partition;
-import dev.xshred.database.ledger.Progress;
+import dev.xshred.database.ledger.PartitionProgress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +22,8 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
  */
 public record Lag(int partition, long stored, long end, long behind) {
     /** One for each partition; none if the topic does not exist yet. */
-    public static List<Lag> of(Properties kafka, String topic, Map<Partition, Progress> ledger, Duration timeout) {
+    public static List<Lag> of(
+            Properties kafka, String topic, Map<Partition, PartitionProgress> ledger, Duration timeout) {
         var settings = new Properties();
         settings.putAll(kafka);
         settings.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
@@ -38,7 +39,7 @@ public record Lag(int partition, long stored, long end, long behind) {
             Map<TopicPartition, Long> ends = consumer.endOffsets(partitions, timeout);
             return partitions.stream()
                     .map(partition -> {
-                        Progress progress = ledger.get(new Partition(topic, partition.partition()));
+                        PartitionProgress progress = ledger.get(new Partition(topic, partition.partition()));
                         return of(
                                 partition.partition(),
                                 progress == null ? 0 : progress.nextOffset(),

@@ -6,7 +6,7 @@ import dev.xshred.cli.ExitStatus;
 import dev.xshred.cli.Passwords;
 import dev.xshred.cli.TextTable;
 import dev.xshred.cli.connect.ConnectorStatus;
-import dev.xshred.database.ledger.LedgerReport.Reason;
+import dev.xshred.database.ledger.Reason;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;

@@ -12,10 +12,10 @@ import dev.xshred.cli.pipeline.Pipeline;
 import dev.xshred.cli.pipeline.PipelineFile;
 import dev.xshred.cli.pipeline.TargetLogin;
 import dev.xshred.database.ConnectionSettings;
-import dev.xshred.database.ledger.LedgerReport;
+import dev.xshred.database.SetupException;
 import dev.xshred.database.ledger.Status;
+import dev.xshred.database.stored.StoredLedger;
 import java.io.IOException;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -94,12 +94,12 @@ public final class StatusCommand implements Callable<Integer> {
 
         PipelineStatus.Documents documents = null;
         List<Lag> lag = null;
-        try (LedgerReport ledger = pipeline.ledger(login(pipeline))) {
+        try (StoredLedger ledger = pipeline.ledger(login(pipeline))) {
             documents = documents(ledger);
             if (brokers.isPresent()) {
                 lag = Lag.of(brokers.get(), pipeline.topic().name(), ledger.offsets(), connect.timeout());
             }
-        } catch (CommandException | SQLException e) {
+        } catch (CommandException | SetupException e) {
             problems.add(describe(e));
         }
         return new PipelineStatus(pipeline.name(), parts, documents, lag, problems);
@@ -111,7 +111,7 @@ public final class StatusCommand implements Callable<Integer> {
         return database;
     }
 
-    private static PipelineStatus.Documents documents(LedgerReport ledger) throws SQLException {
+    private static PipelineStatus.Documents documents(StoredLedger ledger) {
         Map<Status, Long> counts = ledger.counts();
         return new PipelineStatus.Documents(
                 counts.getOrDefault(Status.LOADED, 0L),

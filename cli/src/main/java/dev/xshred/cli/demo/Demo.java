@@ -12,8 +12,9 @@ import dev.xshred.cli.pipeline.PipelineFile;
 import dev.xshred.cli.stack.LocalStack;
 import dev.xshred.cli.stack.StackOptions;
 import dev.xshred.database.ConnectionSettings;
-import dev.xshred.database.ledger.LedgerReport;
 import dev.xshred.database.ledger.Status;
+import dev.xshred.database.rejects.Rejections;
+import dev.xshred.database.stored.StoredLedger;
 import dev.xshred.engine.layout.Table;
 import dev.xshred.engine.rows.Finding;
 import java.io.IOException;
@@ -23,6 +24,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -86,8 +88,8 @@ final class Demo {
     }
 
     private boolean show() throws SQLException {
-        try (var documents = new SourceTable(source, plan.documents().kind());
-                LedgerReport ledger = pipeline.ledger(target.database())) {
+        try (var documents = new DemoSource(source, plan.documents().kind());
+                StoredLedger ledger = pipeline.ledger(target.database())) {
             out.println("Filling the source table...");
             long total = plan.documents().fill(documents);
 
@@ -114,7 +116,7 @@ final class Demo {
         }
     }
 
-    private void change(DemoDocuments.Invented invented, SourceTable documents, DemoProgress progress)
+    private void change(DemoDocuments.Invented invented, DemoSource documents, DemoProgress progress)
             throws SQLException {
         List<Long> ids = invented.changedIds();
         out.println("\nChanging the source rows "
@@ -144,15 +146,21 @@ final class Demo {
         tables.sample(line).print(out);
     }
 
-    private void showRejected(LedgerReport ledger) throws SQLException {
+    private void showRejected(StoredLedger ledger) {
         long rejected = ledger.counts().getOrDefault(Status.REJECTED, 0L);
         if (rejected == 0) {
             return;
         }
         var table = new TextTable("key", "reason");
-        for (LedgerReport.Rejection rejection : ledger.rejected(REJECTIONS_SHOWN)) {
+        List<Rejections.Rejection> first = new ArrayList<>();
+        new Rejections(ledger).each(new Rejections.Filter(List.of(), null, null), rejection -> {
+            if (first.size() < REJECTIONS_SHOWN) {
+                first.add(rejection);
+            }
+        });
+        for (Rejections.Rejection rejection : first) {
             for (Finding finding : rejection.findings().stream().limit(3).toList()) {
-                table.add(rejection.sourceKey(), finding);
+                table.add(rejection.entry().sourceKey(), finding);
             }
         }
         out.println("\nRejected, and kept in the ledger with their XML"
@@ -160,7 +168,7 @@ final class Demo {
         table.print(out);
     }
 
-    private boolean showAccount(long total, List<String> unaccounted, LedgerReport ledger) throws SQLException {
+    private boolean showAccount(long total, List<String> unaccounted, StoredLedger ledger) {
         if (!unaccounted.isEmpty()) {
             out.println(count(unaccounted.size()) + " of " + count(total) + " documents are not accounted for, such as "
                     + unaccounted.get(0) + ".");
@@ -178,7 +186,7 @@ final class Demo {
     private void keepRunning() {
         var addresses = new TextTable("Kafka Connect", stack.worker().url().toString());
         addresses.add("Kafka broker", stack.broker().address());
-        addresses.add("Source", source.url() + ", table " + SourceTable.NAME);
+        addresses.add("Source", source.url() + ", table " + DemoSource.NAME);
         addresses.add("Target", plan.target() == null ? target.database().url() : target.database());
         addresses.add("Worker's log", stack.worker().server().logFile());
         addresses.add("Try", "xshred status " + pipelineFile);
@@ -197,7 +205,7 @@ final class Demo {
         // A new name each time, since a target of the user's own remembers how far it has read each topic.
         file.put("topic", "demo-" + System.currentTimeMillis());
         file.put("partitions", 2);
-        file.put("source", SourceTable.connectorSettings(source.url()));
+        file.put("source", DemoSource.connectorSettings(source.url()));
         file.put("target", target.sinkSettings());
         file.put("connect.url", stack.worker().url().toString());
         file.put("bootstrap.servers", stack.broker().address());

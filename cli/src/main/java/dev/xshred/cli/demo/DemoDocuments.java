@@ -12,10 +12,10 @@ import java.util.stream.LongStream;
 
 /** What the demo puts into its source table. */
 sealed interface DemoDocuments {
-    SourceTable.Kind kind();
+    DemoSource.Kind kind();
 
     /** Returns how many documents there are. */
-    long fill(SourceTable table) throws SQLException;
+    long fill(DemoSource table) throws SQLException;
 
     record Invented(CreditApplications applications, long count) implements DemoDocuments {
         private static final Map<Long, Flaw> FLAWS = Map.of(
@@ -26,12 +26,12 @@ sealed interface DemoDocuments {
                 58L, Flaw.UNKNOWN_PRODUCT);
 
         @Override
-        public SourceTable.Kind kind() {
-            return SourceTable.Kind.TEXT;
+        public DemoSource.Kind kind() {
+            return DemoSource.Kind.TEXT;
         }
 
         @Override
-        public long fill(SourceTable table) throws SQLException {
+        public long fill(DemoSource table) throws SQLException {
             for (long id = 1; id <= count; id++) {
                 Flaw flaw = FLAWS.get(id);
                 String xml = flaw == null ? applications.document(id, 0) : applications.flawed(id, 0, flaw);
@@ -46,7 +46,7 @@ sealed interface DemoDocuments {
             return LongStream.rangeClosed(1, Math.min(count, 4)).boxed().toList();
         }
 
-        void change(SourceTable table) throws SQLException {
+        void change(DemoSource table) throws SQLException {
             for (long id : changedIds()) {
                 table.put(Long.toString(id), Xml.of(applications.document(id, 1)));
             }
@@ -57,12 +57,12 @@ sealed interface DemoDocuments {
     /** @param limit how many of the files to take */
     record OwnFiles(Inputs files, long limit) implements DemoDocuments {
         @Override
-        public SourceTable.Kind kind() {
-            return SourceTable.Kind.FILES;
+        public DemoSource.Kind kind() {
+            return DemoSource.Kind.FILES;
         }
 
         @Override
-        public long fill(SourceTable table) throws SQLException {
+        public long fill(DemoSource table) throws SQLException {
             long count = 0;
             try (files) {
                 for (Input file = files.next(); file != null && count < limit; file = files.next()) {

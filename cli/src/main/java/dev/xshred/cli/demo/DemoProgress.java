@@ -7,13 +7,12 @@ import dev.xshred.cli.Terminal;
 import dev.xshred.cli.Waiting;
 import dev.xshred.cli.pipeline.Deployment;
 import dev.xshred.cli.stack.LocalStack;
-import dev.xshred.database.ledger.LedgerReport;
-import java.sql.SQLException;
+import dev.xshred.database.stored.StoredLedger;
 import java.time.Duration;
 import java.util.function.LongConsumer;
 
 /** Follows the sink by the offsets that it commits with its rows, which cost little to read at any size. */
-record DemoProgress(LocalStack stack, Deployment deployment, LedgerReport ledger, Terminal terminal) {
+record DemoProgress(LocalStack stack, Deployment deployment, StoredLedger ledger, Terminal terminal) {
     private static final Duration STALL = Duration.ofMinutes(2);
 
     void showUntil(long total) {
@@ -56,13 +55,9 @@ record DemoProgress(LocalStack stack, Deployment deployment, LedgerReport ledger
 
     private long stored() {
         String topic = deployment.pipeline().topic().name();
-        try {
-            return ledger.offsets().entrySet().stream()
-                    .filter(offset -> offset.getKey().topic().equals(topic))
-                    .mapToLong(offset -> offset.getValue().nextOffset())
-                    .sum();
-        } catch (SQLException e) {
-            throw new CommandException("cannot read the ledger: " + e.getMessage(), e);
-        }
+        return ledger.offsets().entrySet().stream()
+                .filter(offset -> offset.getKey().topic().equals(topic))
+                .mapToLong(offset -> offset.getValue().nextOffset())
+                .sum();
     }
 }

@@ -4,7 +4,7 @@ import dev.xshred.cli.input.FileOptions;
 import dev.xshred.cli.input.InOrder;
 import dev.xshred.cli.input.Input;
 import dev.xshred.cli.input.Inputs;
-import dev.xshred.cli.input.Progress;
+import dev.xshred.cli.input.ProgressLine;
 import dev.xshred.cli.input.TableInputs;
 import dev.xshred.cli.input.WorkOptions;
 import dev.xshred.cli.pipeline.SourceMark;
@@ -35,17 +35,17 @@ final class Load {
     private static final Duration MARK_NOTICE = Duration.ofSeconds(2);
 
     private final LoadPlan plan;
-    private final Progress progress;
+    private final ProgressLine progress;
     private final boolean quiet;
-    private final Tally tally;
+    private final LoadCounts counts;
     private final Shredder shredder;
     private final String run = UUID.randomUUID().toString();
 
-    Load(LoadPlan plan, Progress progress, boolean quiet) {
+    Load(LoadPlan plan, ProgressLine progress, boolean quiet) {
         this.plan = plan;
         this.progress = progress;
         this.quiet = quiet;
-        this.tally = new Tally(progress::note);
+        this.counts = new LoadCounts(progress::note);
         this.shredder = new Shredder(plan.contract(), plan.limits());
     }
 
@@ -54,25 +54,26 @@ final class Load {
         // Before any row is read, so that whatever the load may miss has a later version.
         Marks.Mark mark = table == null ? null : awaitMark(table);
         Loader loader = loader();
-        Unloaded rows = table == null ? null : new Unloaded(table, plan, tally, loader);
+        Unloaded rows = table == null ? null : new Unloaded(table, plan, counts, loader);
         Inputs inputs = rows == null ? files.open(plan.limits()) : rows;
         try (InOrder<Incoming> changes = work.inOrder(inputs, this::shred);
                 WriteQueue queue = queue(loader)) {
             if (!quiet) {
-                progress.follow(inputs, tally::documents);
+                progress.follow(inputs, counts::documents);
             }
             write(changes.iterator(), queue);
             boolean complete = rows == null || !rows.stoppedAtLimit();
             if (mark != null && complete) {
                 queue.record(mark, Loader.FOR_EVER);
             }
-            return tally.summary(progress.elapsed(), complete, complete ? mark : null);
+            return counts.summary(progress.elapsed(), complete, complete ? mark : null);
         }
     }
 
     private Incoming shred(Input input) {
         Incoming change = input.incoming(input.shred(shredder::shred), run)
-                .attach(new Tally.Origin(input.name(), input.kind() == Input.Kind.FILE && input.refusal() != null));
+                .attach(new LoadCounts.Origin(
+                        input.name(), input.kind() == Input.Kind.FILE && input.refusal() != null));
         return plan.work().reloads() ? change : change.unlessLoaded();
     }
 
@@ -101,7 +102,7 @@ final class Load {
 
             @Override
             public void committed(List<Outcome> outcomes, Duration took) {
-                tally.add(outcomes);
+                counts.add(outcomes);
             }
         };
         return new Loader(

@@ -6,7 +6,7 @@ import dev.xshred.cli.Terminal;
 import dev.xshred.cli.database.TargetOptions;
 import dev.xshred.cli.input.ContractOptions;
 import dev.xshred.cli.input.FileOptions;
-import dev.xshred.cli.input.Progress;
+import dev.xshred.cli.input.ProgressLine;
 import dev.xshred.cli.input.SourceOptions;
 import dev.xshred.cli.input.WorkOptions;
 import dev.xshred.database.source.SourceSpec;
@@ -88,7 +88,7 @@ public final class LoadCommand implements Callable<Integer> {
             return ExitStatus.OK;
         }
         Summary summary;
-        try (Progress progress = new Progress(terminal)) {
+        try (ProgressLine progress = new ProgressLine(terminal)) {
             summary = new Load(plan, progress, quiet).run(files, work);
         }
         if (json) {

@@ -1,7 +1,7 @@
 package dev.xshred.cli.load;
 
-import dev.xshred.database.ledger.LedgerReport.Reason;
 import dev.xshred.database.ledger.Marks;
+import dev.xshred.database.ledger.Reason;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;

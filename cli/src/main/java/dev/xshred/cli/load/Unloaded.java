@@ -3,14 +3,15 @@ package dev.xshred.cli.load;
 import dev.xshred.cli.input.Input;
 import dev.xshred.cli.input.Inputs;
 import dev.xshred.cli.input.TableInputs;
+import dev.xshred.database.SetupException;
 import dev.xshred.database.ledger.ContentHash;
 import dev.xshred.database.ledger.Entry;
-import dev.xshred.database.ledger.LedgerReport;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.database.load.Loader;
 import dev.xshred.database.schema.TargetPlan;
+import dev.xshred.database.schema.TargetSettings;
 import dev.xshred.database.source.SourceSpec;
-import java.sql.SQLException;
+import dev.xshred.database.stored.StoredLedger;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -29,25 +30,28 @@ import org.slf4j.LoggerFactory;
 final class Unloaded implements Inputs {
     private final TableInputs rows;
     private final LoadPlan plan;
-    private final Tally tally;
+    private final LoadCounts counts;
     private final long limit;
     private final String rootTable;
     private final AtomicLong taken = new AtomicLong();
-    private volatile @Nullable LedgerReport ledger;
+    private final StoredLedger ledger;
     private volatile boolean stoppedAtLimit;
     private Iterator<Input> page = Collections.emptyIterator();
     private Map<String, Entry> entries = Map.of();
 
     /** Starts the loader, since entries count only once it has found their tables still there. */
-    Unloaded(LoadPlan.Table table, LoadPlan plan, Tally tally, Loader loader) {
+    Unloaded(LoadPlan.Table table, LoadPlan plan, LoadCounts counts, Loader loader) {
         SourceSpec.Selection wanted = table.spec().selection();
         SourceSpec unlimited = table.spec()
                 .with(new SourceSpec.Selection(
                         wanted.keyFrom(), wanted.keyTo(), Long.MAX_VALUE, wanted.share(), wanted.shares()));
         this.rows = new TableInputs(table.connection(), unlimited, plan.target().patience());
         this.plan = plan;
-        this.tally = tally;
+        this.counts = counts;
         this.limit = wanted.limit();
+        TargetSettings settings = plan.target().settings();
+        this.ledger =
+                StoredLedger.open(plan.target().connection(), TargetPlan.ledgerSchemaOf(settings), settings.pipeline());
         try {
             this.rootTable = loader.rootTable();
         } catch (RuntimeException e) {
@@ -67,7 +71,7 @@ final class Unloaded implements Inputs {
             Input row = page.next();
             Status status = statusOfSame(row);
             if (status == Status.LOADED) {
-                tally.skip();
+                counts.skip();
             } else if (status == Status.REJECTED || taken.incrementAndGet() <= limit) {
                 return row;
             } else {
@@ -98,23 +102,10 @@ final class Unloaded implements Inputs {
 
     /** After a fault the rows go on to the loader, which skips by the same rule and knows what to do about faults. */
     private Map<String, Entry> entriesOf(List<Input> read) {
-        LoadPlan.Target target = plan.target();
         try {
-            LedgerReport open = ledger;
-            if (open == null) {
-                open = new LedgerReport(
-                        target.connection(),
-                        TargetPlan.ledgerSchemaOf(target.settings()),
-                        target.settings().pipeline());
-                ledger = open;
-            }
-            return open.entries(read.stream().map(Input::key).toList());
-        } catch (SQLException e) {
-            LoggerFactory.getLogger(Unloaded.class)
-                    .info(
-                            "Cannot read the ledger ahead: {}",
-                            target.connection().dialect().describe(e));
-            closeLedger();
+            return ledger.entries(read.stream().map(Input::key).toList());
+        } catch (SetupException e) {
+            LoggerFactory.getLogger(Unloaded.class).info("Cannot read the ledger ahead: {}", e.getMessage());
             return Map.of();
         }
     }
@@ -127,17 +118,9 @@ final class Unloaded implements Inputs {
                 : OptionalDouble.of(Math.max(ofTable.orElse(0), Math.min(1, (double) taken.get() / limit)));
     }
 
-    private void closeLedger() {
-        LedgerReport open = ledger;
-        ledger = null;
-        if (open != null) {
-            open.close();
-        }
-    }
-
     @Override
     public void close() {
-        closeLedger();
+        ledger.close();
         rows.close();
     }
 }

@@ -4,7 +4,7 @@ import static dev.xshred.cli.TextTable.count;
 
 import dev.xshred.cli.Terminal;
 import dev.xshred.cli.input.Inputs;
-import dev.xshred.cli.input.Progress;
+import dev.xshred.cli.input.ProgressLine;
 import dev.xshred.database.verify.Difference;
 import dev.xshred.database.verify.RowDifference;
 import dev.xshred.database.verify.Tally;
@@ -25,7 +25,7 @@ final class VerifyReport implements Verifier.Listener, AutoCloseable {
     private final PrintWriter out;
     private final Style style;
     private final Verifier.Options options;
-    private final Progress progress;
+    private final ProgressLine progress;
     private final AtomicLong compared = new AtomicLong();
     private boolean toldOfWaiting;
 
@@ -33,7 +33,7 @@ final class VerifyReport implements Verifier.Listener, AutoCloseable {
         this.out = terminal.out();
         this.style = style;
         this.options = options;
-        this.progress = new Progress(terminal);
+        this.progress = new ProgressLine(terminal);
         progress.follow(inputs, compared::get);
     }
 

@@ -1,9 +1,8 @@
 package dev.xshred.cli.pipeline;
 
 import dev.xshred.database.ConnectionSettings;
-import dev.xshred.database.ledger.LedgerReport;
+import dev.xshred.database.stored.StoredLedger;
 import dev.xshred.engine.contract.Contract;
-import java.sql.SQLException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -44,8 +43,8 @@ public record Pipeline(
     }
 
     /** Opens the pipeline's ledger for reading. */
-    public LedgerReport ledger(ConnectionSettings database) throws SQLException {
-        return new LedgerReport(database, target.getOrDefault("ledger.schema", targetSchema()), name);
+    public StoredLedger ledger(ConnectionSettings database) {
+        return StoredLedger.open(database, target.getOrDefault("ledger.schema", targetSchema()), name);
     }
 
     /** Leaves out the settings, which may hold a password. */

@@ -14,11 +14,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.xshred.cli.CommandException;
 import dev.xshred.database.ConnectionSettings;
-import dev.xshred.database.ledger.LedgerReport;
 import dev.xshred.database.ledger.Marks;
 import dev.xshred.database.ledger.StoredText;
 import dev.xshred.database.source.SourceSpec;
-import java.sql.SQLException;
+import dev.xshred.database.stored.StoredLedger;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -93,11 +92,8 @@ public final class SourceMark {
     }
 
     private static List<Marks.Mark> marks(Pipeline pipeline, ConnectionSettings target) {
-        try (LedgerReport ledger = pipeline.ledger(target)) {
+        try (StoredLedger ledger = pipeline.ledger(target)) {
             return ledger.marks();
-        } catch (SQLException e) {
-            throw new CommandException("cannot read the mark from " + target + ": "
-                    + target.dialect().describe(e));
         }
     }
 }

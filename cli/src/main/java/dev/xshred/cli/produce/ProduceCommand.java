@@ -8,7 +8,7 @@ import dev.xshred.cli.input.FileOptions;
 import dev.xshred.cli.input.InOrder;
 import dev.xshred.cli.input.Inputs;
 import dev.xshred.cli.input.LimitOptions;
-import dev.xshred.cli.input.Progress;
+import dev.xshred.cli.input.ProgressLine;
 import dev.xshred.cli.input.SourceOptions;
 import dev.xshred.cli.input.WorkOptions;
 import dev.xshred.engine.Contracts;
@@ -84,12 +84,12 @@ public final class ProduceCommand implements Callable<Integer> {
         if (contract == null && files.isGiven()) {
             throw new CommandException("give --contract, which says what key each file's document has.");
         }
-        RecordKeys keys = new RecordKeys(contract, limits.limits());
+        KeyChooser keys = new KeyChooser(contract, limits.limits());
         var destination =
                 new Destination(brokers, topic, limits.limits().documentBytes(), Duration.ofSeconds(timeoutSeconds));
         Inputs inputs = source.open(files, null, contract, limits.limits());
-        try (InOrder<RecordKeys.Keyed> documents = work.inOrder(inputs, keys::of);
-                Progress progress = new Progress(terminal)) {
+        try (InOrder<KeyChooser.Keyed> documents = work.inOrder(inputs, keys::of);
+                ProgressLine progress = new ProgressLine(terminal)) {
             if (destination.createIfMissing(partitions)) {
                 progress.note("Created the topic " + topic + ".");
             }
@@ -97,8 +97,8 @@ public final class ProduceCommand implements Callable<Integer> {
                 if (!quiet) {
                     progress.follow(inputs, sender::sent);
                 }
-                for (RecordKeys.Keyed document : documents) {
-                    RecordKeys.Keyed record = keys.unlessRepeated(document);
+                for (KeyChooser.Keyed document : documents) {
+                    KeyChooser.Keyed record = keys.unlessRepeated(document);
                     sender.send(record.key(), record.input());
                 }
                 sender.finish();

@@ -150,9 +150,9 @@ class FileInputsTest {
 
     @Test
     void progressGivesTheRateAndTheTimeLeft() {
-        assertThat(Progress.line(120_000, OptionalDouble.of(0.25), Duration.ofMinutes(25)))
+        assertThat(ProgressLine.line(120_000, OptionalDouble.of(0.25), Duration.ofMinutes(25)))
                 .isEqualTo("120,000 documents, 80 a second, 25%, 1:15:00 left");
-        assertThat(Progress.line(5, OptionalDouble.empty(), Duration.ofSeconds(1)))
+        assertThat(ProgressLine.line(5, OptionalDouble.empty(), Duration.ofSeconds(1)))
                 .isEqualTo("5 documents, 5 a second");
     }
 }

@@ -13,10 +13,10 @@ public final class Claim {
 
     private final Partition partition;
     private final long epoch;
-    private volatile Progress progress;
+    private volatile PartitionProgress progress;
     private volatile State state = State.HELD;
 
-    Claim(Partition partition, long epoch, Progress progress) {
+    Claim(Partition partition, long epoch, PartitionProgress progress) {
         this.partition = partition;
         this.epoch = epoch;
         this.progress = progress;
@@ -31,11 +31,11 @@ public final class Claim {
     }
 
     /** What has been committed. */
-    public Progress progress() {
+    public PartitionProgress progress() {
         return progress;
     }
 
-    public void committed(Progress reached) {
+    public void committed(PartitionProgress reached) {
         progress = reached;
     }
 

@@ -7,24 +7,53 @@ import dev.xshred.engine.rows.Finding;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Goes through any number of a pipeline's entries, in the connection's open transaction. */
+/** Reads a pipeline's part of the ledger as a whole, in the connection's open transaction. */
 public final class LedgerSearch {
     private final TargetConnection database;
+    private final StoredSchema schema;
     private final String pipeline;
     private final BoundTable documents;
     private final BoundTable findings;
 
     public LedgerSearch(TargetConnection database, StoredSchema schema, String pipeline) {
         this.database = database;
+        this.schema = schema;
         this.pipeline = pipeline;
         this.documents = BoundTable.of(LedgerTables.DOCUMENTS, schema, database.dialect());
         this.findings = BoundTable.of(LedgerTables.FINDINGS, schema, database.dialect());
+    }
+
+    /** Has only the statuses that occur. */
+    public Map<Status, Long> counts() throws SQLException {
+        Map<Status, Long> counts = new EnumMap<>(Status.class);
+        database.query(
+                "SELECT status, COUNT(*) FROM " + documents.sql() + " WHERE pipeline = ? GROUP BY status",
+                0,
+                row -> counts.put(Status.parse(row.getString(1)), row.getLong(2)),
+                StoredText.escape(pipeline));
+        return counts;
+    }
+
+    /** The commonest first. */
+    public List<Reason> reasons(int limit) throws SQLException {
+        List<Reason> reasons = new ArrayList<>();
+        database.query(
+                "SELECT f.code, f.table_name, f.column_name, COUNT(DISTINCT f.source_key) FROM " + findings.sql()
+                        + " f JOIN " + documents.sql() + " d ON d.pipeline = f.pipeline AND d.source_key = f.source_key"
+                        + " WHERE f.pipeline = ? AND d.status = '" + Status.REJECTED + "'"
+                        + " GROUP BY f.code, f.table_name, f.column_name ORDER BY 4 DESC, 1, 2, 3",
+                limit,
+                row -> reasons.add(
+                        new Reason(row.getString(1), StoredText.read(row, 2), StoredText.read(row, 3), row.getLong(4))),
+                StoredText.escape(pipeline));
+        return reasons;
     }
 
     /** The keys whose source row exists, for all that the ledger knows. */
@@ -94,5 +123,13 @@ public final class LedgerSearch {
                 0,
                 row -> names.add(StoredText.unescape(row.getString(1))));
         return names;
+    }
+
+    public Map<Partition, PartitionProgress> offsets() throws SQLException {
+        return new Offsets(database, schema, pipeline).read();
+    }
+
+    public List<Marks.Mark> marks() throws SQLException {
+        return new Marks(database, schema, pipeline).read();
     }
 }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Offsets {
     private static final String ONE_PARTITION = " WHERE pipeline = ? AND topic = ? AND partition_no = ?";
 
-    private record Stored(long epoch, Progress progress) {}
+    private record Stored(long epoch, PartitionProgress progress) {}
 
     private final TargetConnection database;
     private final String pipeline;
@@ -32,8 +32,8 @@ public final class Offsets {
         this.table = BoundTable.of(LedgerTables.OFFSETS, schema, database.dialect());
     }
 
-    public Map<Partition, Progress> read() throws SQLException {
-        Map<Partition, Progress> all = new LinkedHashMap<>();
+    public Map<Partition, PartitionProgress> read() throws SQLException {
+        Map<Partition, PartitionProgress> all = new LinkedHashMap<>();
         stored().forEach((partition, stored) -> all.put(partition, stored.progress()));
         return all;
     }
@@ -90,8 +90,8 @@ public final class Offsets {
      * Stores a partition's progress if its epoch and offset are still as the claim knows them. Otherwise the claim
      * ends, and the transaction must be rolled back.
      */
-    public boolean advance(Claim claim, Progress reached) throws SQLException {
-        Progress.LastRecord last = Objects.requireNonNull(reached.last());
+    public boolean advance(Claim claim, PartitionProgress reached) throws SQLException {
+        PartitionProgress.LastRecord last = Objects.requireNonNull(reached.last());
         int updated = database.update(
                 "UPDATE " + table.sql() + " SET generation = ?, next_offset = ?, last_offset = ?, last_record = ?"
                         + ONE_PARTITION + " AND epoch = ? AND next_offset = ?",
@@ -156,10 +156,11 @@ public final class Offsets {
                 row -> {
                     LedgerTables.checkFormat(row.getInt(3));
                     String hash = row.getString(8);
-                    Progress.LastRecord last = hash == null ? null : new Progress.LastRecord(row.getLong(7), hash);
+                    PartitionProgress.LastRecord last =
+                            hash == null ? null : new PartitionProgress.LastRecord(row.getLong(7), hash);
                     all.put(
                             new Partition(row.getString(1), row.getInt(2)),
-                            new Stored(row.getLong(4), new Progress(row.getInt(5), row.getLong(6), last)));
+                            new Stored(row.getLong(4), new PartitionProgress(row.getInt(5), row.getLong(6), last)));
                 },
                 pipeline);
         return all;

@@ -2,15 +2,15 @@ package dev.xshred.database.load;
 
 import dev.xshred.database.ledger.Claim;
 import dev.xshred.database.ledger.ContentHash;
+import dev.xshred.database.ledger.PartitionProgress;
 import dev.xshred.database.ledger.Position;
-import dev.xshred.database.ledger.Progress;
 import dev.xshred.engine.Change;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The record that a change came in.
  *
- * @param generation see {@link Progress#generation}
+ * @param generation see {@link PartitionProgress#generation}
  * @param timestamp the record's own, which helps to recognise it again
  * @param gapFrom the offset that was expected in this record's place, if it is another
  */
@@ -29,8 +29,10 @@ public record Origin(
         return claim.partition() + "@" + offset + (generation == 0 ? "" : "#" + generation);
     }
 
-    Progress progressAfter(Change change) {
-        return new Progress(
-                generation, offset + 1, new Progress.LastRecord(offset, ContentHash.ofRecord(timestamp, change)));
+    PartitionProgress progressAfter(Change change) {
+        return new PartitionProgress(
+                generation,
+                offset + 1,
+                new PartitionProgress.LastRecord(offset, ContentHash.ofRecord(timestamp, change)));
     }
 }

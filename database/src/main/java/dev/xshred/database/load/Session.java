@@ -6,7 +6,7 @@ import dev.xshred.database.ledger.Ledger;
 import dev.xshred.database.ledger.Marks;
 import dev.xshred.database.ledger.Offsets;
 import dev.xshred.database.ledger.Partition;
-import dev.xshred.database.ledger.Progress;
+import dev.xshred.database.ledger.PartitionProgress;
 import dev.xshred.database.ledger.RootTables;
 import dev.xshred.database.schema.StoredTable;
 import dev.xshred.database.schema.TargetConnection;
@@ -95,7 +95,7 @@ final class Session {
             throw new TypesChanged();
         }
         listener.committing(database, outcomes);
-        Map<Claim, Progress> reached = storeOffsets(changes);
+        Map<Claim, PartitionProgress> reached = storeOffsets(changes);
         if (reached == null) {
             database.rollback();
             return Optional.empty();
@@ -106,7 +106,7 @@ final class Session {
     }
 
     /** Comes last, so that a writer that hangs rarely holds the lock which its successor needs. Null if fenced. */
-    private @Nullable Map<Claim, Progress> storeOffsets(List<Prepared> changes) throws SQLException {
+    private @Nullable Map<Claim, PartitionProgress> storeOffsets(List<Prepared> changes) throws SQLException {
         Map<Partition, Incoming> last = new HashMap<>();
         for (Prepared change : changes) {
             Origin origin = change.incoming().origin();
@@ -115,11 +115,11 @@ final class Session {
                 noteGap(origin);
             }
         }
-        Map<Claim, Progress> reached = new HashMap<>();
+        Map<Claim, PartitionProgress> reached = new HashMap<>();
         for (Partition partition : Offsets.sorted(last.keySet())) {
             Incoming incoming = Objects.requireNonNull(last.get(partition));
             Origin origin = Objects.requireNonNull(incoming.origin());
-            Progress progress = origin.progressAfter(incoming.change());
+            PartitionProgress progress = origin.progressAfter(incoming.change());
             if (!offsets.advance(origin.claim(), progress)) {
                 return null;
             }

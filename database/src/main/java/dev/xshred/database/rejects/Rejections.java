@@ -81,7 +81,7 @@ public final class Rejections {
 
     /** Empty if its XML was never kept, or was purged. */
     public Optional<Document> kept(Entry entry) {
-        return ledger.ask(Optional.empty(), (entries, search) -> entries.kept(entry.sourceKey()));
+        return ledger.kept(entry.sourceKey());
     }
 
     /**

@@ -1,34 +1,64 @@
 package dev.xshred.database.stored;
 
+import dev.xshred.database.ConnectionSettings;
 import dev.xshred.database.SetupException;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.ledger.Ledger;
 import dev.xshred.database.ledger.LedgerSearch;
 import dev.xshred.database.ledger.LedgerTables;
+import dev.xshred.database.ledger.Marks;
+import dev.xshred.database.ledger.Partition;
+import dev.xshred.database.ledger.PartitionProgress;
+import dev.xshred.database.ledger.Reason;
+import dev.xshred.database.ledger.Status;
 import dev.xshred.database.ledger.StoredText;
 import dev.xshred.database.schema.StoredSchema;
+import dev.xshred.database.schema.TargetConnection;
 import dev.xshred.database.schema.TargetPlan;
 import dev.xshred.database.schema.TargetSettings;
+import dev.xshred.engine.Document;
+import dev.xshred.engine.rows.Finding;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Collection;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** One pipeline's part of the ledger, a transaction at a time. Tables from before xshred may have no ledger yet. */
-public final class StoredLedger {
+/**
+ * One pipeline's part of the ledger, a transaction at a time. Every answer is empty until the ledger exists: a sink may
+ * not have started yet, and tables from before xshred have none. A fault is a {@link SetupException}.
+ */
+public final class StoredLedger implements AutoCloseable {
     public interface Question<T> {
         T ask(Ledger ledger, LedgerSearch search) throws SQLException;
     }
 
     private final Transactions transactions;
     private final String pipeline;
-    private final StoredSchema schema;
+    private final @Nullable String schemaName;
+    private @Nullable StoredSchema found;
 
     public StoredLedger(Transactions transactions, TargetSettings settings) {
+        this(transactions, TargetPlan.ledgerSchemaOf(settings), settings.pipeline());
+    }
+
+    private StoredLedger(Transactions transactions, @Nullable String schemaName, String pipeline) {
         this.transactions = transactions;
-        this.pipeline = settings.pipeline();
-        this.schema =
-                transactions.run(database -> database.inspect(TargetPlan.ledgerSchemaOf(settings), LedgerTables.ALL));
+        this.schemaName = schemaName;
+        this.pipeline = pipeline;
+    }
+
+    /**
+     * On a connection of its own, which the first question opens. Nothing is tried again.
+     *
+     * @param schema the ledger's; null for the login's default
+     */
+    public static StoredLedger open(ConnectionSettings connection, @Nullable String schema, String pipeline) {
+        return new StoredLedger(new Transactions(connection, Duration.ZERO), schema, pipeline);
     }
 
     public String pipeline() {
@@ -36,10 +66,45 @@ public final class StoredLedger {
     }
 
     public <T> T ask(T withoutLedger, Question<T> question) {
-        return exists()
-                ? transactions.run(database -> question.ask(
-                        new Ledger(database, schema, pipeline), new LedgerSearch(database, schema, pipeline)))
-                : withoutLedger;
+        return transactions.run(database -> {
+            StoredSchema schema = schema(database);
+            return hasLedger(schema)
+                    ? question.ask(new Ledger(database, schema, pipeline), new LedgerSearch(database, schema, pipeline))
+                    : withoutLedger;
+        });
+    }
+
+    /** Every status is present, if only with 0. */
+    public Map<Status, Long> counts() {
+        Map<Status, Long> counts = new EnumMap<>(Status.class);
+        Stream.of(Status.values()).forEach(status -> counts.put(status, 0L));
+        counts.putAll(ask(Map.of(), (ledger, search) -> search.counts()));
+        return counts;
+    }
+
+    /** The commonest first. */
+    public List<Reason> reasons(int limit) {
+        return ask(List.of(), (ledger, search) -> search.reasons(limit));
+    }
+
+    /** They hold the document's own values, which may be personal data. */
+    public List<Finding> findings(String sourceKey) {
+        return ask(
+                List.of(),
+                (ledger, search) -> search.findings(List.of(sourceKey)).getOrDefault(sourceKey, List.of()));
+    }
+
+    /** The document of a rejected entry, unless its XML was never kept or was purged. */
+    public Optional<Document> kept(String sourceKey) {
+        return ask(Optional.empty(), (ledger, search) -> ledger.kept(sourceKey));
+    }
+
+    public Map<Partition, PartitionProgress> offsets() {
+        return ask(Map.of(), (ledger, search) -> search.offsets());
+    }
+
+    public List<Marks.Mark> marks() {
+        return ask(List.of(), (ledger, search) -> search.marks());
     }
 
     /** By source key. */
@@ -59,7 +124,8 @@ public final class StoredLedger {
      * @throws SetupException if there is no ledger, or if it has only other pipelines
      */
     public void requirePipeline() {
-        if (!exists()) {
+        StoredSchema schema = transactions.run(this::schema);
+        if (!hasLedger(schema)) {
             throw new SetupException("the schema " + schema.name() + " has no ledger; name the one that has it");
         }
         List<String> pipelines = ask(List.of(), (ledger, search) -> search.pipelines());
@@ -69,7 +135,20 @@ public final class StoredLedger {
         }
     }
 
-    private boolean exists() {
+    private StoredSchema schema(TargetConnection database) throws SQLException {
+        if (found == null || !hasLedger(found)) {
+            found = database.inspect(schemaName, LedgerTables.ALL);
+        }
+        return found;
+    }
+
+    private static boolean hasLedger(StoredSchema schema) {
         return schema.tables().size() >= LedgerTables.ALL.size();
+    }
+
+    /** Closes the connection of its {@link Transactions}. */
+    @Override
+    public void close() {
+        transactions.close();
     }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs short transactions on the target, each again while it meets passing faults. For one thread. */
+/** Runs short transactions on the target, each again while it meets passing faults. For one thread, but any may close it. */
 public final class Transactions implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Transactions.class);
 
@@ -22,7 +22,7 @@ public final class Transactions implements AutoCloseable {
 
     private final ConnectionSettings connection;
     private final Duration patience;
-    private @Nullable TargetConnection database;
+    private volatile @Nullable TargetConnection database;
 
     /** @param patience for how long one transaction is tried again */
     public Transactions(ConnectionSettings connection, Duration patience) {
@@ -35,11 +35,13 @@ public final class Transactions implements AutoCloseable {
         Backoff backoff = new Backoff(patience);
         while (true) {
             try {
-                if (database == null) {
-                    database = TargetConnection.open(connection);
+                TargetConnection open = database;
+                if (open == null) {
+                    open = TargetConnection.open(connection);
+                    database = open;
                 }
-                T result = work.run(database);
-                database.commit();
+                T result = work.run(open);
+                open.commit();
                 return result;
             } catch (SQLException e) {
                 close();
@@ -65,9 +67,10 @@ public final class Transactions implements AutoCloseable {
     /** The next transaction connects again. */
     @Override
     public void close() {
-        if (database != null) {
-            database.close();
-            database = null;
+        TargetConnection open = database;
+        database = null;
+        if (open != null) {
+            open.close();
         }
     }
 }

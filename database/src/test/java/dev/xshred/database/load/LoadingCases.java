@@ -7,12 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.xshred.database.SetupException;
-import dev.xshred.database.ledger.LedgerReport;
+import dev.xshred.database.ledger.Reason;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.database.ledger.StoredText;
 import dev.xshred.database.schema.BoundTable;
 import dev.xshred.database.schema.TargetConnection;
 import dev.xshred.database.schema.TargetSettings;
+import dev.xshred.database.stored.StoredLedger;
 import dev.xshred.engine.Change;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.Document;
@@ -47,7 +48,7 @@ interface LoadingCases extends Cases {
         assertThat(shop.rows("contact")).containsExactly("1|7|Ann");
         assertThat(shop.rows("address")).containsExactly("7|home|home");
         assertThat(shop.ledger()).containsExactly("a|loaded", "b|loaded");
-        assertThat(shop.report(LedgerReport::offsets).get(Shop.PARTITION).nextOffset())
+        assertThat(shop.report(StoredLedger::offsets).get(Shop.PARTITION).nextOffset())
                 .isEqualTo(2);
         assertThat(shop.transactions).hasValue(1);
     }
@@ -71,9 +72,9 @@ interface LoadingCases extends Cases {
 
         assertThat(shop.rows("orders")).isEmpty();
         assertThat(shop.kept("a").orElseThrow().xml()).isEqualTo(Xml.of(xml));
-        assertThat(shop.reasons()).containsExactly(new LedgerReport.Reason("too_long", "orders", "note", 1));
+        assertThat(shop.reasons()).containsExactly(new Reason("too_long", "orders", "note", 1));
         assertThat(shop.rejected().get(0).findings().get(0).value()).isEqualTo("x".repeat(21));
-        assertThat(shop.report(LedgerReport::counts))
+        assertThat(shop.report(StoredLedger::counts))
                 .containsEntry(Status.REJECTED, 1L)
                 .containsEntry(Status.LOADED, 0L);
 

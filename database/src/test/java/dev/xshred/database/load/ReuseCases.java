@@ -12,7 +12,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.xshred.database.SetupException;
 import dev.xshred.database.ledger.Entry;
-import dev.xshred.database.ledger.Progress;
+import dev.xshred.database.ledger.PartitionProgress;
 import dev.xshred.database.schema.TargetSettings;
 import dev.xshred.engine.Change;
 import dev.xshred.engine.Document;
@@ -173,7 +173,7 @@ interface ReuseCases extends Cases {
     default void keepsItsOffsetsWhenAChangedContractAddsATable() {
         shop().load("a", order(1, "x"));
 
-        Progress kept = shop(Shop.CONTRACT.replace("\"line\": {", "\"item\": {"))
+        PartitionProgress kept = shop(Shop.CONTRACT.replace("\"line\": {", "\"item\": {"))
                 .claim(Shop.PARTITION)
                 .progress();
 

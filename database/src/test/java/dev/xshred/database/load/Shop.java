@@ -6,24 +6,27 @@ import dev.xshred.database.ConnectionSettings;
 import dev.xshred.database.TestDatabase;
 import dev.xshred.database.ledger.Claim;
 import dev.xshred.database.ledger.Entry;
-import dev.xshred.database.ledger.LedgerReport;
 import dev.xshred.database.ledger.Partition;
+import dev.xshred.database.ledger.Reason;
+import dev.xshred.database.rejects.Rejections;
 import dev.xshred.database.schema.TargetSettings;
+import dev.xshred.database.stored.StoredLedger;
 import dev.xshred.engine.Change;
 import dev.xshred.engine.Document;
 import dev.xshred.engine.SourceVersion;
 import dev.xshred.engine.Xml;
 import dev.xshred.engine.rows.Finding;
 import dev.xshred.engine.rows.RowSet;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -175,16 +178,10 @@ public final class Shop implements AutoCloseable {
                 .toList();
     }
 
-    interface Question<T> {
-        T ask(LedgerReport report) throws SQLException;
-    }
-
-    <T> T report(Question<T> question) {
-        try (LedgerReport report =
-                new LedgerReport(database.settings(), settings.ledgerSchema(), settings.pipeline())) {
-            return question.ask(report);
-        } catch (SQLException e) {
-            throw new IllegalStateException(e);
+    <T> T report(Function<StoredLedger, T> question) {
+        try (StoredLedger ledger =
+                StoredLedger.open(database.settings(), settings.ledgerSchema(), settings.pipeline())) {
+            return question.apply(ledger);
         }
     }
 
@@ -196,12 +193,16 @@ public final class Shop implements AutoCloseable {
         return report(report -> report.findings(key));
     }
 
-    List<LedgerReport.Reason> reasons() {
+    List<Reason> reasons() {
         return report(report -> report.reasons(10));
     }
 
-    List<LedgerReport.Rejection> rejected() {
-        return report(report -> report.rejected(10));
+    List<Rejections.Rejection> rejected() {
+        return report(ledger -> {
+            List<Rejections.Rejection> all = new ArrayList<>();
+            new Rejections(ledger).each(new Rejections.Filter(List.of(), null, null), all::add);
+            return all;
+        });
     }
 
     Entry entry(String key) {

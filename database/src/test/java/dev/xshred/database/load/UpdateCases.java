@@ -9,9 +9,9 @@ import static dev.xshred.database.load.Shop.line;
 import static dev.xshred.database.load.Shop.order;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.xshred.database.ledger.LedgerReport;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.database.schema.TargetSettings;
+import dev.xshred.database.stored.StoredLedger;
 import dev.xshred.engine.Change;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.layout.FixedNames;
@@ -219,7 +219,7 @@ interface UpdateCases extends Cases {
         assertThat(shop.load("b", order(3, "y", contact(8, "Bob"))).result()).isEqualTo(LOADED);
         assertThat(shop.load("c", order(1, "z")).result()).isEqualTo(LOADED);
         assertThat(shop.rows("orders")).containsExactly("1|z", "2|x", "3|y");
-        assertThat(shop.report(LedgerReport::counts)).containsEntry(Status.REPLACED, 0L);
+        assertThat(shop.report(StoredLedger::counts)).containsEntry(Status.REPLACED, 0L);
     }
 
     @Test

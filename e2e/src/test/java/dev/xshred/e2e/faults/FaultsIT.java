@@ -2,7 +2,7 @@ package dev.xshred.e2e.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.xshred.cli.demo.SourceTable;
+import dev.xshred.cli.demo.DemoSource;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.e2e.harness.Database;
 import dev.xshred.e2e.harness.Debezium;
@@ -52,7 +52,7 @@ class FaultsIT {
                     relay.carry(pipelines.create(Teams.CONTRACT)).withTarget("deletes", "apply");
             Database source = captured.source();
             TestPipeline polled = relay.carry(
-                            pipelines.create(Teams.CONTRACT, SourceTable.Kind.TEXT, source, pipelines.newDatabase()))
+                            pipelines.create(Teams.CONTRACT, DemoSource.Kind.TEXT, source, pipelines.newDatabase()))
                     .withSource("tasks.max", "2");
             List<TestPipeline> both = List.of(captured, polled);
             new Debezium(captured).with(QUICK_TO_RETRY).deploy();

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.xshred.cli.CommandException;
-import dev.xshred.cli.demo.SourceTable;
+import dev.xshred.cli.demo.DemoSource;
 import dev.xshred.cli.stack.Home;
 import dev.xshred.cli.stack.LocalStack;
 import dev.xshred.cli.stack.LocalWorker;
@@ -58,15 +58,15 @@ public final class Pipelines implements BeforeEachCallback, AfterEachCallback {
 
     /** A pipeline with an empty source table and an empty target, each in a new database. It is not deployed yet. */
     public TestPipeline create(Contract contract) throws SQLException {
-        return create(contract, SourceTable.Kind.TEXT);
+        return create(contract, DemoSource.Kind.TEXT);
     }
 
-    public TestPipeline create(Contract contract, SourceTable.Kind kind) throws SQLException {
+    public TestPipeline create(Contract contract, DemoSource.Kind kind) throws SQLException {
         return create(contract, kind, newDatabase(), newDatabase());
     }
 
     /** For pipelines that share a source or a target. */
-    public TestPipeline create(Contract contract, SourceTable.Kind kind, Database source, Database target)
+    public TestPipeline create(Contract contract, DemoSource.Kind kind, Database source, Database target)
             throws SQLException {
         var pipeline = new TestPipeline(this, "test" + NUMBER.incrementAndGet(), contract, kind, source, target);
         made.add(pipeline);

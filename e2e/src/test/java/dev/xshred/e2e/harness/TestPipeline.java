@@ -5,14 +5,14 @@ import static org.awaitility.Awaitility.await;
 
 import dev.xshred.cli.cluster.Lag;
 import dev.xshred.cli.connect.ConnectClient;
-import dev.xshred.cli.demo.SourceTable;
+import dev.xshred.cli.demo.DemoSource;
 import dev.xshred.cli.pipeline.Deployment;
 import dev.xshred.cli.pipeline.Pipeline;
 import dev.xshred.cli.pipeline.PipelineFile;
 import dev.xshred.cli.stack.LocalStack;
 import dev.xshred.cli.stack.LocalWorker;
-import dev.xshred.database.ledger.LedgerReport;
 import dev.xshred.database.ledger.Status;
+import dev.xshred.database.stored.StoredLedger;
 import dev.xshred.engine.Xml;
 import dev.xshred.engine.contract.Contract;
 import java.io.IOException;
@@ -40,13 +40,13 @@ public final class TestPipeline {
 
     /** A question to the ledger. */
     public interface Question<T> {
-        T ask(LedgerReport ledger) throws SQLException;
+        T ask(StoredLedger ledger) throws SQLException;
     }
 
     private final Pipelines owner;
     private final LocalStack stack;
     private final String name;
-    private final SourceTable.Kind kind;
+    private final DemoSource.Kind kind;
     private final Database source;
     private final Database target;
     private final Map<String, Object> top = new LinkedHashMap<>();
@@ -56,7 +56,7 @@ public final class TestPipeline {
     private Contract contract;
 
     TestPipeline(
-            Pipelines owner, String name, Contract contract, SourceTable.Kind kind, Database source, Database target)
+            Pipelines owner, String name, Contract contract, DemoSource.Kind kind, Database source, Database target)
             throws SQLException {
         this.owner = owner;
         this.stack = owner.stack();
@@ -65,9 +65,9 @@ public final class TestPipeline {
         this.kind = kind;
         this.source = source;
         this.target = target;
-        new SourceTable(source.settings(), kind).close();
+        new DemoSource(source.settings(), kind).close();
         String password = "${env:" + SharedStack.PASSWORD_VARIABLE + "}";
-        sourceSettings = SourceTable.connectorSettings(source.settings().url());
+        sourceSettings = DemoSource.connectorSettings(source.settings().url());
         sourceSettings.put("connection.password", password);
         targetSettings.put("connection.url", target.settings().url());
         targetSettings.put("connection.password", password);
@@ -139,8 +139,8 @@ public final class TestPipeline {
         write(id, id, same -> xml);
     }
 
-    public SourceTable openSourceTable() throws SQLException {
-        return new SourceTable(source.settings(), kind);
+    public DemoSource openSourceTable() throws SQLException {
+        return new DemoSource(source.settings(), kind);
     }
 
     /** Writes the pipeline's file as it now stands. */
@@ -191,13 +191,13 @@ public final class TestPipeline {
     }
 
     public <T> T ledger(Question<T> question) throws SQLException {
-        try (LedgerReport ledger = pipeline().ledger(target.settings())) {
+        try (StoredLedger ledger = pipeline().ledger(target.settings())) {
             return question.ask(ledger);
         }
     }
 
     public long count(Status status) throws SQLException {
-        return ledger(LedgerReport::counts).get(status);
+        return ledger(StoredLedger::counts).get(status);
     }
 
     /** Waits until a query on the target gives these rows. */
@@ -235,7 +235,7 @@ public final class TestPipeline {
     public List<Lag> lag() throws SQLException {
         var kafka = new Properties();
         kafka.put("bootstrap.servers", stack.broker().address());
-        return Lag.of(kafka, topic(), ledger(LedgerReport::offsets), PATIENCE);
+        return Lag.of(kafka, topic(), ledger(StoredLedger::offsets), PATIENCE);
     }
 
     /** Stops the sink, resets its offsets over REST, resumes it, and waits until it has read the whole topic again. */

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param nextOffset where to go on, which is right after the last record unless somebody has moved it
  * @param last null if nothing has been stored
  */
-public record Progress(
+public record PartitionProgress(
         int generation, long nextOffset, @Nullable LastRecord last) {
 
     /** @param hash see {@link ContentHash#ofRecord} */

@@ -10,7 +10,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
 /** Tells on standard error how a long command is getting on: on one line for a person, and now and then for a log. */
-public final class Progress implements AutoCloseable {
+public final class ProgressLine implements AutoCloseable {
     private static final Duration WATCHED = Duration.ofMillis(500);
     private static final Duration LOGGED = Duration.ofSeconds(10);
 
@@ -19,7 +19,7 @@ public final class Progress implements AutoCloseable {
     private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor();
     private int shown;
 
-    public Progress(Terminal terminal) {
+    public ProgressLine(Terminal terminal) {
         this.terminal = terminal;
     }
 

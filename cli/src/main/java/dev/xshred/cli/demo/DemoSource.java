@@ -3,7 +3,7 @@ package dev.xshred.cli.demo;
 import dev.xshred.database.ConnectionSettings;
 import dev.xshred.database.ledger.ContentHash;
 import dev.xshred.database.ledger.Entry;
-import dev.xshred.database.ledger.LedgerReport;
+import dev.xshred.database.stored.StoredLedger;
 import dev.xshred.engine.Xml;
 import dev.xshred.engine.rows.Finding;
 import dev.xshred.engine.xml.UnreadableXml;
@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A PostgreSQL table of documents, as an application would keep it. Each write gives its row a new version. */
-public final class SourceTable implements AutoCloseable {
+public final class DemoSource implements AutoCloseable {
     public static final String NAME = "documents";
 
     private static final int BATCH_ROWS = 1_000;
@@ -54,7 +54,7 @@ public final class SourceTable implements AutoCloseable {
     private long pendingBytes;
 
     /** Opens the table, which is created if it is missing. */
-    public SourceTable(ConnectionSettings database, Kind kind) throws SQLException {
+    public DemoSource(ConnectionSettings database, Kind kind) throws SQLException {
         this.database = database;
         this.kind = kind;
         connection = database.open();
@@ -109,7 +109,7 @@ public final class SourceTable implements AutoCloseable {
     }
 
     /** The keys of the committed rows whose present content the ledger has neither loaded nor rejected. */
-    public List<String> unaccounted(LedgerReport ledger) throws SQLException {
+    public List<String> unaccounted(StoredLedger ledger) throws SQLException {
         List<String> unaccounted = new ArrayList<>();
         Map<String, Set<String>> hashes = new HashMap<>();
         try (Connection reader = database.open();
@@ -145,7 +145,7 @@ public final class SourceTable implements AutoCloseable {
                 .collect(Collectors.toSet());
     }
 
-    private static List<String> notIn(LedgerReport ledger, Map<String, Set<String>> hashes) throws SQLException {
+    private static List<String> notIn(StoredLedger ledger, Map<String, Set<String>> hashes) {
         Map<String, Entry> entries = ledger.entries(hashes.keySet());
         List<String> missing = new ArrayList<>();
         for (var row : hashes.entrySet()) {
@@ -157,7 +157,7 @@ public final class SourceTable implements AutoCloseable {
         return missing;
     }
 
-    private static boolean isOf(Entry entry, Set<String> hashes, LedgerReport ledger) throws SQLException {
+    private static boolean isOf(Entry entry, Set<String> hashes, StoredLedger ledger) {
         String booked = entry.seen().contentHash();
         if (booked != null) {
             return hashes.contains(booked);

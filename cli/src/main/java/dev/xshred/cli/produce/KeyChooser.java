@@ -11,7 +11,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the records' keys, so that the sink stores the rows that {@code load} would. */
-final class RecordKeys {
+final class KeyChooser {
     record Keyed(String key, Input input) {}
 
     /** Null where {@code $key} is read: at the sink that is the record's key, which must then be the file's. */
@@ -19,7 +19,7 @@ final class RecordKeys {
 
     private final SeenKeys seen = new SeenKeys();
 
-    RecordKeys(@Nullable Contract contract, Limits limits) {
+    KeyChooser(@Nullable Contract contract, Limits limits) {
         this.shredder = contract == null || Needs.of(contract).readsKey() ? null : new Shredder(contract, limits);
     }
 

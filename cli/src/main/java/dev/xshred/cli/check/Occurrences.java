@@ -1,7 +1,7 @@
 package dev.xshred.cli.check;
 
 /** How often something was met, and in how many documents. Documents come one after another. */
-final class Tally {
+final class Occurrences {
     long count;
     long documents;
     private long lastDocument;

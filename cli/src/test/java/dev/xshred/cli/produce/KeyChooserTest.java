@@ -12,23 +12,23 @@ import dev.xshred.engine.rows.Finding;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
 
-class RecordKeysTest {
-    private static RecordKeys withColumn(String source) {
+class KeyChooserTest {
+    private static KeyChooser withColumn(String source) {
         String json = "{`xshred`:1,`root`:`/r`,`tables`:{`t`:{`key`:`k`,`columns`:{`k`:{`from`:`@k`,`type`:`int`},"
                 + "`v`:{" + source + ",`type`:`text`}}}}}";
-        return new RecordKeys(Contracts.load(json.replace('`', '"')), Limits.DEFAULT);
+        return new KeyChooser(Contracts.load(json.replace('`', '"')), Limits.DEFAULT);
     }
 
-    private static String send(RecordKeys keys, String name, String xml) {
+    private static String send(KeyChooser keys, String name, String xml) {
         var input = new Input(name, new Document(name, Xml.of(xml)), null, Input.Kind.FILE, null, Instant.EPOCH);
-        RecordKeys.Keyed record = keys.unlessRepeated(keys.of(input));
+        KeyChooser.Keyed record = keys.unlessRepeated(keys.of(input));
         Finding refusal = record.input().refusal();
         return record.key() + (refusal == null ? "" : " " + refusal.code());
     }
 
     @Test
     void aSecondFileNeverReplacesTheFirst() {
-        RecordKeys keys = withColumn("`from`:`@v`");
+        KeyChooser keys = withColumn("`from`:`@v`");
 
         assertThat(send(keys, "a.xml", "<r k='7'/>")).isEqualTo("7");
         assertThat(send(keys, "b.xml", "<r k='07'/>")).isEqualTo("b.xml duplicate_key");
@@ -37,7 +37,7 @@ class RecordKeysTest {
 
     @Test
     void aContractThatReadsTheFilesNameGetsItAtTheSink() {
-        RecordKeys keys = withColumn("`expr`:`UPPER({$key})`");
+        KeyChooser keys = withColumn("`expr`:`UPPER({$key})`");
 
         assertThat(send(keys, "a.xml", "<r k='7'/>")).isEqualTo("a.xml");
         assertThat(send(keys, "a.xml", "<r k='8'/>")).isEqualTo("a.xml (again) duplicate_key");

@@ -1,7 +1,7 @@
 package dev.xshred.cli.load;
 
-import dev.xshred.database.ledger.LedgerReport.Reason;
 import dev.xshred.database.ledger.Marks;
+import dev.xshred.database.ledger.Reason;
 import dev.xshred.database.load.Outcome;
 import dev.xshred.engine.rows.Finding;
 import java.time.Duration;
@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Counts what has been committed. Thread-safe. */
-final class Tally {
+final class LoadCounts {
     private static final int REJECTIONS_SHOWN = 10;
     private static final int REASONS_SHOWN = 10;
 
@@ -33,7 +33,7 @@ final class Tally {
     private long rows;
     private long shown;
 
-    Tally(Consumer<String> notes) {
+    LoadCounts(Consumer<String> notes) {
         this.notes = notes;
     }
 
