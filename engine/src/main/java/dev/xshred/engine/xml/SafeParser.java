@@ -5,6 +5,7 @@ import com.ctc.wstx.stax.WstxInputFactory;
 import dev.xshred.engine.Limits;
 import dev.xshred.engine.Xml;
 import java.io.ByteArrayInputStream;
+import java.io.CharConversionException;
 import java.io.InputStreamReader;
 import java.io.StringReader;
 import java.nio.charset.CharacterCodingException;
@@ -12,6 +13,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import javax.xml.stream.Location;
 import javax.xml.stream.XMLInputFactory;
@@ -106,6 +108,13 @@ public final class SafeParser {
         reader.setProperty(WstxInputProperties.P_MAX_ENTITY_COUNT, Math.max(1, expansions));
     }
 
+    /** As {@link #explain(XMLStreamException, Location)}, and finds the place of bytes that could not be decoded. */
+    UnreadableXml explain(XMLStreamException fault, @Nullable Location reached, Xml xml) {
+        Optional<UnreadableXml> placed =
+                isAboutDecoding(fault) && xml instanceof Xml.Bytes raw ? badBytes(raw.bytes()) : Optional.empty();
+        return placed.orElseGet(() -> explain(fault, reached));
+    }
+
     /** @param reached where the reader was, for faults that carry no place of their own */
     public UnreadableXml explain(XMLStreamException fault, @Nullable Location reached) {
         String reason = String.valueOf(fault.getMessage()).lines().findFirst().orElse("");
@@ -113,7 +122,7 @@ public final class SafeParser {
         if (limit != null) {
             return new UnreadableXml(UnreadableXml.LIMIT, limit);
         }
-        if (fault.getCause() instanceof CharacterCodingException || reason.startsWith("Invalid UTF-8")) {
+        if (isAboutDecoding(fault)) {
             reason = "its bytes are not valid in its encoding (UTF-8, unless the declaration names another); " + reason;
         } else if (reason.contains("expected a semi-colon after the reference")) {
             // The parser would quote what follows the sign, which is a part of a value.
@@ -122,10 +131,28 @@ public final class SafeParser {
             reason = "the XML declaration must be the very first thing, with no space or line before it";
         }
         Location place = fault.getLocation() != null ? fault.getLocation() : reached;
+        return place == null
+                ? malformed(1, 1, reason)
+                : malformed(place.getLineNumber(), place.getColumnNumber(), reason);
+    }
+
+    private static boolean isAboutDecoding(XMLStreamException fault) {
+        return fault.getCause() instanceof CharacterCodingException
+                || fault.getCause() instanceof CharConversionException;
+    }
+
+    private Optional<UnreadableXml> badBytes(byte[] bytes) {
+        try {
+            return BadBytes.first(bytes, declaration(bytes))
+                    .map(bad -> malformed(bad.line(), bad.column(), bad.reason()));
+        } catch (XMLStreamException inTheDeclaration) {
+            return Optional.empty();
+        }
+    }
+
+    private static UnreadableXml malformed(int line, int column, String reason) {
         return new UnreadableXml(
-                UnreadableXml.MALFORMED,
-                "not well-formed at line " + (place == null ? 1 : place.getLineNumber()) + ", column "
-                        + (place == null ? 1 : place.getColumnNumber()) + ": " + reason);
+                UnreadableXml.MALFORMED, "not well-formed at line " + line + ", column " + column + ": " + reason);
     }
 
     private @Nullable String limitNamedBy(String reason) {

@@ -58,7 +58,7 @@ public final class TreeReader {
             return document;
         } catch (XMLStreamException fault) {
             throw parser.explain(
-                    fault, reader == null ? null : reader.getLocationInfo().getCurrentLocation());
+                    fault, reader == null ? null : reader.getLocationInfo().getCurrentLocation(), xml);
         }
     }
 

@@ -13,10 +13,12 @@ import dev.xshred.engine.Xml;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.rows.Finding;
 import dev.xshred.engine.rows.RowSet;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,6 +75,45 @@ class ReadingXmlTest {
 
         assertThat(fault(Xml.of(xml.getBytes(ISO_8859_1)), Limits.DEFAULT).code())
                 .isEqualTo("malformed");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "UTF-8,1.0,eb",
+        "UTF-8,1.0,80",
+        "UTF-8,1.0,c0bc",
+        "UTF-8,1.0,eda080",
+        "UTF-8,1.0,efbfbe",
+        "UTF-8,1.0,f5808080",
+        "UTF-8,1.1,c280",
+        "US-ASCII,1.0,eb",
+        "windows-1252,1.0,81",
+        "Shift_JIS,1.0,8120",
+        "UTF-16LE,1.0,00dc",
+        "UTF-16BE,1.0,d800",
+        "UTF-32BE,1.0,00110000"
+    })
+    void aBadByteIsReportedWhereItStands(String encoding, String version, String hex) {
+        Charset charset = Charset.forName(encoding);
+        // The longer document is pruned, and is past what the parser decodes at once.
+        for (int lines : new int[] {0, 5_000}) {
+            var xml = new ByteArrayOutputStream();
+            xml.writeBytes(("<?xml version='" + version + "' encoding='" + encoding + "'?>\r\n<r>\r<x>"
+                            + "<y/>\n".repeat(lines) + "\n<y>ab")
+                    .getBytes(charset));
+            xml.writeBytes(HexFormat.of().parseHex(hex));
+            xml.writeBytes("</y></x><v>1</v></r>".getBytes(charset));
+
+            assertThat(fault(Xml.of(xml.toByteArray()), Limits.DEFAULT).message())
+                    .startsWith("not well-formed at line " + (4 + lines) + ", column 6: ");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"3c723ec3a9ff3c2f723e,5", "efbbbf3c723eff3c2f723e,4", "3c723e3c2f723ec3,8", "ff3c723e3c2f723e,1"})
+    void aBadBytesColumnCountsCharacters(String hex, int column) {
+        assertThat(fault(Xml.of(HexFormat.of().parseHex(hex)), Limits.DEFAULT).message())
+                .contains("line 1, column " + column + ": its bytes are not valid");
     }
 
     @Test
