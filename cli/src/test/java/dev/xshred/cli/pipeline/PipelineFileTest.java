@@ -123,8 +123,8 @@ class PipelineFileTest {
         Files.writeString(contract, Files.readString(contract).replace("\"root\"", "\"xsd\": \"order.xsd\", \"root\""));
 
         assertThat(Contracts.load(connectors(PIPELINE).at("/1/config/contract").asString())
-                        .schema())
-                .isNotNull();
+                        .fingerprint())
+                .isEqualTo(Contracts.load(contract).fingerprint());
     }
 
     @ParameterizedTest

@@ -24,6 +24,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.xml.sax.SAXException;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Checks a contract in the native format, and parses its paths and expressions. */
 public final class ContractReader {
@@ -75,20 +76,31 @@ public final class ContractReader {
         List<TableMapping> mappings =
                 tables.values().stream().map(TableReader.Result::mapping).toList();
         StylesheetReader stylesheet = StylesheetReader.of(contract, folder);
-        String json = ContractJson.compact(stylesheet.selfContained());
+        JsonNode json = stylesheet.selfContained();
+        SchemaGate schema = schema();
         return new Contract(
                 name(first.mapping().table()),
                 root,
                 contract.get("require").items().stream()
                         .map(first.names()::nodes)
                         .toList(),
-                schema(),
+                schema,
                 stylesheet.compile(),
                 mappings,
                 new Layout(mappings.stream().map(TableMapping::table).toList()),
                 hints(),
-                json,
-                UUID.nameUUIDFromBytes(json.getBytes(StandardCharsets.UTF_8)).toString());
+                ContractJson.compact(json),
+                fingerprint(json, schema));
+    }
+
+    /** XSD files count by their content alone, since deploying a contract changes their paths. */
+    private static String fingerprint(JsonNode json, @Nullable SchemaGate schema) {
+        ObjectNode meaning = json.deepCopy().asObject();
+        if (schema != null) {
+            schema.contents().forEach(meaning.putArray("xsd")::add);
+        }
+        return UUID.nameUUIDFromBytes(ContractJson.compact(meaning).getBytes(StandardCharsets.UTF_8))
+                .toString();
     }
 
     private void checkFormat() {

@@ -28,6 +28,7 @@ public final class SchemaGate {
     private static final String MESSAGE_LOCALE = "http://apache.org/xml/properties/locale";
 
     private final Schema schema;
+    private final List<String> contents;
 
     /** The files may import other local files, and nothing from the network. */
     public SchemaGate(List<Path> files) throws SAXException {
@@ -35,8 +36,16 @@ public final class SchemaGate {
         factory.setProperty(XMLConstants.ACCESS_EXTERNAL_SCHEMA, "file");
         factory.setProperty(XMLConstants.ACCESS_EXTERNAL_DTD, "file");
         factory.setProperty(MESSAGE_LOCALE, Locale.ROOT);
+        SchemaSources sources = new SchemaSources(files);
+        factory.setResourceResolver(sources);
         schema = factory.newSchema(
                 files.stream().map(file -> new StreamSource(file.toFile())).toArray(Source[]::new));
+        contents = sources.digests();
+    }
+
+    /** A digest of each file that the schema is made of, wherever it lies. */
+    public List<String> contents() {
+        return contents;
     }
 
     /** For a document that {@link TreeReader} has read, so that it is well-formed and within the limits. */

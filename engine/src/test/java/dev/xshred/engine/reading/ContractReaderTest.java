@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -102,5 +103,36 @@ class ContractReaderTest {
         assertThat(Contracts.load(file.toString()).fingerprint())
                 .isEqualTo(contract(clean).fingerprint())
                 .isNotEqualTo(contract(clean.replace("int", "bigint")).fingerprint());
+    }
+
+    @Test
+    void theFingerprintCoversEveryFileOfAnXsdWhereverItLies(@TempDir Path temporary) throws IOException {
+        Path folder = Files.createDirectory(temporary.resolve("my schemas"));
+        String start = "<schema xmlns='http://www.w3.org/2001/XMLSchema'>\n";
+        Map<String, String> files = Map.of(
+                "r.xsd",
+                        start
+                                + "<include schemaLocation='more parts/a.xsd'/><import namespace='u' schemaLocation='gone.xsd'/></schema>",
+                "more parts/a.xsd", start + "<include schemaLocation='../b%2B.xsd'/></schema>",
+                "b+.xsd", "<!DOCTYPE schema SYSTEM 'names.dtd'>" + start + "<element name='&root;'/></schema>",
+                "names.dtd", "<!ENTITY root 'r'>\n");
+        Files.createDirectory(folder.resolve("more parts"));
+        for (var file : files.entrySet()) {
+            Files.writeString(folder.resolve(file.getKey()), file.getValue());
+        }
+        String json = """
+        {"xshred":1,"root":"/r","xsd":"r.xsd","tables":{"t":{"key":"v","columns":{"v":{"from":"v","type":"int"}}}}}""";
+        Path contract = Files.writeString(folder.resolve("c.json"), json);
+        String first = Contracts.load(contract).fingerprint();
+
+        for (var file : files.entrySet()) {
+            Files.writeString(folder.resolve(file.getKey()), file.getValue() + "<!-- changed -->");
+            assertThat(Contracts.load(contract).fingerprint()).as(file.getKey()).isNotEqualTo(first);
+            Files.writeString(
+                    folder.resolve(file.getKey()), "\uFEFF" + file.getValue().replace("\n", "\r\n"));
+            assertThat(Contracts.load(contract).fingerprint()).as(file.getKey()).isEqualTo(first);
+        }
+        Path elsewhere = Files.writeString(temporary.resolve("c.json"), json.replace("r.xsd", "my schemas/r.xsd"));
+        assertThat(Contracts.load(elsewhere).fingerprint()).isEqualTo(first);
     }
 }
