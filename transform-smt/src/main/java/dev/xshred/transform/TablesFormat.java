@@ -8,11 +8,6 @@ import dev.xshred.engine.rows.Row;
 import dev.xshred.engine.value.Spelling;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
-import java.time.DateTimeException;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -106,7 +101,7 @@ final class TablesFormat {
                     throw new IllegalArgumentException("missing");
                 }
                 values[i] = value == null ? null : read(value, column.type());
-            } catch (ClassCastException | IllegalArgumentException | ArithmeticException | DateTimeException e) {
+            } catch (ClassCastException | IllegalArgumentException | ArithmeticException e) {
                 // The cause is left out because its message quotes the value.
                 throw new DataException("A row set has no " + column.type() + " in " + table.name() + "."
                         + column.name() + ". Something changed it after ShredXml.");
@@ -123,12 +118,7 @@ final class TablesFormat {
             case INT -> Integer.valueOf(whole(value).intValueExact());
             case BIGINT -> Long.valueOf(whole(value).longValueExact());
             case DECIMAL -> new BigDecimal((String) value).setScale(type.scale());
-            case DOUBLE -> Double.valueOf((String) value);
-            case DATE -> LocalDate.parse((String) value);
-            case TIME -> LocalTime.parse((String) value);
-            case TIMESTAMP -> LocalDateTime.parse((String) value);
-            case TIMESTAMPTZ -> OffsetDateTime.parse((String) value);
-            case UUID -> UUID.fromString((String) value);
+            case DOUBLE, DATE, TIME, TIMESTAMP, TIMESTAMPTZ, UUID -> Spelling.parse((String) value, type.kind());
             case BINARY -> FieldTypes.bytes(value);
         };
     }

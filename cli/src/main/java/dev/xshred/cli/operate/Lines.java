@@ -4,9 +4,11 @@ import dev.xshred.cli.TextTable;
 import dev.xshred.engine.rows.Finding;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What these commands print. */
@@ -36,17 +38,7 @@ final class Lines {
         return JsonMapper.shared().createObjectNode();
     }
 
-    /** Without their values. */
-    static ArrayNode findings(List<Finding> findings) {
-        ArrayNode all = JsonMapper.shared().createArrayNode();
-        for (Finding finding : findings) {
-            all.addObject()
-                    .put("code", finding.code())
-                    .put("table", finding.table())
-                    .put("column", finding.column())
-                    .put("path", finding.path())
-                    .put("message", finding.message());
-        }
-        return all;
+    static JsonNode findings(List<Finding> findings, Function<Finding, Map<String, String>> members) {
+        return JsonMapper.shared().valueToTree(findings.stream().map(members).toList());
     }
 }

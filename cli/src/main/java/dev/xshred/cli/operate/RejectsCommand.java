@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.xshred.cli.CommandException;
 import dev.xshred.cli.ExitStatus;
+import dev.xshred.cli.FindingJson;
 import dev.xshred.cli.Terminal;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.rejects.Rejections;
@@ -29,7 +30,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 @Command(
@@ -175,17 +175,16 @@ public final class RejectsCommand implements Callable<Integer> {
 
     private ObjectNode asJson(Rejection rejection) {
         Entry entry = rejection.entry();
-        ArrayNode findings = Lines.findings(rejection.findings());
-        for (int i = 0; !keys.isEmpty() && i < findings.size(); i++) {
-            ((ObjectNode) findings.get(i))
-                    .put("value", rejection.findings().get(i).value());
-        }
         return Lines.object()
                 .put("key", entry.sourceKey())
                 .put("name", entry.seen().ownName())
                 .put("readAt", entry.seen().position().readAt().toString())
                 .put("documentKey", entry.applied().documentKey())
-                .set("findings", findings);
+                .set(
+                        "findings",
+                        Lines.findings(
+                                rejection.findings(),
+                                keys.isEmpty() ? FindingJson::members : FindingJson::membersWithValue));
     }
 
     /** Text is saved as UTF-8, and so must not declare another encoding. */

@@ -1,6 +1,7 @@
 package dev.xshred.cli.operate;
 
 import dev.xshred.cli.ExitStatus;
+import dev.xshred.cli.FindingJson;
 import dev.xshred.cli.Terminal;
 import dev.xshred.cli.TextTable;
 import dev.xshred.database.load.Loader;
@@ -77,7 +78,7 @@ public final class RetryCommand implements Callable<Integer> {
                     .println(Lines.object()
                             .put("key", attempt.sourceKey())
                             .put("result", attempt.result().name().toLowerCase(Locale.ROOT))
-                            .set("findings", Lines.findings(attempt.findings())));
+                            .set("findings", Lines.findings(attempt.findings(), FindingJson::members)));
         } else if (attempt.result() == Result.REJECTED) {
             Lines.print(terminal.out(), attempt.sourceKey() + "  " + Lines.reason(attempt.findings()));
         }

@@ -1,5 +1,6 @@
 package dev.xshred.cli.rows;
 
+import dev.xshred.cli.FindingJson;
 import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.layout.Table;
 import dev.xshred.engine.rows.Finding;
@@ -79,19 +80,8 @@ final class RowSetLines implements AutoCloseable {
 
     private void finding(Finding finding) {
         json.writeStartObject();
-        json.writeStringProperty("code", finding.code());
-        ifPresent("table", finding.table());
-        ifPresent("column", finding.column());
-        ifPresent("path", finding.path());
-        json.writeStringProperty("message", finding.message());
-        ifPresent("value", finding.value());
+        FindingJson.membersWithValue(finding).forEach(json::writeStringProperty);
         json.writeEndObject();
-    }
-
-    private void ifPresent(String name, @Nullable String text) {
-        if (text != null) {
-            json.writeStringProperty(name, text);
-        }
     }
 
     @Override

@@ -1,11 +1,15 @@
 package dev.xshred.engine.value;
 
+import dev.xshred.engine.layout.ColumnType.Kind;
 import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Base64;
+import java.util.UUID;
 
 /** Writes a value as XML Schema spells it, which a column of its type reads back as the same value. */
 public final class Spelling {
@@ -34,5 +38,32 @@ public final class Spelling {
             return number > 0 ? "INF" : "-INF";
         }
         return value.toString();
+    }
+
+    /**
+     * Undoes {@link #of}, for text that xshred wrote itself. A document's text goes through {@link Conversion}.
+     *
+     * @throws IllegalArgumentException if it spells no such value. The message may quote the text
+     */
+    public static Object parse(String text, Kind kind) {
+        try {
+            return switch (kind) {
+                case TEXT, XML -> text;
+                case BOOLEAN -> Boolean.valueOf(text);
+                case SMALLINT -> Short.valueOf(text);
+                case INT -> Integer.valueOf(text);
+                case BIGINT -> Long.valueOf(text);
+                case DECIMAL -> new BigDecimal(text);
+                case DOUBLE -> Double.valueOf(text.replace("INF", "Infinity"));
+                case DATE -> LocalDate.parse(text);
+                case TIME -> LocalTime.parse(text);
+                case TIMESTAMP -> LocalDateTime.parse(text);
+                case TIMESTAMPTZ -> OffsetDateTime.parse(text);
+                case UUID -> UUID.fromString(text);
+                case BINARY -> Base64.getDecoder().decode(text);
+            };
+        } catch (DateTimeException e) {
+            throw new IllegalArgumentException(e);
+        }
     }
 }
