@@ -20,7 +20,6 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
-import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -40,8 +39,7 @@ final class Rig implements AutoCloseable {
 
     private final LocalStack stack = LocalStack.start(
             StackOptions.DEFAULT.withMorePlugins(List.of(Path.of(System.getProperty("bench.plugins")))));
-    private final Admin admin = Admin.create(
-            Map.<String, Object>of("bootstrap.servers", stack.broker().address()));
+    private final Admin admin = stack.broker().admin();
     private int names;
 
     ConnectClient connect() {
@@ -58,8 +56,7 @@ final class Rig implements AutoCloseable {
     }
 
     void createTopic(String name, int partitions) throws InterruptedException, ExecutionException {
-        NewTopic topic = new NewTopic(name, partitions, (short) 1).configs(Map.of("max.message.bytes", MOST_BYTES));
-        admin.createTopics(List.of(topic)).all().get();
+        stack.broker().createTopic(name, partitions, Map.of("max.message.bytes", MOST_BYTES));
     }
 
     long recordsIn(List<String> topics) {

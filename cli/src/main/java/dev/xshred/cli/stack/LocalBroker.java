@@ -4,7 +4,11 @@ import static java.util.Map.entry;
 
 import java.io.IOException;
 import java.net.Socket;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.Uuid;
 
 /** One KRaft node that is both broker and controller. Its size limits are Kafka's defaults. */
@@ -48,6 +52,21 @@ public final class LocalBroker {
 
     public Server server() {
         return server;
+    }
+
+    /** The caller closes it. */
+    public Admin admin() {
+        return Admin.create(Map.of("bootstrap.servers", address()));
+    }
+
+    /** @param settings where the topic differs from the broker's defaults */
+    public void createTopic(String name, int partitions, Map<String, String> settings)
+            throws ExecutionException, InterruptedException {
+        try (Admin admin = admin()) {
+            admin.createTopics(List.of(new NewTopic(name, partitions, (short) 1).configs(settings)))
+                    .all()
+                    .get();
+        }
     }
 
     void formatAndLaunch() {

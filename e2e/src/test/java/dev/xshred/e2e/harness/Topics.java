@@ -11,7 +11,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewPartitions;
-import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -23,23 +22,19 @@ import org.apache.kafka.common.serialization.StringSerializer;
 /** What an operator does to the broker's topics. */
 public record Topics(LocalStack stack) {
     public void create(String topic, int partitions) throws ExecutionException, InterruptedException {
-        try (Admin admin = admin()) {
-            admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1)))
-                    .all()
-                    .get();
-        }
+        stack.broker().createTopic(topic, partitions, Map.of());
     }
 
     /** Deletes the topic, and makes an empty one of its name. */
     public void recreate(String topic, int partitions) throws ExecutionException, InterruptedException {
-        try (Admin admin = admin()) {
+        try (Admin admin = stack.broker().admin()) {
             admin.deleteTopics(List.of(topic)).all().get();
         }
         create(topic, partitions);
     }
 
     public void growTo(String topic, int partitions) throws ExecutionException, InterruptedException {
-        try (Admin admin = admin()) {
+        try (Admin admin = stack.broker().admin()) {
             admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(partitions)))
                     .all()
                     .get();
@@ -87,9 +82,5 @@ public record Topics(LocalStack stack) {
                             }));
         }
         return records;
-    }
-
-    private Admin admin() {
-        return Admin.create(Map.of("bootstrap.servers", stack.broker().address()));
     }
 }
