@@ -86,7 +86,7 @@ public final class CheckCommand implements Callable<Integer> {
             throw new CommandException("there is no folder for " + html + ".");
         }
         Reporter reporter = new Reporter(contract, values);
-        boolean well = !target.isGiven() || checkTarget(contract, reporter);
+        boolean well = !target.login().isGiven() || checkTarget(contract, reporter);
         well &= !hasDocuments || checkDocuments(contract, draft, reporter);
         TextReport.print(reporter.report(), terminal.out());
         if (html != null) {
@@ -96,7 +96,7 @@ public final class CheckCommand implements Callable<Integer> {
     }
 
     private int adopt(Contract contract, ContractDraft draft) throws SQLException {
-        try (TargetConnection database = TargetConnection.open(target.connection())) {
+        try (TargetConnection database = TargetConnection.open(target.login().connection())) {
             StoredSchema schema = database.inspect(
                     target.settings(contract).schema(), contract.layout().tables());
             Adoption adoption = new Adoption(database, note -> terminal.err().println("xshred check: " + note));
@@ -106,13 +106,20 @@ public final class CheckCommand implements Callable<Integer> {
     }
 
     private boolean checkTarget(Contract contract, Reporter reporter) throws SQLException {
-        try (TargetConnection database = TargetConnection.open(target.connection())) {
+        try (TargetConnection database = TargetConnection.open(target.login().connection())) {
             TargetPlan plan = TargetPlan.read(contract.layout(), target.settings(contract), database);
             List<Mismatch> mismatches = new ArrayList<>(new Rights(plan, contract.layout(), database).mismatches());
             mismatches.addAll(plan.mismatches());
+            if (allowStart(mismatches)) {
+                Rehearsal.of(plan, database).ifPresent(mismatches::add);
+            }
             reporter.target(plan, mismatches);
-            return mismatches.stream().noneMatch(mismatch -> mismatch.severity() == Mismatch.Severity.ERROR);
+            return allowStart(mismatches);
         }
+    }
+
+    private static boolean allowStart(List<Mismatch> mismatches) {
+        return mismatches.stream().noneMatch(mismatch -> mismatch.severity() == Mismatch.Severity.ERROR);
     }
 
     private boolean checkDocuments(Contract contract, ContractDraft draft, Reporter reporter) {

@@ -1,15 +1,15 @@
 package dev.xshred.cli.cluster;
 
+import dev.xshred.cli.CommandException;
 import dev.xshred.cli.ExitStatus;
 import dev.xshred.cli.Terminal;
 import dev.xshred.cli.connect.ConnectOptions;
 import dev.xshred.cli.connect.ConnectorStatus;
+import dev.xshred.cli.database.TargetLogin;
 import dev.xshred.cli.pipeline.Connectors;
 import dev.xshred.cli.pipeline.Deployment;
 import dev.xshred.cli.pipeline.PipelineFile;
 import dev.xshred.cli.pipeline.SourceMark;
-import dev.xshred.cli.pipeline.TargetLogin;
-import dev.xshred.database.ConnectionSettings;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -40,21 +40,30 @@ public final class DeployCommand implements Callable<Integer> {
     private boolean fromMark;
 
     @Mixin
+    private TargetLogin target;
+
+    @Mixin
     private ConnectOptions connect;
 
     private final Terminal terminal;
 
     DeployCommand(Terminal terminal) {
         this.terminal = terminal;
+        this.target = new TargetLogin(terminal);
     }
 
     @Override
     public Integer call() throws IOException {
+
+        if (!fromMark && target.hasOptions()) {
+            throw new CommandException(
+                    "the options of the target's login are for --from-mark. The sink logs in as the pipeline's file says.");
+        }
         PipelineFile described = pipelineFile.read();
         if (fromMark) {
-            ConnectionSettings target = TargetLogin.of(described.pipeline(), null, terminal.environment());
+            target.defaultTo(described.pipeline().target());
             described = new PipelineFile(
-                    SourceMark.startAtMark(described.pipeline(), target),
+                    SourceMark.startAtMark(described.pipeline(), target.connection()),
                     described.connectUrl(),
                     described.bootstrapServers());
         }

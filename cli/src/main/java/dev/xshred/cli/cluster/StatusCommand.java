@@ -7,10 +7,10 @@ import dev.xshred.cli.connect.ConnectClient;
 import dev.xshred.cli.connect.ConnectOptions;
 import dev.xshred.cli.connect.ConnectorConfig;
 import dev.xshred.cli.connect.KafkaOptions;
+import dev.xshred.cli.database.TargetLogin;
 import dev.xshred.cli.pipeline.Connectors;
 import dev.xshred.cli.pipeline.Pipeline;
 import dev.xshred.cli.pipeline.PipelineFile;
-import dev.xshred.cli.pipeline.TargetLogin;
 import dev.xshred.database.ConnectionSettings;
 import dev.xshred.database.SetupException;
 import dev.xshred.database.ledger.Status;
@@ -22,7 +22,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -45,12 +44,8 @@ public final class StatusCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print one JSON object.")
     private boolean json;
 
-    @Option(
-            names = "--target",
-            paramLabel = "URL",
-            description = "Read the ledger through this JDBC URL, in place of the pipeline's own login. A password"
-                    + " comes from XSHRED_TARGET_PASSWORD.")
-    private @Nullable String target;
+    @Mixin
+    private TargetLogin target;
 
     @Mixin
     private ConnectOptions connect;
@@ -62,6 +57,7 @@ public final class StatusCommand implements Callable<Integer> {
 
     StatusCommand(Terminal terminal) {
         this.terminal = terminal;
+        this.target = new TargetLogin(terminal);
     }
 
     @Override
@@ -106,9 +102,8 @@ public final class StatusCommand implements Callable<Integer> {
     }
 
     private ConnectionSettings login(Pipeline pipeline) {
-        ConnectionSettings database = TargetLogin.of(pipeline, target, terminal.environment());
-        TargetLogin.requireReachable(database);
-        return database;
+        target.defaultTo(pipeline.target());
+        return target.testedConnection();
     }
 
     private static PipelineStatus.Documents documents(StoredLedger ledger) {

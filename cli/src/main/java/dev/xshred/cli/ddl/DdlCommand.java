@@ -59,7 +59,7 @@ public final class DdlCommand implements Callable<Integer> {
         TargetSettings given = target.settings(contract);
         TargetSettings settings =
                 new TargetSettings(given.pipeline(), given.schema(), given.ledgerSchema(), given.deletes(), true, true);
-        if (target.isGiven()) {
+        if (target.login().isGiven()) {
             return printMissing(contract, settings);
         }
         TargetPlan plan =
@@ -74,7 +74,7 @@ public final class DdlCommand implements Callable<Integer> {
     }
 
     private int printMissing(Contract contract, TargetSettings settings) throws SQLException {
-        ConnectionSettings connection = target.connection();
+        ConnectionSettings connection = target.login().connection();
         if (dialect != null && !named().name().equals(connection.dialect().name())) {
             throw new CommandException(
                     "the target is " + connection.dialect().name() + ", and --dialect says " + dialect + ".");

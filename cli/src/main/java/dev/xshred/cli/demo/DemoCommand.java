@@ -3,6 +3,7 @@ package dev.xshred.cli.demo;
 import dev.xshred.cli.CommandException;
 import dev.xshred.cli.ExitStatus;
 import dev.xshred.cli.Terminal;
+import dev.xshred.cli.database.TargetLogin;
 import dev.xshred.cli.input.FileOptions;
 import dev.xshred.cli.stack.Home;
 import dev.xshred.cli.stack.StackOptions;
@@ -16,12 +17,14 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
         name = "demo",
         description = {
             "Run a whole pipeline on this machine: PostgreSQL, Kafka and Kafka Connect.",
+            "With --target or --server, the tables are made in that database and stay there. Here $XSHRED_TARGET is not read.",
             "Exits with 0 when every document is loaded, or rejected with its reason."
         },
         footer = {"  xshred demo", "  xshred demo --contract contracts/ubl-invoice.json --documents invoices --keep"})
@@ -50,12 +53,8 @@ public final class DemoCommand implements Callable<Integer> {
     @Option(names = "--large", description = "Invent documents of about 200 KB, of which the contract reads 3%%.")
     private boolean large;
 
-    @Option(
-            names = "--target",
-            paramLabel = "URL",
-            description = "Make the tables in this PostgreSQL or SQL Server database, and leave them there. A JDBC"
-                    + " URL, with the login in XSHRED_TARGET_USER and XSHRED_TARGET_PASSWORD.")
-    private @Nullable String target;
+    @Mixin
+    private TargetLogin target;
 
     @Option(names = "--keep", description = "Print the servers' addresses, and leave them running until Ctrl-C.")
     private boolean keep;
@@ -70,6 +69,7 @@ public final class DemoCommand implements Callable<Integer> {
 
     DemoCommand(Terminal terminal) {
         this.terminal = terminal;
+        this.target = new TargetLogin(terminal);
     }
 
     @Override
@@ -78,11 +78,11 @@ public final class DemoCommand implements Callable<Integer> {
             throw new CommandException("--heap takes a size such as 512m or 2g.");
         }
         // Everything that can be refused is refused before any server starts.
+        DemoTarget own = DemoTarget.of(target);
         DemoDocuments documents = documents();
         Path contractFile = contract != null ? contract : Home.current().contract("credit-application.json");
         Contracts.load(contractFile);
-        var plan =
-                new Demo.Plan(contractFile, contract == null, documents, DemoTarget.of(target, terminal), heap, keep);
+        var plan = new Demo.Plan(contractFile, contract == null, documents, own, heap, keep);
         return Demo.run(plan, terminal) ? ExitStatus.OK : ExitStatus.REJECTED_OR_DIFFERENT;
     }
 

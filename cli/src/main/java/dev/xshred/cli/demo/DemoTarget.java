@@ -1,8 +1,8 @@
 package dev.xshred.cli.demo;
 
+import dev.xshred.cli.CommandException;
 import dev.xshred.cli.Passwords;
-import dev.xshred.cli.Terminal;
-import dev.xshred.cli.pipeline.TargetLogin;
+import dev.xshred.cli.database.TargetLogin;
 import dev.xshred.database.ConnectionSettings;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -15,14 +15,12 @@ import org.jspecify.annotations.Nullable;
 record DemoTarget(ConnectionSettings database) {
     private static final String URL_VARIABLE = "XSHRED_TARGET_URL";
 
-    /** The user's own database, once it has answered; null if there is none. */
-    static @Nullable DemoTarget of(@Nullable String url, Terminal terminal) {
-        if (url == null) {
-            return null;
+    /** The user's own database, once it has answered; null if there is none. The environment may name a real one. */
+    static @Nullable DemoTarget of(TargetLogin login) {
+        if (!login.hasAddress() && login.hasOptions()) {
+            throw new CommandException("a login needs --target, which names your database.");
         }
-        ConnectionSettings database = TargetLogin.of(url, terminal.environment());
-        TargetLogin.requireReachable(database);
-        return new DemoTarget(database);
+        return login.hasAddress() ? new DemoTarget(login.testedConnection()) : null;
     }
 
     Map<String, String> sinkSettings() {

@@ -105,7 +105,7 @@ public final class SourceOptions {
         if (files.isGiven()) {
             return false;
         }
-        if (url == null && (target == null || !target.namesServer())) {
+        if (url == null && (target == null || !target.login().namesServer())) {
             throw new CommandException("name some files or folders, - for standard input, or a table with --source.");
         }
         if (files.split() != null) {
@@ -124,7 +124,8 @@ public final class SourceOptions {
 
     /** The target's password goes to no other server. */
     public ConnectionSettings connection(@Nullable TargetOptions target) {
-        ConnectionSettings other = target != null && target.isGiven() ? target.connection() : null;
+        ConnectionSettings other =
+                target != null && target.login().isGiven() ? target.login().connection() : null;
         String address =
                 url != null ? url.strip() : Objects.requireNonNull(other).url();
         String login = Login.setting(user, environment, "XSHRED_SOURCE_USER");

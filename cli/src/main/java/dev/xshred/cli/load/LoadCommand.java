@@ -108,7 +108,7 @@ public final class LoadCommand implements Callable<Integer> {
                 contract,
                 mapping.limits(),
                 from(contract),
-                new LoadPlan.Target(target.connection(), target.settings(contract), target.patience(), !noLog),
+                new LoadPlan.Target(target.login().connection(), target.settings(contract), target.patience(), !noLog),
                 new LoadPlan.Work(work.workers(), batchSize, work.memoryBytes(), reload));
     }
 

@@ -3,11 +3,11 @@ package dev.xshred.cli.operate;
 import dev.xshred.cli.CommandException;
 import dev.xshred.cli.Terminal;
 import dev.xshred.cli.database.TargetOptions;
+import dev.xshred.cli.database.WorkerReferences;
 import dev.xshred.cli.input.LimitOptions;
 import dev.xshred.cli.input.SourceOptions;
 import dev.xshred.cli.pipeline.Pipeline;
 import dev.xshred.cli.pipeline.PipelineFile;
-import dev.xshred.cli.pipeline.TargetLogin;
 import dev.xshred.database.ConnectionSettings;
 import dev.xshred.database.load.Loader;
 import dev.xshred.database.load.Mapping;
@@ -34,6 +34,7 @@ import picocli.CommandLine.Spec;
 @SuppressWarnings("NullAway.Init") // Picocli fills the fields.
 final class PipelineOptions {
     private static final String URL = "connection.url";
+    private static final String PASSWORD = "connection.password";
 
     private final Map<String, String> environment;
 
@@ -89,15 +90,18 @@ final class PipelineOptions {
         Pipeline described = file == null ? null : PipelineFile.read(file).pipeline();
         pipeline = described;
         Contract chosen = contract != null ? Contracts.load(contract) : described == null ? null : described.contract();
-        ConnectionSettings connection = described == null ? target.connection() : fillTarget(described);
-        return new Chosen(chosen, limits.limits(), connection, target.settings(chosen), target.patience());
+        if (described != null) {
+            fillTarget(described);
+        }
+        return new Chosen(
+                chosen, limits.limits(), target.login().connection(), target.settings(chosen), target.patience());
     }
 
     TargetOptions target() {
         return target;
     }
 
-    private ConnectionSettings fillTarget(Pipeline described) {
+    private void fillTarget(Pipeline described) {
         Map<String, String> sink = described.target();
         fill("--pipeline", described.name(), Function.identity());
         fill("--target-schema", sink.get("target.schema"), Function.identity());
@@ -109,13 +113,7 @@ final class PipelineOptions {
         for (String limit : List.of("max.depth", "max.rows", "max.entity.expansions")) {
             fill("--" + limit.replace('.', '-'), described.transform().get(limit), Integer::valueOf);
         }
-        // The file's login is not for another server.
-        if (isGiven("--target", "--server", "--database")) {
-            return target.connection();
-        }
-        fill("--target", sink.get(URL), resolved("target", URL));
-        fill("--user", sink.get("connection.user"), resolved("target", "connection.user"));
-        return withPassword(target.connection(), "target", sink);
+        target.login().defaultTo(sink);
     }
 
     /** Call after {@link #choose}, if no files were given. The options then describe the pipeline's own source. */
@@ -132,27 +130,22 @@ final class PipelineOptions {
         if (isGiven("--source") || !source.containsKey(URL)) {
             return options.connection(target);
         }
-        fill("--source", source.get(URL), resolved("source", URL));
-        fill("--source-user", source.get("connection.user"), resolved("source", "connection.user"));
-        return withPassword(options.connection(null), "source", source);
+        fill("--source", source.get(URL), resolved(URL));
+        fill("--source-user", source.get("connection.user"), resolved("connection.user"));
+        ConnectionSettings login = options.connection(null);
+        String password = source.get(PASSWORD);
+        return login.password() != null || password == null
+                ? login
+                : new ConnectionSettings(
+                        login.url(), login.user(), resolved(PASSWORD).apply(password));
     }
 
     boolean hasSource() {
         return pipeline != null && pipeline.hasSource();
     }
 
-    private ConnectionSettings withPassword(ConnectionSettings login, String side, Map<String, String> settings) {
-        String reference = settings.get("connection.password");
-        return login.password() != null || reference == null
-                ? login
-                : new ConnectionSettings(
-                        login.url(),
-                        login.user(),
-                        resolved(side, "connection.password").apply(reference));
-    }
-
-    private Function<String, String> resolved(String side, String setting) {
-        return value -> TargetLogin.resolve(side, setting, value, environment);
+    private Function<String, String> resolved(String setting) {
+        return value -> WorkerReferences.resolve("source", setting, value, environment);
     }
 
     private void fill(String option, @Nullable String setting, Function<String, ?> parser) {

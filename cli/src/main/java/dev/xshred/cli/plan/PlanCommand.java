@@ -69,10 +69,10 @@ public final class PlanCommand implements Callable<Integer> {
     }
 
     private StoredSchema schema(Contract contract) throws SQLException {
-        if (!target.isGiven()) {
+        if (!target.login().isGiven()) {
             return StoredSchema.empty(null);
         }
-        try (TargetConnection database = TargetConnection.open(target.connection())) {
+        try (TargetConnection database = TargetConnection.open(target.login().connection())) {
             return database.inspect(
                     target.settings(contract).schema(), contract.layout().tables());
         }

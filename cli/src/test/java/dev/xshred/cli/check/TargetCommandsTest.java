@@ -6,7 +6,9 @@ import dev.xshred.cli.Desk;
 import dev.xshred.cli.Run;
 import dev.xshred.database.postgres.TestPostgres;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -97,6 +99,52 @@ class TargetCommandsTest {
                 .doesNotContain("CREATE TABLE");
         database.execute(script);
         assertThat(as(login, "check", "--no-evolve").status()).isZero();
+    }
+
+    @Test
+    void checkPredictsWhetherTheLoginMayCreateWhatIsMissing() throws SQLException {
+        String login = newLogin();
+        desk.withDocuments(List.of("<r id='1'/>"));
+        database.execute("GRANT USAGE ON SCHEMA " + database.schema() + " TO " + login);
+
+        assertRefused(login, "CREATE TABLE", "permission denied for schema");
+        assertRefused(login, "CREATE SCHEMA", "permission denied for database", "--ledger-schema", login);
+
+        database.execute("GRANT CREATE ON SCHEMA " + database.schema() + " TO " + login);
+        assertThat(as(login, "check").out()).contains("0 errors and 0 warnings");
+        assertThat(database.query("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()"))
+                .isEmpty();
+
+        createTables();
+        database.execute(
+                "ALTER TABLE sale DROP note",
+                "GRANT ALL ON ALL TABLES IN SCHEMA " + database.schema() + " TO " + login);
+        assertRefused(login, "ALTER TABLE", "must be owner");
+    }
+
+    private void assertRefused(String login, String statement, String reason, Object... more) {
+        Run check = as(login, "check", more);
+        Run load = as(
+                login,
+                "load",
+                Stream.concat(Stream.of(more), Stream.of(desk.documents())).toArray());
+
+        assertThat(check.status()).isEqualTo(1);
+        assertThat(check.out()).contains("the login cannot run " + statement, reason);
+        assertThat(load.err()).contains(reason);
+    }
+
+    @Test
+    void checkDoesNotWaitForATableThatIsInUse() throws SQLException {
+        createTables();
+        database.execute("ALTER TABLE sale DROP note");
+        try (Connection reader = database.settings().open();
+                Statement statement = reader.createStatement()) {
+            reader.setAutoCommit(false);
+            statement.execute("SELECT * FROM " + database.schema() + ".sale");
+
+            assertThat(as("postgres", "check").out()).contains("0 errors and 1 warning", "could not try");
+        }
     }
 
     @Test

@@ -1,0 +1,61 @@
+package dev.xshred.cli.check;
+
+import dev.xshred.database.Dialect;
+import dev.xshred.database.Fault;
+import dev.xshred.database.schema.Mismatch;
+import dev.xshred.database.schema.TargetConnection;
+import dev.xshred.database.schema.TargetPlan;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * Tries the definitions that a loader would create at its start, and rolls them back. Only the database knows all that
+ * they take: rights on schemas, ownership of tables, names that are free, a server that is not read-only.
+ */
+final class Rehearsal {
+    /** Whoever uses a table queues up behind a statement that waits for it. */
+    private static final int PATIENCE_SECONDS = 1;
+
+    /** One on an existing table is left to a DBA, and could take hours. One on a new table takes no further right. */
+    private static final Pattern INDEX = Pattern.compile("CREATE (UNIQUE )?INDEX ");
+
+    private Rehearsal() {}
+
+    /** The first statement that fails, as the loader would stop at it. */
+    static Optional<Mismatch> of(TargetPlan plan, TargetConnection database) throws SQLException {
+        try (Statement statement = database.jdbc().createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.setQueryTimeout(PATIENCE_SECONDS);
+            for (String sql : plan.statements()) {
+                try {
+                    if (!INDEX.matcher(sql).lookingAt()) {
+                        statement.execute(sql);
+                    }
+                } catch (SQLException e) {
+                    return Optional.of(mismatch(plan, sql, e, database.dialect()));
+                }
+            }
+            return Optional.empty();
+        } finally {
+            database.rollback();
+        }
+    }
+
+    private static Mismatch mismatch(TargetPlan plan, String sql, SQLException error, Dialect dialect) {
+        String place = String.valueOf(plan.schema().name());
+        String attempt = sql.replaceFirst("(?s) \\(\n.*", "") + ": " + dialect.describe(error);
+        return dialect.classify(error) == Fault.PASSING
+                ? new Mismatch(
+                        Mismatch.Severity.WARNING,
+                        place,
+                        null,
+                        "could not try just now whether the login may run " + attempt)
+                : new Mismatch(
+                        Mismatch.Severity.ERROR,
+                        place,
+                        null,
+                        "the login cannot run " + attempt + "; allow it, or have a DBA run what xshred ddl prints");
+    }
+}
