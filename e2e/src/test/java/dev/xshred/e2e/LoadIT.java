@@ -7,6 +7,7 @@ import dev.xshred.cli.Run;
 import dev.xshred.cli.cluster.Lag;
 import dev.xshred.cli.demo.CreditApplications;
 import dev.xshred.cli.demo.CreditApplications.Size;
+import dev.xshred.cli.stack.LocalBroker;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.e2e.harness.Pipelines;
 import dev.xshred.e2e.harness.SharedStack;
@@ -16,8 +17,10 @@ import dev.xshred.engine.Xml;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Base64;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Random;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -147,6 +150,46 @@ class LoadIT {
         assertThat(pipeline.count(Status.REJECTED)).isEqualTo(3);
         assertThat(pipeline.target().query("SELECT source_key, code FROM xshred_findings ORDER BY 1"))
                 .containsExactly("all.xml#3|xslt", "all.xml#4|duplicate_key", "all.xml#5|malformed");
+    }
+
+    @Test
+    void aDocumentThatFitsNoRecordIsBookedAsRejected(@TempDir Path folder) throws Exception {
+        Path contract = Files.writeString(folder.resolve("c.json"), """
+        {"xshred": 1, "root": "/o", "tables": {"orders": {"key": "id", "columns": {
+          "id": {"from": "@n", "type": "int"}}}}}""");
+        // Random, so that compression does not help. The topic refuses the second and the last, the producer the third.
+        Random random = new Random(1);
+        int[] sizes = {1, 100_000, 900_000, 1, 100_000};
+        for (int i = 0; i < sizes.length; i++) {
+            byte[] noise = new byte[sizes[i]];
+            random.nextBytes(noise);
+            Files.writeString(
+                    folder.resolve(i + ".xml"),
+                    "<o n='" + i + "'>" + Base64.getEncoder().encodeToString(noise) + "</o>");
+        }
+        Path client = Files.writeString(folder.resolve("client.properties"), "max.request.size=1000000");
+        LocalBroker broker = pipelines.stack().broker();
+        broker.createTopic("narrow", 1, Map.of("max.message.bytes", "50000"));
+        TestPipeline pipeline = pipelines.create(Contracts.load(contract)).fromTopic("narrow");
+
+        Run produce = xshred(
+                "produce",
+                "--bootstrap-server",
+                broker.address(),
+                "--command-config",
+                client,
+                "--topic",
+                "narrow",
+                "--contract",
+                contract,
+                folder);
+        assertThat(produce.status()).as(produce.err()).isEqualTo(1);
+        assertThat(produce.out()).contains("2 documents sent to narrow, 3 not sent");
+        pipeline.deploy().awaitNoLag();
+
+        assertThat(pipeline.target().query("SELECT id FROM orders ORDER BY id")).containsExactly("0", "3");
+        assertThat(pipeline.target().query("SELECT source_key, code FROM xshred_findings ORDER BY 1"))
+                .containsExactly("1|record_too_large", "2|record_too_large", "4|record_too_large");
     }
 
     private static Run xshred(Object... arguments) {
