@@ -83,7 +83,7 @@ public final class Bench implements Callable<Integer> {
         Documents full = fullFolder != null
                 ? Documents.in(fullFolder)
                 : smallFolder != null ? small : Documents.examples(CreditApplications.Size.PRODUCTION, FULL_EXAMPLES);
-        Report report = new Report();
+        Comparisons report = new Comparisons();
         if (parts.contains(Part.SHRED)) {
             ShreddingSpeed.measure(file, small, full, repeats, report);
         }
@@ -97,7 +97,7 @@ public final class Bench implements Callable<Integer> {
         return 0;
     }
 
-    private void onTheStack(Path file, Documents small, Documents full, Report report) throws Exception {
+    private void onTheStack(Path file, Documents small, Documents full, Comparisons report) throws Exception {
         Contract contract = Contracts.load(file);
         try (Rig rig = new Rig()) {
             if (parts.contains(Part.TOPIC) || parts.contains(Part.JDBC)) {

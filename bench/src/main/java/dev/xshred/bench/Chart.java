@@ -27,7 +27,7 @@ final class Chart {
                     height,
                     doublings == 0 ? "#333" : "#ddd",
                     x,
-                    doublings == 0 ? "target" : Report.figure(Math.pow(2, doublings)) + "×"));
+                    doublings == 0 ? "target" : Comparisons.figure(Math.pow(2, doublings)) + "×"));
         }
         for (int i = 0; i < comparisons.size(); i++) {
             svg.append(bar(comparisons.get(i), TOP + ROW * i));
@@ -53,7 +53,7 @@ final class Chart {
                 length >= 0 ? "#2b7bba" : "#d9782d",
                 TARGET_X + Math.max(0, length) + 6,
                 y + 14,
-                Report.figure(line.ratio().median()));
+                Comparisons.figure(line.ratio().median()));
     }
 
     @SuppressWarnings("AnnotateFormatMethod") // The annotation would be a dependency for this one use.

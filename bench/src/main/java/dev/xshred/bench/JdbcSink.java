@@ -33,7 +33,7 @@ final class JdbcSink {
         this.topics = rig.newName();
     }
 
-    static void measure(Rig rig, Contract contract, Documents all, int tasks, Series ours, Report report)
+    static void measure(Rig rig, Contract contract, Documents all, int tasks, Series ours, Comparisons report)
             throws Exception {
         Documents documents = all.first(MOST_DOCUMENTS);
         try (Sink tables = new Sink(rig, contract, 1)) {

@@ -36,7 +36,8 @@ final class Latency {
         this.connectors = List.of(poller.name(), sink.connector());
     }
 
-    static void measure(Rig rig, Contract contract, Documents documents, int repeats, Report report) throws Exception {
+    static void measure(Rig rig, Contract contract, Documents documents, int repeats, Comparisons report)
+            throws Exception {
         try (Sink sink = new Sink(rig, contract, 1);
                 Database source = rig.newDatabase()) {
             Latency test = new Latency(rig, contract, sink, source, documents);
@@ -47,7 +48,7 @@ final class Latency {
             }
             rig.connect().delete(test.connectors.get(0));
             report.add(new Comparison(
-                    "Source commit to target commit, 99th percentile, at " + Report.figure(rate) + " documents/s",
+                    "Source commit to target commit, 99th percentile, at " + Comparisons.figure(rate) + " documents/s",
                     "the poll interval plus 1 s",
                     "s",
                     delays,

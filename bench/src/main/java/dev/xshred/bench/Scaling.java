@@ -17,7 +17,7 @@ final class Scaling {
 
     private Scaling() {}
 
-    static void measure(Rig rig, int repeats, Report report) throws Exception {
+    static void measure(Rig rig, int repeats, Comparisons report) throws Exception {
         try (Sink sink = new Sink(rig, Contracts.load(CONTRACT), 1)) {
             List<Series> times = Series.inTurns(
                     repeats,

@@ -32,7 +32,7 @@ final class ShreddingSpeed implements AutoCloseable {
         }
     }
 
-    static void measure(Path contract, Documents small, Documents full, int repeats, Report report)
+    static void measure(Path contract, Documents small, Documents full, int repeats, Comparisons report)
             throws IOException, RunnerException {
         try (ShreddingSpeed speed = new ShreddingSpeed(contract, full, repeats)) {
             for (String form : List.of("bytes", "strings")) {
@@ -42,7 +42,7 @@ final class ShreddingSpeed implements AutoCloseable {
                 report.add(new Comparison(
                         "Shred full documents (" + speed.meanSize() + ") from " + form,
                         "bare " + (aaltoWins ? "Aalto" : "Woodstox") + " pass (" + (aaltoWins ? "Woodstox " : "Aalto ")
-                                + Report.figure(Math.min(aalto.median(), woodstox.median())) + ")",
+                                + Comparisons.figure(Math.min(aalto.median(), woodstox.median())) + ")",
                         "MB/s",
                         speed.rate("shred", form),
                         aaltoWins ? aalto : woodstox,
@@ -61,7 +61,7 @@ final class ShreddingSpeed implements AutoCloseable {
     }
 
     private String meanSize() {
-        return Report.figure(bytes / 1e3 / files.size()) + " KB";
+        return Comparisons.figure(bytes / 1e3 / files.size()) + " KB";
     }
 
     private Series rate(String benchmark, String form) throws RunnerException {

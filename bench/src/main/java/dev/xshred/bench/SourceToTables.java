@@ -35,7 +35,8 @@ final class SourceToTables {
         this.count = count;
     }
 
-    static void measure(Rig rig, Path contractFile, Documents documents, int repeats, Report report) throws Exception {
+    static void measure(Rig rig, Path contractFile, Documents documents, int repeats, Comparisons report)
+            throws Exception {
         Contract contract = Contracts.load(contractFile);
         try (Sink sink = new Sink(rig, contract, 1)) {
             SourceToTables test = new SourceToTables(rig, contractFile, contract, sink, documents.count());

@@ -30,7 +30,7 @@ final class TopicToTables {
     }
 
     /** @return our rows a second for new documents */
-    static Series measure(Rig rig, Contract contract, Documents documents, int tasks, int repeats, Report report)
+    static Series measure(Rig rig, Contract contract, Documents documents, int tasks, int repeats, Comparisons report)
             throws Exception {
         try (Sink sink = new Sink(rig, contract, tasks)) {
             TopicToTables test = new TopicToTables(sink, contract.layout());
@@ -43,7 +43,7 @@ final class TopicToTables {
                             () -> rows / test.copyIn(encoded),
                             () -> rows / sink.loadNew(documents),
                             () -> rows / test.update(documents)));
-            String each = Report.figure((double) rows / documents.count()) + " rows each";
+            String each = Comparisons.figure((double) rows / documents.count()) + " rows each";
             report.add(new Comparison(
                     "Topic to tables, new documents (" + each + ")",
                     "bare COPY, same keys and constraints",

@@ -23,7 +23,7 @@ final class Causes {
     static final class Cause {
         final Key key;
         final Finding first;
-        final Occurrences tally = new Occurrences();
+        final Occurrences occurrences = new Occurrences();
         final Set<String> documents = new LinkedHashSet<>();
         final Set<String> values = new LinkedHashSet<>();
 
@@ -36,7 +36,7 @@ final class Causes {
     /** @param number the document's, from 1 */
     Cause add(Finding finding, String document, long number) {
         Cause cause = causes.computeIfAbsent(Key.of(finding), unused -> new Cause(finding));
-        cause.tally.add(number);
+        cause.occurrences.add(number);
         if (cause.documents.size() < MOST_EXAMPLES) {
             cause.documents.add(document);
         }
@@ -49,7 +49,7 @@ final class Causes {
     /** The commonest first. */
     List<Cause> all() {
         return causes.values().stream()
-                .sorted(Comparator.comparingLong(cause -> -cause.tally.documents))
+                .sorted(Comparator.comparingLong(cause -> -cause.occurrences.documents))
                 .toList();
     }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Coverage {
     private static final int MOST_PLACES = 50_000;
 
-    private final Place top = new Place(null, "");
+    private final PathUsage top = new PathUsage(null, "");
 
     /** The names of elements that had something in them somewhere. Being empty says nothing, for those. */
     private final Set<String> withContent = new HashSet<>();
@@ -38,7 +38,7 @@ final class Coverage {
             @Nullable String example) {}
 
     /** @param reads null if no row could be made, so that only the document's paths are of interest */
-    Function<Node, Place> add(Node document, @Nullable Reads reads) {
+    Function<Node, PathUsage> add(Node document, @Nullable Reads reads) {
         Walk walk = new Walk(reads, ++documents);
         walk.element(document, top, false, false);
         return node -> walk.placeByOrder.get(node.order());
@@ -58,8 +58,8 @@ final class Coverage {
         return losses;
     }
 
-    private void collect(Place place, List<Loss> losses) {
-        List<Place> losing = place.keptWithin
+    private void collect(PathUsage place, List<Loss> losses) {
+        List<PathUsage> losing = place.keptWithin
                 ? List.of()
                 : place.subtree().stream().filter(each -> lost(each).count > 0).toList();
         if (losing.size() > 1) {
@@ -76,28 +76,28 @@ final class Coverage {
         if (lost.count > 0) {
             losses.add(new Loss(place.path(), 0, lost.count, lost.documents, place.kept, place.example));
         }
-        for (Place child : place.children.values()) {
+        for (PathUsage child : place.children.values()) {
             collect(child, losses);
         }
     }
 
     /** That an element such as {@code <skipped/>} is there is its value. */
-    private Occurrences lost(Place place) {
+    private Occurrences lost(PathUsage place) {
         return withContent.contains(place.step) || place.left.count > 0 ? place.left : place.unnoticed;
     }
 
-    private Place child(Place parent, String step) {
-        Place child = parent.step.equals(Place.REST) ? parent : parent.children.get(step);
+    private PathUsage child(PathUsage parent, String step) {
+        PathUsage child = parent.step.equals(PathUsage.REST) ? parent : parent.children.get(step);
         if (child != null) {
             return child;
         }
         return parent.children.computeIfAbsent(
-                ++places > MOST_PLACES ? Place.REST : step, name -> new Place(parent, name));
+                ++places > MOST_PLACES ? PathUsage.REST : step, name -> new PathUsage(parent, name));
     }
 
     /** One document. Nodes are met in the order of their numbers. */
     private final class Walk {
-        final List<Place> placeByOrder = new ArrayList<>();
+        final List<PathUsage> placeByOrder = new ArrayList<>();
         private final @Nullable Reads reads;
         private final long document;
 
@@ -107,7 +107,7 @@ final class Coverage {
         }
 
         /** Gives whether anything in it was left behind. */
-        boolean element(Node element, Place place, boolean textReadAbove, boolean markupReadAbove) {
+        boolean element(Node element, PathUsage place, boolean textReadAbove, boolean markupReadAbove) {
             placeByOrder.add(place);
             boolean markupRead = markupReadAbove || (reads != null && reads.markup.get(element.order()));
             boolean textRead = textReadAbove || markupRead || isRead(element);
@@ -119,7 +119,7 @@ final class Coverage {
             }
             for (Node child = element.firstChild(); child != null; child = child.next()) {
                 if (child.kind() == Node.Kind.ELEMENT) {
-                    Place below = child(place, child.localName());
+                    PathUsage below = child(place, child.localName());
                     anyLeft |= element(child, below, textRead, markupRead);
                     place.keptWithin |= below.keptWithin;
                     empty = false;
@@ -131,7 +131,7 @@ final class Coverage {
                     empty = false;
                 }
             }
-            if (!empty && !place.step.equals(Place.REST)) {
+            if (!empty && !place.step.equals(PathUsage.REST)) {
                 withContent.add(place.step);
             } else if (empty && reads != null && !element.isNil() && !textRead && !reads.noticed.get(element.order())) {
                 place.unnoticed.add(document);
@@ -142,10 +142,10 @@ final class Coverage {
             return anyLeft;
         }
 
-        private boolean attribute(Node attribute, Place owner, boolean markupRead) {
+        private boolean attribute(Node attribute, PathUsage owner, boolean markupRead) {
             boolean builtIn = attribute.namespace().equals(XMLConstants.XML_NS_URI)
                     || attribute.namespace().equals(XMLConstants.W3C_XML_SCHEMA_INSTANCE_NS_URI);
-            Place place = child(owner, "@" + (builtIn ? attribute.name() : attribute.localName()));
+            PathUsage place = child(owner, "@" + (builtIn ? attribute.name() : attribute.localName()));
             placeByOrder.add(place);
             if (isNil(attribute) || attribute.text().isEmpty()) {
                 return false;
@@ -158,7 +158,7 @@ final class Coverage {
             return left;
         }
 
-        private boolean value(Node node, Place place, boolean kept) {
+        private boolean value(Node node, PathUsage place, boolean kept) {
             if (kept) {
                 place.kept++;
                 place.keptWithin = true;

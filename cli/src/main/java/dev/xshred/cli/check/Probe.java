@@ -37,7 +37,7 @@ final class Probe {
     private int furthest = -1;
 
     private @Nullable Step failing;
-    private final Set<Place> lastPlaces = new LinkedHashSet<>();
+    private final Set<PathUsage> lastPlaces = new LinkedHashSet<>();
     private boolean filtered;
     private boolean isLastStep;
 
@@ -65,7 +65,7 @@ final class Probe {
         return tried && !matched;
     }
 
-    void tryFrom(Node context, Scope scope, Function<Node, Place> places) {
+    void tryFrom(Node context, Scope scope, Function<Node, PathUsage> places) {
         if (matched) {
             return;
         }
@@ -77,7 +77,7 @@ final class Probe {
         }
     }
 
-    private void follow(Term.Selection selection, Node context, Scope scope, Function<Node, Place> places) {
+    private void follow(Term.Selection selection, Node context, Scope scope, Function<Node, PathUsage> places) {
         if (selection instanceof Term.Union union) {
             follow(union.parts().get(0), context, scope, places);
         } else if (selection instanceof Term.Filtered inner) {
@@ -96,7 +96,7 @@ final class Probe {
         }
     }
 
-    private void stoppedAt(int index, Step step, List<Node> from, Scope scope, Function<Node, Place> places) {
+    private void stoppedAt(int index, Step step, List<Node> from, Scope scope, Function<Node, PathUsage> places) {
         if (index > furthest) {
             furthest = index;
             failing = step;
@@ -146,14 +146,14 @@ final class Probe {
     }
 
     /** @param steps from where the path stopped */
-    private record Candidate(Place place, String steps) {
+    private record Candidate(PathUsage place, String steps) {
         String name() {
             return place.step.replace("@", "");
         }
     }
 
     /** A near name at the same level, as an attribute or an element; else the same name further down. */
-    private Optional<Candidate> nearest(String wanted, Predicate<Place> eligible) {
+    private Optional<Candidate> nearest(String wanted, Predicate<PathUsage> eligible) {
         String name = wanted.replace("@", "");
         List<Candidate> beside = below(1).stream()
                 .filter(candidate -> eligible.test(candidate.place()))

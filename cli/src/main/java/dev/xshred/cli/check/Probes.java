@@ -97,7 +97,7 @@ final class Probes {
                         maker.probes(use, Stream.of(selector.where(), selector.identity(), priority))));
     }
 
-    void add(Node document, Trace trace, Function<Node, Place> places) {
+    void add(Node document, Trace trace, Function<Node, PathUsage> places) {
         root.tryFrom(document, new NoRow(), places);
         for (Trace.Origin row : trace.tried()) {
             for (Probe probe : fromOwnRows.getOrDefault(row.template(), List.of())) {

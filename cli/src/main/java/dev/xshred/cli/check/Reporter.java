@@ -114,7 +114,7 @@ final class Reporter {
                     + (outcome.accepted() < outcome.tried() ? "; the rest have other faults" : "");
             cells.add(withValues(
                     List.of(
-                            title(cause) + ": " + count(cause.tally.documents, "document"),
+                            title(cause) + ": " + count(cause.occurrences.documents, "document"),
                             cause.first.message() + (cause.first.path() == null ? "" : ", at " + cause.first.path()),
                             String.join(", ", cause.documents),
                             edits.isEmpty()
@@ -184,7 +184,7 @@ final class Reporter {
         List<List<Object>> cells = new ArrayList<>();
         for (Causes.Cause cause : changes.all()) {
             cells.add(withValues(
-                    List.of(cause.tally.documents, cause.tally.count, title(cause), cause.first.message()),
+                    List.of(cause.occurrences.documents, cause.occurrences.count, title(cause), cause.first.message()),
                     String.join(" | ", cause.values)));
         }
         add(

@@ -121,8 +121,8 @@ final class Survey {
         for (Finding finding : verdict.findings()) {
             Causes.Cause cause = rejections.add(finding, input.name(), documents);
             Subject subject = cause.key.subject();
-            wanted |= cause.tally.documents <= Specimens.MOST_ALIKE;
-            novel |= cause.tally.documents == 1;
+            wanted |= cause.occurrences.documents <= Specimens.MOST_ALIKE;
+            novel |= cause.occurrences.documents == 1;
             if (subject.kind().equals(Subject.VALUE)) {
                 novel |= misfits.computeIfAbsent(subject, unused -> new Misfits())
                         .add(finding, mapping(subject));

@@ -51,13 +51,13 @@ public final class JoinCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Elements elements = new Elements(limits.limits());
-        if (!Elements.isName(root)) {
+        Embedder embedder = new Embedder(limits.limits());
+        if (!Embedder.isName(root)) {
             throw new CommandException("--root must be an element's name, without a prefix.");
         }
         boolean packed = gzip || String.valueOf(file).toLowerCase(Locale.ROOT).endsWith(".gz");
         OutputFile.Packing packing = packed ? OutputFile.Packing.GZIP : OutputFile.Packing.PLAIN;
-        try (InOrder<Elements.Element> records = work.inOrder(files.open(limits.limits()), elements::of)) {
+        try (InOrder<Embedder.Element> records = work.inOrder(files.open(limits.limits()), embedder::of)) {
             if (file == null) {
                 try (OutputStream out = packing.around(terminal.bytesOut())) {
                     return join(records, out);
@@ -71,10 +71,10 @@ public final class JoinCommand implements Callable<Integer> {
         }
     }
 
-    private int join(Iterable<Elements.Element> records, OutputStream out) throws IOException {
+    private int join(Iterable<Embedder.Element> records, OutputStream out) throws IOException {
         int status = ExitStatus.OK;
         out.write(("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<" + root + ">\n").getBytes(UTF_8));
-        for (Elements.Element record : records) {
+        for (Embedder.Element record : records) {
             if (record.fault() == null) {
                 out.write(record.markup().getBytes(UTF_8));
                 out.write('\n');

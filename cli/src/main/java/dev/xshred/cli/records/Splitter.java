@@ -78,7 +78,7 @@ public final class Splitter {
 
     private final class Cutting {
         private final Window window;
-        private final Markup markup;
+        private final MarkupSkipper markup;
         private final Envelope envelope;
         private boolean rootSeen;
         /** Where the record that is being read starts; 0 between records. */
@@ -86,7 +86,7 @@ public final class Splitter {
 
         Cutting(Utf8Stream stream) throws IOException {
             this.window = new Window(stream.bytes(), limits.documentBytes());
-            this.markup = new Markup(window);
+            this.markup = new MarkupSkipper(window);
             this.envelope = new Envelope(parser, stream.version());
             window.takes(BYTE_ORDER_MARK);
         }
@@ -115,7 +115,7 @@ public final class Splitter {
 
         private @Nullable Piece character() throws IOException, Broken {
             int next = window.take();
-            if (envelope.depth() == 0 && !Markup.isSpace(next)) {
+            if (envelope.depth() == 0 && !MarkupSkipper.isSpace(next)) {
                 throw new Broken("there is text outside the root element");
             }
             if (next != '&' || window.peek(0) == '#') {
@@ -138,11 +138,11 @@ public final class Splitter {
             }
             long offset = window.offset();
             window.mark();
-            if (!rootSeen && window.has(0, Markup.DOCTYPE)) {
+            if (!rootSeen && window.has(0, MarkupSkipper.DOCTYPE)) {
                 markup.passDoctype();
                 envelope.declare(markedText());
-            } else if (window.has(0, Markup.END_TAG)) {
-                String name = new String(name(Markup.END_TAG.length), UTF_8);
+            } else if (window.has(0, MarkupSkipper.END_TAG)) {
+                String name = new String(name(MarkupSkipper.END_TAG.length), UTF_8);
                 markup.passTag();
                 envelope.leave(name);
             } else {
@@ -217,7 +217,7 @@ public final class Splitter {
         private byte[] name(int ahead) throws IOException, Broken {
             ByteArrayOutputStream name = new ByteArrayOutputStream();
             for (int next = window.peek(ahead);
-                    !Markup.endsName(next) && next != ';' && next != '<';
+                    !MarkupSkipper.endsName(next) && next != ';' && next != '<';
                     next = window.peek(ahead + name.size())) {
                 if (name.size() == LONGEST_NAME) {
                     throw new Broken(UnreadableXml.LIMIT, "a name is longer than " + LONGEST_NAME + " bytes");

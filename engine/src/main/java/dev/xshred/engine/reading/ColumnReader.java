@@ -26,13 +26,13 @@ import org.jspecify.annotations.Nullable;
 final class ColumnReader {
     private static final Notation CONSTANTS = new Notation(null, List.of(), ZoneOffset.UTC);
 
-    private final Entry contract;
-    private final Entry column;
-    private final Entry override;
+    private final JsonEntry contract;
+    private final JsonEntry column;
+    private final JsonEntry override;
     private final ColumnType type;
 
     /** @param override the template's entry for this column, which may be absent */
-    ColumnReader(Entry contract, Entry column, Entry override) {
+    ColumnReader(JsonEntry contract, JsonEntry column, JsonEntry override) {
         this.contract = contract;
         this.column = column;
         this.override = override;
@@ -63,11 +63,11 @@ final class ColumnReader {
         return !sources(column).isEmpty() || !sources(override).isEmpty();
     }
 
-    private Entry own(String key) {
+    private JsonEntry own(String key) {
         return override.get(key).or(column.get(key));
     }
 
-    private Entry policy(String key) {
+    private JsonEntry policy(String key) {
         return own(key).or(contract.get(key));
     }
 
@@ -95,7 +95,7 @@ final class ColumnReader {
     }
 
     private BinaryEncoding encoding() {
-        Entry encoding = own("encoding");
+        JsonEntry encoding = own("encoding");
         if (encoding.isPresent() && type.kind() != Kind.BINARY) {
             throw encoding.wrong("only a binary column has an encoding");
         }
@@ -104,14 +104,14 @@ final class ColumnReader {
                 : BinaryEncoding.EITHER;
     }
 
-    private static List<String> sources(Entry entry) {
+    private static List<String> sources(JsonEntry entry) {
         return Vocabulary.VALUE_SOURCES.stream()
                 .filter(key -> entry.get(key).isPresent())
                 .toList();
     }
 
     private ValueSource source(Names names, List<String> earlier) {
-        Entry giver = sources(override).isEmpty() ? column : override;
+        JsonEntry giver = sources(override).isEmpty() ? column : override;
         List<String> sources = sources(giver);
         if (sources.size() > 1) {
             throw giver.wrong("give only one of " + String.join(" and ", sources));
@@ -119,7 +119,7 @@ final class ColumnReader {
         if (sources.isEmpty()) {
             return new ValueSource.Constant(null);
         }
-        Entry entry = giver.get(sources.get(0));
+        JsonEntry entry = giver.get(sources.get(0));
         if (sources.contains("value")) {
             return new ValueSource.Constant(constant(entry));
         }
@@ -131,7 +131,7 @@ final class ColumnReader {
     }
 
     private @Nullable Lookup lookup(Names names) {
-        Entry entry = own("lookup");
+        JsonEntry entry = own("lookup");
         if (!entry.isPresent()) {
             return null;
         }
@@ -144,20 +144,20 @@ final class ColumnReader {
     }
 
     private ValueSource.@Nullable Constant fallback(@Nullable Lookup lookup) {
-        Entry entry = own("fallback");
+        JsonEntry entry = own("fallback");
         if (entry.isPresent() && lookup == null) {
             throw entry.wrong("a fallback is for codes that a \"lookup\" lacks; for absent values, give a \"default\"");
         }
         return entry.isPresent() ? new ValueSource.Constant(constant(entry)) : null;
     }
 
-    private @Nullable Object constant(Entry entry) {
+    private @Nullable Object constant(JsonEntry entry) {
         Object value = entry.scalar();
         return value == null ? null : converted(value, entry);
     }
 
     /** By way of its text, so that a number with too many digits is refused and not rounded. */
-    private Object converted(Object value, Entry place) {
+    private Object converted(Object value, JsonEntry place) {
         try {
             return new Conversion(type, CONSTANTS, Excess.REJECT, encoding())
                     .apply(value instanceof Boolean ? value : Spelling.of(value));

@@ -32,13 +32,13 @@ public final class ContractReader {
 
     private static final String LEDGER_PREFIX = "xshred_";
 
-    private final Entry contract;
+    private final JsonEntry contract;
     private final java.nio.file.Path folder;
     private final Problems problems = new Problems();
     private final Map<String, TableReader.Result> tables = new LinkedHashMap<>();
 
     private ContractReader(JsonNode json, java.nio.file.Path folder) {
-        this.contract = new Entry(json, "");
+        this.contract = new JsonEntry(json, "");
         this.folder = folder;
     }
 
@@ -104,7 +104,7 @@ public final class ContractReader {
     }
 
     private void checkFormat() {
-        Entry format = contract.get("xshred");
+        JsonEntry format = contract.get("xshred");
         if (!format.isPresent()) {
             throw contract.wrong("must be a JSON object that starts with \"xshred\": " + FORMAT);
         }
@@ -138,7 +138,7 @@ public final class ContractReader {
 
     /** Parents first, and otherwise in the contract's order. A table whose parent is wrong is not looked at. */
     private void readTables(Names names) {
-        Map<String, Entry> waiting = contract.get("tables").members();
+        Map<String, JsonEntry> waiting = contract.get("tables").members();
         checkFamily(waiting);
         Set<String> failed = new HashSet<>();
         while (!waiting.isEmpty()) {
@@ -169,7 +169,7 @@ public final class ContractReader {
         }
     }
 
-    private void checkFamily(Map<String, Entry> all) {
+    private void checkFamily(Map<String, JsonEntry> all) {
         List<String> taken = new ArrayList<>();
         all.forEach((name, table) -> {
             table.withKeys(Vocabulary.CHILD_TABLE, problems);
@@ -197,7 +197,7 @@ public final class ContractReader {
 
     private @Nullable SchemaGate schema() {
         List<java.nio.file.Path> files = new ArrayList<>();
-        for (Entry entry : contract.get("xsd").items()) {
+        for (JsonEntry entry : contract.get("xsd").items()) {
             java.nio.file.Path file = entry.parsed(folder::resolve);
             if (!Files.isReadable(file)) {
                 throw entry.wrong("cannot read " + file);
@@ -212,7 +212,7 @@ public final class ContractReader {
     }
 
     private SourceHints hints() {
-        Entry source = contract.get("source");
+        JsonEntry source = contract.get("source");
         if (source.isPresent()) {
             source.withKeys(Vocabulary.SOURCE, problems);
         }

@@ -10,7 +10,7 @@ final class Identifiers {
 
     private Identifiers() {}
 
-    static String checked(String name, Collection<String> taken, Entry place) {
+    static String checked(String name, Collection<String> taken, JsonEntry place) {
         if (name.isBlank() || !name.equals(name.strip()) || name.chars().anyMatch(Character::isISOControl)) {
             throw place.wrong("a name cannot be blank, start or end with a space, or hold a control character");
         }

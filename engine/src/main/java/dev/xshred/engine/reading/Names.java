@@ -20,11 +20,11 @@ record Names(PathNames paths, Map<String, Lookup> lookups, Notation notation) {
         return new Names(paths, lookups, other);
     }
 
-    Path path(Entry entry) {
+    Path path(JsonEntry entry) {
         return entry.parsed(text -> Path.parse(text, paths));
     }
 
-    Path nodes(Entry entry) {
+    Path nodes(JsonEntry entry) {
         Path path = path(entry);
         if (!path.selectsNodes()) {
             throw entry.wrong("must select elements or attributes, not give a value");
@@ -32,11 +32,11 @@ record Names(PathNames paths, Map<String, Lookup> lookups, Notation notation) {
         return path;
     }
 
-    Expression value(Entry entry, List<String> columns) {
+    Expression value(JsonEntry entry, List<String> columns) {
         return entry.parsed(text -> Expression.parse(text, new ExpressionNames(paths, columns, lookups, notation)));
     }
 
-    Expression condition(Entry entry, List<String> columns) {
+    Expression condition(JsonEntry entry, List<String> columns) {
         return entry.parsed(
                 text -> Expression.parseCondition(text, new ExpressionNames(paths, columns, lookups, notation)));
     }

@@ -12,12 +12,12 @@ import org.jspecify.annotations.Nullable;
 final class Notations {
     private Notations() {}
 
-    static Notation read(Entry locale, Entry formats, Entry zone) {
+    static Notation read(JsonEntry locale, JsonEntry formats, JsonEntry zone) {
         List<String> patterns = formats.items().stream().map(Notations::format).toList();
         return new Notation(locale(locale), patterns, zone(zone));
     }
 
-    private static String format(Entry entry) {
+    private static String format(JsonEntry entry) {
         try {
             Notation.checkFormat(entry.text());
             return entry.text();
@@ -26,7 +26,7 @@ final class Notations {
         }
     }
 
-    private static @Nullable Locale locale(Entry entry) {
+    private static @Nullable Locale locale(JsonEntry entry) {
         if (!entry.isPresent() || entry.json().isNull()) {
             return null;
         }
@@ -38,7 +38,7 @@ final class Notations {
         return locale;
     }
 
-    private static @Nullable ZoneId zone(Entry entry) {
+    private static @Nullable ZoneId zone(JsonEntry entry) {
         try {
             return entry.isPresent() ? ZoneId.of(entry.text().strip()) : null;
         } catch (DateTimeException e) {

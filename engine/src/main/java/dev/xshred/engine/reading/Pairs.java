@@ -13,11 +13,11 @@ import tools.jackson.databind.node.ObjectNode;
 final class Pairs {
     private Pairs() {}
 
-    static List<Entry> templates(Entry pairs, Set<String> columns, Names names) {
+    static List<JsonEntry> templates(JsonEntry pairs, Set<String> columns, Names names) {
         String nameColumn = column(pairs.get("name"), columns);
         String valueColumn = column(pairs.get("value"), columns);
-        Entry from = pairs.get("from");
-        List<Entry> templates = new ArrayList<>();
+        JsonEntry from = pairs.get("from");
+        List<JsonEntry> templates = new ArrayList<>();
         if (from.json().isObject()) {
             from.members().forEach((name, path) -> templates.add(template(nameColumn, name, valueColumn, path)));
         } else {
@@ -29,14 +29,14 @@ final class Pairs {
         return templates;
     }
 
-    private static String column(Entry entry, Set<String> columns) {
+    private static String column(JsonEntry entry, Set<String> columns) {
         if (!columns.contains(entry.text())) {
             throw entry.wrong("unknown column " + entry.text() + Nearest.hint(entry.text(), columns));
         }
         return entry.text();
     }
 
-    private static String lastName(Entry path, Names names) {
+    private static String lastName(JsonEntry path, Names names) {
         if (names.path(path).term() instanceof Term.Steps steps) {
             Step last = steps.steps().get(steps.steps().size() - 1);
             if (last.name() != null) {
@@ -46,12 +46,12 @@ final class Pairs {
         throw path.wrong("ends in no name; make \"from\" an object that maps each name to its path");
     }
 
-    private static Entry template(String nameColumn, String name, String valueColumn, Entry path) {
+    private static JsonEntry template(String nameColumn, String name, String valueColumn, JsonEntry path) {
         ObjectNode template = JsonNodeFactory.instance.objectNode();
         template.put("keep_if", "\"" + valueColumn.replace("\"", "\"\"") + "\" IS NOT EMPTY");
         ObjectNode columns = template.putObject("columns");
         columns.putObject(nameColumn).put("value", name);
         columns.putObject(valueColumn).put("from", path.text());
-        return new Entry(template, path.place());
+        return new JsonEntry(template, path.place());
     }
 }

@@ -9,15 +9,15 @@ import java.util.List;
 final class SelectorReader {
     private SelectorReader() {}
 
-    static Selector read(Entry entry, Names names, Problems problems) {
+    static Selector read(JsonEntry entry, Names names, Problems problems) {
         if (!entry.json().isObject()) {
             return Selector.all(names.nodes(entry));
         }
         entry.withKeys(Vocabulary.SELECTOR, problems);
-        Entry where = entry.get("where");
-        Entry identity = entry.get("identity");
-        Entry priority = entry.get("priority");
-        Entry pick = entry.get("pick");
+        JsonEntry where = entry.get("where");
+        JsonEntry identity = entry.get("identity");
+        JsonEntry priority = entry.get("priority");
+        JsonEntry pick = entry.get("pick");
         if (identity.isPresent() && !pick.isPresent()) {
             throw entry.wrong("say which element of an identity stays: \"pick\": \"first\" or \"last\"");
         }
@@ -29,7 +29,7 @@ final class SelectorReader {
                 pick.option(List.of(Pick.values())));
     }
 
-    private static Selector.Priority priority(Entry entry, Names names) {
+    private static Selector.Priority priority(JsonEntry entry, Names names) {
         Expression by = names.value(entry.get("by"), List.of());
         List<String> order = entry.get("order").texts();
         if (order.isEmpty()) {

@@ -12,11 +12,11 @@ import tools.jackson.databind.JsonNode;
  *
  * @param text null if the contract has none
  */
-record StylesheetReader(Entry contract, @Nullable String text) {
+record StylesheetReader(JsonEntry contract, @Nullable String text) {
     private static final String KEY = "xslt";
 
-    static StylesheetReader of(Entry contract, Path folder) {
-        Entry entry = contract.get(KEY);
+    static StylesheetReader of(JsonEntry contract, Path folder) {
+        JsonEntry entry = contract.get(KEY);
         String given = entry.textIfPresent();
         if (given == null || given.stripLeading().startsWith("<")) {
             return new StylesheetReader(contract, given);

@@ -21,13 +21,13 @@ final class TableReader {
     /** @param names in scope within the table's rows, and so for its children */
     record Result(TableMapping mapping, Names names) {}
 
-    private final Entry contract;
-    private final Entry table;
+    private final JsonEntry contract;
+    private final JsonEntry table;
     private final String name;
     private final @Nullable Table parent;
     private final Problems problems;
 
-    TableReader(Entry contract, String name, @Nullable Table parent, Problems problems) {
+    TableReader(JsonEntry contract, String name, @Nullable Table parent, Problems problems) {
         this.contract = contract;
         this.table = contract.get("tables").get(name);
         this.name = name;
@@ -39,7 +39,7 @@ final class TableReader {
         checkRootKeys();
         List<Choice> choices = new ArrayList<>();
         Names names = outer;
-        for (Map.Entry<String, Entry> entry : ownAndContracts("choices")) {
+        for (Map.Entry<String, JsonEntry> entry : ownAndContracts("choices")) {
             if (!CHOICE_NAME.matcher(entry.getKey()).matches()) {
                 throw entry.getValue().wrong("name a choice with letters, digits and _, and not key or source");
             }
@@ -75,8 +75,8 @@ final class TableReader {
     }
 
     /** The contract's own choices and checks are those of its root table. */
-    private List<Map.Entry<String, Entry>> ownAndContracts(String key) {
-        List<Map.Entry<String, Entry>> entries = new ArrayList<>();
+    private List<Map.Entry<String, JsonEntry>> ownAndContracts(String key) {
+        List<Map.Entry<String, JsonEntry>> entries = new ArrayList<>();
         if (parent == null) {
             entries.addAll(contract.get(key).members().entrySet());
         }
@@ -85,7 +85,7 @@ final class TableReader {
     }
 
     private @Nullable Recursion recursion(Names outer, List<RowTemplate> templates) {
-        Entry recursive = table.get("recursive");
+        JsonEntry recursive = table.get("recursive");
         if (!recursive.isPresent()) {
             return null;
         }
@@ -93,14 +93,14 @@ final class TableReader {
         if (templates.size() > 1 || table.get("on_duplicate").isPresent()) {
             throw recursive.wrong("a recursive table has one template, and no \"on_duplicate\"");
         }
-        Entry rows = recursive.get("rows").or(table.get("rows")).or(recursive.get("rows"));
+        JsonEntry rows = recursive.get("rows").or(table.get("rows")).or(recursive.get("rows"));
         return new Recursion(SelectorReader.read(rows, outer, problems));
     }
 
     private List<Check> checks(Table layout, Names names) {
         List<String> columns = layout.columns().stream().map(Column::name).toList();
         List<Check> checks = new ArrayList<>();
-        for (Map.Entry<String, Entry> check : ownAndContracts("checks")) {
+        for (Map.Entry<String, JsonEntry> check : ownAndContracts("checks")) {
             problems.attempt(() -> checks.add(new Check(check.getKey(), names.condition(check.getValue(), columns))));
         }
         return List.copyOf(checks);

@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
 /** Works out a table's layout: its columns with the inherited ones, its key and its links. */
 final class TableShape {
     private final String name;
-    private final Entry table;
+    private final JsonEntry table;
     private final @Nullable Table parent;
     private final List<Column> inherited = new ArrayList<>();
 
-    TableShape(String name, Entry table, @Nullable Table parent) {
+    TableShape(String name, JsonEntry table, @Nullable Table parent) {
         this.name = name;
         this.table = table;
         this.parent = parent;
@@ -38,7 +38,7 @@ final class TableShape {
     }
 
     /** {@code parent_key} lists all the new names in order, or maps some old names to new ones. */
-    private void inherit(Table from, Entry renames) {
+    private void inherit(Table from, JsonEntry renames) {
         boolean listed = renames.isPresent() && !renames.json().isObject();
         if (listed && renames.items().size() != from.key().size()) {
             throw renames.wrong("give one name for each of " + from.key() + ", or an object of old and new names");
@@ -48,7 +48,7 @@ final class TableShape {
         }
         for (int i = 0; i < from.key().size(); i++) {
             Column column = from.column(from.key().get(i));
-            Entry rename = listed ? renames.items().get(i) : renames.get(column.name());
+            JsonEntry rename = listed ? renames.items().get(i) : renames.get(column.name());
             String here =
                     Identifiers.checked(rename.isPresent() ? rename.text() : column.name(), inheritedNames(), rename);
             inherited.add(new Column(here, column.type(), true, column.leniency()));
@@ -89,7 +89,7 @@ final class TableShape {
     }
 
     private List<String> key(List<Column> columns) {
-        Entry entry = table.get("key");
+        JsonEntry entry = table.get("key");
         List<String> key = entry.texts();
         if (key.isEmpty() || key.stream().distinct().count() < key.size()) {
             throw entry.wrong("list the columns that tell one row from another, each once; where the document has"
@@ -111,7 +111,7 @@ final class TableShape {
         if (!table.get("recursive").isPresent()) {
             return null;
         }
-        Entry link = table.get("recursive").get("link");
+        JsonEntry link = table.get("recursive").get("link");
         List<String> own = key.stream()
                 .filter(column -> !inheritedNames().contains(column))
                 .toList();
@@ -176,7 +176,7 @@ final class TableShape {
                 && from.path().readsPosition();
     }
 
-    private static void requireAmong(String name, Collection<String> known, String what, Entry place) {
+    private static void requireAmong(String name, Collection<String> known, String what, JsonEntry place) {
         if (!known.contains(name)) {
             throw place.wrong(name + " is not a " + what + Nearest.hint(name, known));
         }

@@ -16,14 +16,14 @@ import tools.jackson.databind.node.JsonNodeFactory;
 
 /** Reads the ways in which one table's rows are made. */
 final class TemplateReader {
-    private final Entry contract;
-    private final Entry table;
-    private final Map<String, Entry> columns;
+    private final JsonEntry contract;
+    private final JsonEntry table;
+    private final Map<String, JsonEntry> columns;
     private final List<String> inherited;
     private final Problems problems;
     private final Set<String> sourced = new HashSet<>();
 
-    TemplateReader(Entry contract, Entry table, List<String> inherited, Problems problems) {
+    TemplateReader(JsonEntry contract, JsonEntry table, List<String> inherited, Problems problems) {
         this.contract = contract;
         this.table = table;
         this.columns = table.get("columns").members();
@@ -61,17 +61,19 @@ final class TemplateReader {
         return List.copyOf(templates);
     }
 
-    private List<Entry> entries(Names names) {
-        List<Entry> entries = new ArrayList<>();
+    private List<JsonEntry> entries(Names names) {
+        List<JsonEntry> entries = new ArrayList<>();
         if (table.get("pairs").isPresent()) {
             entries.addAll(
                     Pairs.templates(table.get("pairs").withKeys(Vocabulary.PAIRS, problems), columns.keySet(), names));
         }
         table.get("templates").items().forEach(entry -> entries.add(entry.withKeys(Vocabulary.TEMPLATE, problems)));
-        return entries.isEmpty() ? List.of(new Entry(JsonNodeFactory.instance.objectNode(), table.place())) : entries;
+        return entries.isEmpty()
+                ? List.of(new JsonEntry(JsonNodeFactory.instance.objectNode(), table.place()))
+                : entries;
     }
 
-    private RowTemplate template(Entry template, Names outer, Names inner) {
+    private RowTemplate template(JsonEntry template, Names outer, Names inner) {
         for (String name : template.get("columns").members().keySet()) {
             if (!columns.containsKey(name)) {
                 throw template.get("columns")
@@ -92,9 +94,9 @@ final class TemplateReader {
             });
             earlier.add(name);
         });
-        Entry rows = template.get("rows").or(table.get("rows"));
+        JsonEntry rows = template.get("rows").or(table.get("rows"));
         List<Expression> keepIf = Stream.of(table.get("keep_if"), template.get("keep_if"))
-                .filter(Entry::isPresent)
+                .filter(JsonEntry::isPresent)
                 .map(condition -> inner.condition(condition, earlier))
                 .toList();
         return new RowTemplate(
@@ -104,9 +106,9 @@ final class TemplateReader {
     }
 
     /** A text stands for {@code {"from": text}}. */
-    private Entry override(Entry entry) {
+    private JsonEntry override(JsonEntry entry) {
         if (entry.json().isString()) {
-            return new Entry(JsonNodeFactory.instance.objectNode().put("from", entry.text()), entry.place());
+            return new JsonEntry(JsonNodeFactory.instance.objectNode().put("from", entry.text()), entry.place());
         }
         if (entry.get("type").isPresent()) {
             throw entry.get("type").wrong("a column has one type; give it under the table's \"columns\"");

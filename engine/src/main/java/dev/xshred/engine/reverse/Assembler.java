@@ -56,7 +56,7 @@ public final class Assembler {
     private final Contract contract;
     private final Set<String> sourceColumns;
     private final Shredder shredder;
-    private final Prefixes prefixes;
+    private final ContractNamespaces prefixes;
     private final Builder builder;
     private final TableWriter root;
     private final List<TableWriter> tables;
@@ -66,7 +66,7 @@ public final class Assembler {
         this.contract = contract;
         this.sourceColumns = contract.sourceColumns();
         this.shredder = new Shredder(mappingAlone(contract), limits);
-        this.prefixes = new Prefixes(contract);
+        this.prefixes = new ContractNamespaces(contract);
         Routes routes = new Routes(contract);
         this.builder = new Builder(routes, prefixes);
         this.root = new TableWriter(contract, contract.tables().get(0), routes, builder);
@@ -116,13 +116,13 @@ public final class Assembler {
     }
 
     private Assembled assemble(DocumentRows rows, String sourceKey) {
-        Draft document = Draft.document();
-        root.write(rows.of(0), new Place(document, "", null), rows);
+        DraftNode document = DraftNode.document();
+        root.write(rows.of(0), new RowNode(document, "", null), rows);
         if (document.elements.isEmpty()) {
             throw new ContractException(
                     "no document can be made for the root " + contract.root().text());
         }
-        Place top = new Place(rootRowIn(document), root.table().name(), null);
+        RowNode top = new RowNode(rootRowIn(document), root.table().name(), null);
         builder.satisfy(
                 top, contract.required().stream().map(path -> path.term()).toList());
         rows.finish();
@@ -138,7 +138,7 @@ public final class Assembler {
                 : new Assembled(xml, key, Set.of(), again.findings().get(0));
     }
 
-    private Draft rootRowIn(Draft node) {
+    private DraftNode rootRowIn(DraftNode node) {
         return node.rowOf.contains(root.table().name()) || node.elements.isEmpty()
                 ? node
                 : rootRowIn(node.elements.get(0));

@@ -21,17 +21,17 @@ final class Builder {
     private static final Pattern NAME = Pattern.compile("(?!xmlns$)[\\p{L}_][\\p{L}\\p{Nd}\\p{M}_.\u00b7-]*");
 
     private final Routes routes;
-    private final Prefixes prefixes;
+    private final ContractNamespaces prefixes;
 
-    Builder(Routes routes, Prefixes prefixes) {
+    Builder(Routes routes, ContractNamespaces prefixes) {
         this.routes = routes;
         this.prefixes = prefixes;
     }
 
-    List<Draft> find(Place from, Route route) {
-        List<Draft> nodes = List.of(from.startOf(route));
+    List<DraftNode> find(RowNode from, Route route) {
+        List<DraftNode> nodes = List.of(from.startOf(route));
         for (Move move : route.moves()) {
-            List<Draft> next = new ArrayList<>();
+            List<DraftNode> next = new ArrayList<>();
             nodes.forEach(node -> next.addAll(find(from.at(node), move)));
             nodes = next.size() > 1 && move.predicates().contains(Routes.LAST_OF_ALL)
                     ? List.of(next.get(next.size() - 1))
@@ -44,7 +44,7 @@ final class Builder {
      * The nodes that a less choosy table has made rows of, and that the route's last predicates could be made to pick.
      * That table has no column for what would mark them.
      */
-    List<Draft> unmarkedRows(Place from, Route route) {
+    List<DraftNode> unmarkedRows(RowNode from, Route route) {
         List<Term> wanted = route.last().predicates();
         return find(from, route.shortened(1).then(route.last().with(List.of()))).stream()
                 .filter(node -> !node.rowOf.isEmpty() && wanted.containsAll(node.madeFor))
@@ -57,18 +57,18 @@ final class Builder {
 
     /** The first node of the route, made if need be. Null if no document can have one. */
     @Nullable
-    Draft make(Place from, Route route) {
-        List<Draft> found = find(from, route);
+    DraftNode make(RowNode from, Route route) {
+        List<DraftNode> found = find(from, route);
         if (!found.isEmpty()) {
             return found.get(0);
         }
-        Draft holder = make(from, route.shortened(1));
+        DraftNode holder = make(from, route.shortened(1));
         return holder == null ? null : addAndSatisfy(from.at(holder), route.last());
     }
 
     @Nullable
-    Draft addAndSatisfy(Place in, Move move) {
-        Draft node = add(in, move);
+    DraftNode addAndSatisfy(RowNode in, Move move) {
+        DraftNode node = add(in, move);
         if (node != null) {
             satisfy(in.at(node), move.predicates());
         }
@@ -77,8 +77,8 @@ final class Builder {
 
     /** A new node, with the name and place that the move's predicates ask for. The rest is left to {@link #satisfy}. */
     @Nullable
-    Draft add(Place in, Move move) {
-        Draft holder = in.node();
+    DraftNode add(RowNode in, Move move) {
+        DraftNode holder = in.node();
         if (holder.parent == null && !holder.elements.isEmpty() && move.anyDepth()) {
             holder = holder.elements.get(0);
         }
@@ -100,7 +100,7 @@ final class Builder {
         return named(holder, move);
     }
 
-    private @Nullable Draft named(Draft holder, Move move) {
+    private @Nullable DraftNode named(DraftNode holder, Move move) {
         Optional<String> written = Predicates.valueOf(PathFunction.NAME, move.predicates());
         String name = Optional.ofNullable(move.name())
                 .or(() -> Predicates.valueOf(PathFunction.LOCAL_NAME, move.predicates())
@@ -122,7 +122,7 @@ final class Builder {
                         .anyMatch(other -> other.localName.equals(name) && other.namespace.equals(namespace))) {
             return null;
         }
-        Draft node = isAttribute ? holder.addAttribute(name) : holder.addElement(name);
+        DraftNode node = isAttribute ? holder.addAttribute(name) : holder.addElement(name);
         node.namespace = namespace;
         node.inheritsNamespace = known.isEmpty() && !isAttribute;
         node.prefix = prefix;
@@ -130,14 +130,14 @@ final class Builder {
         return node;
     }
 
-    private List<Draft> find(Place in, Move move) {
-        List<Draft> nodes = new ArrayList<>();
+    private List<DraftNode> find(RowNode in, Move move) {
+        List<DraftNode> nodes = new ArrayList<>();
         collect(in.node(), move, nodes);
         for (Term predicate : move.predicates()) {
-            List<Draft> kept = new ArrayList<>();
+            List<DraftNode> kept = new ArrayList<>();
             boolean byPlace = Predicates.firstPlace(predicate).isPresent();
             for (int i = 0; i < nodes.size(); i++) {
-                Draft node = nodes.get(i);
+                DraftNode node = nodes.get(i);
                 boolean holds = predicate.equals(Routes.LAST)
                         ? i == nodes.size() - 1
                         : byPlace
@@ -152,13 +152,13 @@ final class Builder {
         return nodes;
     }
 
-    private void collect(Draft from, Move move, List<Draft> found) {
-        List<Draft> near = switch (move.direction()) {
+    private void collect(DraftNode from, Move move, List<DraftNode> found) {
+        List<DraftNode> near = switch (move.direction()) {
             case UP -> from.parent == null ? List.of() : List.of(from.parent);
             case ATTRIBUTE -> from.attributes;
             case ELEMENT -> from.elements(move.name());
         };
-        for (Draft node : near) {
+        for (DraftNode node : near) {
             if ((move.name() == null || move.name().equals(node.localName)) && isInNamespace(node, move)) {
                 found.add(node);
             }
@@ -169,7 +169,7 @@ final class Builder {
     }
 
     /** One path may name an element without a prefix and another with one, which then settles its namespace. */
-    private boolean isInNamespace(Draft node, Move move) {
+    private boolean isInNamespace(DraftNode node, Move move) {
         if (move.namespaces() != null && move.name() != null && node.inheritsNamespace) {
             node.namespace =
                     move.namespaces().contains(node.namespace) ? node.namespace : prefixes.first(move.namespaces());
@@ -179,7 +179,7 @@ final class Builder {
     }
 
     /** False too for a predicate that cannot be evaluated here. */
-    private boolean holds(Place at, Term term) {
+    private boolean holds(RowNode at, Term term) {
         if (term instanceof Term.Operation both && both.operator() == PathOperator.AND) {
             return holds(at, both.left()) && holds(at, both.right());
         }
@@ -206,7 +206,7 @@ final class Builder {
     }
 
     /** Whether something that is already there speaks against a predicate. */
-    private boolean contradicts(Place at, Term term) {
+    private boolean contradicts(RowNode at, Term term) {
         if (term instanceof Term.Operation both && both.operator() == PathOperator.AND) {
             return contradicts(at, both.left()) || contradicts(at, both.right());
         }
@@ -220,11 +220,11 @@ final class Builder {
     }
 
     /** Adds what the predicates ask for and is not there. What a column has written stays. */
-    void satisfy(Place at, List<Term> predicates) {
+    void satisfy(RowNode at, List<Term> predicates) {
         predicates.forEach(predicate -> satisfy(at, predicate));
     }
 
-    private void satisfy(Place at, Term term) {
+    private void satisfy(RowNode at, Term term) {
         if (holds(at, term)) {
             return;
         }
@@ -246,14 +246,14 @@ final class Builder {
         }
     }
 
-    private void imply(Place at, Term subject, String text) {
+    private void imply(RowNode at, Term subject, String text) {
         routes.of(Predicates.bare(subject)).stream()
                 .findFirst()
                 .map(route -> make(at, route))
-                .ifPresent(node -> node.offer(text, Draft.Fidelity.IMPLIED));
+                .ifPresent(node -> node.offer(text, DraftNode.Fidelity.IMPLIED));
     }
 
-    private List<String> texts(Place at, Term subject) {
+    private List<String> texts(RowNode at, Term subject) {
         if (Predicates.isNaming(subject)) {
             Term.Call call = (Term.Call) subject;
             return nodes(at, call.arguments().get(0)).stream()
@@ -265,7 +265,7 @@ final class Builder {
                 .toList();
     }
 
-    static String name(Draft node, PathFunction function) {
+    static String name(DraftNode node, PathFunction function) {
         if (function == PathFunction.NAMESPACE_URI) {
             return node.namespace;
         }
@@ -274,7 +274,7 @@ final class Builder {
                 : node.localName;
     }
 
-    private List<Draft> nodes(Place at, Term term) {
+    private List<DraftNode> nodes(RowNode at, Term term) {
         return routes.of(term).stream()
                 .flatMap(route -> find(at, route).stream())
                 .toList();

@@ -7,7 +7,7 @@ import dev.xshred.engine.layout.ColumnType.Kind;
 import dev.xshred.engine.path.Path;
 import dev.xshred.engine.path.PathFunction;
 import dev.xshred.engine.path.Term;
-import dev.xshred.engine.reverse.Draft.Fidelity;
+import dev.xshred.engine.reverse.DraftNode.Fidelity;
 import dev.xshred.engine.rows.Row;
 import dev.xshred.engine.rows.Values;
 import dev.xshred.engine.value.Spelling;
@@ -126,7 +126,7 @@ final class ColumnWriter {
         return Values.same(whenAbsent(), valueIn(row), kind);
     }
 
-    void write(Row row, Place at) {
+    void write(Row row, RowNode at) {
         Optional<String> text = text(row);
         if (routes.isEmpty() || text.isEmpty() || namesOwnNode()) {
             return;
@@ -137,7 +137,7 @@ final class ColumnWriter {
             }
             return;
         }
-        Draft node = existing(at, 0).orElseGet(() -> make(row, at, routes.get(0)));
+        DraftNode node = existing(at, 0).orElseGet(() -> make(row, at, routes.get(0)));
         if (node == null || node.parent == null) {
             return;
         }
@@ -146,20 +146,20 @@ final class ColumnWriter {
         } else if (!node.isAttribute) {
             node.markup = Fragment.read(text.get()).orElse(node.markup);
         }
-        for (Draft above = node; above != null && above.rowOf.isEmpty(); above = above.parent) {
+        for (DraftNode above = node; above != null && above.rowOf.isEmpty(); above = above.parent) {
             above.rank = Math.min(above.rank, rank);
         }
     }
 
     /** Where a predicate picks among a table's rows, one of those is marked: a new element would be one more row. */
-    private @Nullable Draft make(Row row, Place at, Route route) {
+    private @Nullable DraftNode make(Row row, RowNode at, Route route) {
         for (int left = route.moves().size() - 1; left >= 0; left--) {
             Route picking = route.shortened(left);
             Route rest = Route.HERE.with(
                     route.moves().subList(picking.moves().size(), route.moves().size()));
             if (!picking.last().predicates().isEmpty()
                     && builder.find(at, picking).isEmpty()) {
-                List<Draft> rows = builder.unmarkedRows(at, picking);
+                List<DraftNode> rows = builder.unmarkedRows(at, picking);
                 rows.stream()
                         .filter(other -> builder.find(at.at(other), rest).stream()
                                 .anyMatch(node -> node.text() != null && reads(node.text(), valueIn(row))))
@@ -176,7 +176,7 @@ final class ColumnWriter {
     }
 
     /** Call when all else is written: an element that is there for other reasons would read as an empty text. */
-    void markAbsence(Row row, Place at) {
+    void markAbsence(Row row, RowNode at) {
         boolean emptyIsAValue =
                 kind == Kind.XML || (kind == Kind.TEXT && !mapping.emptyIsNull() && mapping.lookup() == null);
         if (valueIn(row) == null && emptyIsAValue && naming == null) {
@@ -192,14 +192,14 @@ final class ColumnWriter {
      * @param levels how far above the row's node {@code at} is
      * @param complete whether all of that node has been written, so that what it lacks is absent
      */
-    boolean agrees(Row row, Place at, int levels, boolean complete) {
+    boolean agrees(Row row, RowNode at, int levels, boolean complete) {
         Object value = valueIn(row);
-        Optional<Draft> node = existing(at, levels);
+        Optional<DraftNode> node = existing(at, levels);
         if (naming != null) {
             return node.isEmpty()
                     || Optional.of(Builder.name(node.get(), naming)).equals(text(row));
         }
-        String there = node.map(Draft::text).orElse(null);
+        String there = node.map(DraftNode::text).orElse(null);
         if (there == null) {
             return value == null || routes.isEmpty() || !complete;
         }
@@ -216,7 +216,7 @@ final class ColumnWriter {
                 : Spellings.readsAs(mapping.trim() ? Texts.trim(there) : there, value, mapping);
     }
 
-    private Optional<Draft> existing(Place at, int levels) {
+    private Optional<DraftNode> existing(RowNode at, int levels) {
         return routes.stream()
                 .filter(route -> route.levelsUp() >= levels)
                 .map(route ->

@@ -16,21 +16,21 @@ import org.jspecify.annotations.Nullable;
 /** Finds or makes the node of each row that one template gives under one parent, in the rows' order. */
 final class Placement {
     private final Builder builder;
-    private final Place parent;
+    private final RowNode parent;
     private final String table;
     private final List<ColumnWriter> columns;
     private final List<ColumnWriter> upward;
 
     /** Nodes that another table has made. They would give this one rows too, so its rows must go there. */
-    private final Deque<Draft> shared;
+    private final Deque<DraftNode> shared;
 
     /** Nodes that another table has made and that this one's rows may stand in. */
-    private final Deque<Draft> holders;
+    private final Deque<DraftNode> holders;
 
     private @Nullable Row previousRow;
-    private @Nullable Draft previous;
+    private @Nullable DraftNode previous;
 
-    Placement(Builder builder, Place parent, String table, List<Route> routes, List<ColumnWriter> columns) {
+    Placement(Builder builder, RowNode parent, String table, List<Route> routes, List<ColumnWriter> columns) {
         this.builder = builder;
         this.parent = parent;
         this.table = table;
@@ -46,8 +46,8 @@ final class Placement {
         }
     }
 
-    private List<Draft> sharedOn(Route route) {
-        List<Draft> matching = new ArrayList<>(builder.find(parent, route));
+    private List<DraftNode> sharedOn(Route route) {
+        List<DraftNode> matching = new ArrayList<>(builder.find(parent, route));
         if (matching.isEmpty() && !route.last().predicates().isEmpty()) {
             matching.addAll(builder.unmarkedRows(parent, route));
         }
@@ -57,8 +57,8 @@ final class Placement {
 
     /** Null if no document can have one. */
     @Nullable
-    Draft place(Row row, Route route) {
-        Draft node = route.moves().isEmpty() || route.last().direction() == Direction.UP
+    DraftNode place(Row row, Route route) {
+        DraftNode node = route.moves().isEmpty() || route.last().direction() == Direction.UP
                 ? builder.make(parent, route)
                 : take(
                                 shared,
@@ -70,14 +70,14 @@ final class Placement {
         return node;
     }
 
-    private @Nullable Draft add(Row row, Route route) {
-        Draft holder = route.last().anyDepth() ? enclosing(row, route) : holder(row, route);
+    private @Nullable DraftNode add(Row row, Route route) {
+        DraftNode holder = route.last().anyDepth() ? enclosing(row, route) : holder(row, route);
         return holder == null ? null : builder.add(parent.at(holder), route.last());
     }
 
     /** Under {@code //}, a column such as {@code ../id} tells which of the rows that are still open encloses this one. */
-    private @Nullable Draft enclosing(Row row, Route route) {
-        for (Draft open = previous;
+    private @Nullable DraftNode enclosing(Row row, Route route) {
+        for (DraftNode open = previous;
                 !upward.isEmpty() && open != null && open.rowOf.contains(table);
                 open = open.parent) {
             if (fits(row, open, true)) {
@@ -88,7 +88,7 @@ final class Placement {
     }
 
     /** Rows share the elements above them for as long as the columns that read those stay the same. */
-    private @Nullable Draft holder(Row row, Route route) {
+    private @Nullable DraftNode holder(Row row, Route route) {
         Row before = previousRow;
         int changed = upward.stream()
                 .filter(column -> before != null && !Objects.deepEquals(column.valueIn(row), column.valueIn(before)))
@@ -98,31 +98,32 @@ final class Placement {
         if (previous != null && changed == 0) {
             return previous.parent;
         }
-        Optional<Draft> existing = take(holders, other -> fits(row, other, false));
+        Optional<DraftNode> existing = take(holders, other -> fits(row, other, false));
         if (existing.isPresent()) {
             return existing.get();
         }
         int fresh = Math.min(previous == null ? 1 : changed, route.moves().size() - 1);
-        Draft holder = previous == null ? builder.make(parent, route.shortened(fresh + 1)) : above(previous, fresh + 1);
+        DraftNode holder =
+                previous == null ? builder.make(parent, route.shortened(fresh + 1)) : above(previous, fresh + 1);
         for (Move move : route.moves()
                 .subList(route.moves().size() - 1 - fresh, route.moves().size() - 1)) {
-            Draft made = holder == null ? null : builder.addAndSatisfy(parent.at(holder), move);
+            DraftNode made = holder == null ? null : builder.addAndSatisfy(parent.at(holder), move);
             holder = made != null ? made : builder.make(parent, route.shortened(1));
         }
         return holder;
     }
 
-    private boolean fits(Row row, Draft holder, boolean complete) {
+    private boolean fits(Row row, DraftNode holder, boolean complete) {
         return upward.stream().allMatch(column -> column.agrees(row, parent.at(holder), 1, complete));
     }
 
-    private static @Nullable Draft above(@Nullable Draft node, int levels) {
+    private static @Nullable DraftNode above(@Nullable DraftNode node, int levels) {
         return node == null || levels == 0 ? node : above(node.parent, levels - 1);
     }
 
-    private static Optional<Draft> take(Deque<Draft> nodes, Predicate<Draft> fits) {
-        for (Iterator<Draft> each = nodes.iterator(); each.hasNext(); ) {
-            Draft node = each.next();
+    private static Optional<DraftNode> take(Deque<DraftNode> nodes, Predicate<DraftNode> fits) {
+        for (Iterator<DraftNode> each = nodes.iterator(); each.hasNext(); ) {
+            DraftNode node = each.next();
             if (fits.test(node)) {
                 each.remove();
                 return Optional.of(node);

@@ -26,18 +26,18 @@ final class Printer {
         FACTORY.setProperty(WstxOutputProperties.P_OUTPUT_VALIDATE_STRUCTURE, false);
     }
 
-    private final Prefixes prefixes;
+    private final ContractNamespaces prefixes;
     private final XMLStreamWriter2 out;
-    private final Draft root;
+    private final DraftNode root;
     private final Map<String, String> inventedPrefixes = new HashMap<>();
 
-    private Printer(Prefixes prefixes, XMLStreamWriter2 out, Draft root) {
+    private Printer(ContractNamespaces prefixes, XMLStreamWriter2 out, DraftNode root) {
         this.prefixes = prefixes;
         this.out = out;
         this.root = root;
     }
 
-    static String print(Draft root, Prefixes prefixes) {
+    static String print(DraftNode root, ContractNamespaces prefixes) {
         StringWriter text = new StringWriter();
         try {
             Printer printer = new Printer(prefixes, (XMLStreamWriter2) FACTORY.createXMLStreamWriter(text), root);
@@ -52,16 +52,16 @@ final class Printer {
     }
 
     /** The prefixes that the root declares for all. */
-    private void collect(Draft node, Map<String, String> used) {
+    private void collect(DraftNode node, Map<String, String> used) {
         if (node.markup == null) {
             if (node.nil && !node.isAttribute) {
-                Draft nil = node.attributes.stream()
+                DraftNode nil = node.attributes.stream()
                         .filter(other -> other.localName.equals("nil")
                                 && other.namespace.equals(XMLConstants.W3C_XML_SCHEMA_INSTANCE_NS_URI))
                         .findFirst()
                         .orElseGet(() -> node.addAttribute("nil"));
                 nil.namespace = XMLConstants.W3C_XML_SCHEMA_INSTANCE_NS_URI;
-                nil.offer("true", Draft.Fidelity.IMPLIED);
+                nil.offer("true", DraftNode.Fidelity.IMPLIED);
             }
             if (!prefix(node).isEmpty()) {
                 used.putIfAbsent(prefix(node), node.namespace);
@@ -72,7 +72,7 @@ final class Printer {
     }
 
     /** @param indent null inside an element whose text is read */
-    private void element(Draft node, Map<String, String> outer, Map<String, String> wanted, @Nullable String indent)
+    private void element(DraftNode node, Map<String, String> outer, Map<String, String> wanted, @Nullable String indent)
             throws XMLStreamException {
         if (node.markup != null) {
             out.writeRaw(standingAlone(node.markup, outer));
@@ -88,7 +88,7 @@ final class Printer {
         for (Map.Entry<String, String> declaration : needed.entrySet()) {
             out.writeNamespace(declaration.getKey(), legal(declaration.getValue()));
         }
-        for (Draft attribute : node.attributes) {
+        for (DraftNode attribute : node.attributes) {
             out.writeAttribute(prefix(attribute), attribute.namespace, attribute.localName, legal(attribute.text()));
         }
         Map<String, String> scope = needed.isEmpty() ? outer : new HashMap<>(outer);
@@ -97,7 +97,7 @@ final class Printer {
         out.writeEndElement();
     }
 
-    private void content(Draft node, Map<String, String> scope, @Nullable String indent) throws XMLStreamException {
+    private void content(DraftNode node, Map<String, String> scope, @Nullable String indent) throws XMLStreamException {
         // A column that reads an element gets the text of those inside it too, which they write themselves.
         String text = legal(node.text());
         String inner = text.isEmpty() ? "" : legal(node.innerText());
@@ -105,7 +105,7 @@ final class Printer {
         if (at > 0) {
             out.writeCharacters(text.substring(0, at));
         }
-        for (Draft element : inOrder(node.elements)) {
+        for (DraftNode element : inOrder(node.elements)) {
             if (indent != null) {
                 out.writeRaw(indent + "  ");
             }
@@ -119,7 +119,7 @@ final class Printer {
     }
 
     /** As the contract first mentions them. Those of one name keep their order, which a position may depend on. */
-    private static List<Draft> inOrder(List<Draft> elements) {
+    private static List<DraftNode> inOrder(List<DraftNode> elements) {
         Map<String, Integer> ranks = new HashMap<>();
         elements.forEach(element -> ranks.merge(element.localName, element.rank, Math::min));
         return elements.stream()
@@ -127,7 +127,7 @@ final class Printer {
                 .toList();
     }
 
-    private String prefix(Draft node) {
+    private String prefix(DraftNode node) {
         String uri = node.namespace;
         if (uri.isEmpty()) {
             return "";

@@ -106,7 +106,7 @@ final class TableWriter {
     }
 
     /** @param rows all that one parent has */
-    void write(List<Row> rows, Place parent, DocumentRows document) {
+    void write(List<Row> rows, RowNode parent, DocumentRows document) {
         Link enclosing = table.enclosing();
         write(
                 templates,
@@ -120,7 +120,7 @@ final class TableWriter {
                 document);
     }
 
-    private void write(List<Template> ways, List<Row> rows, Place parent, DocumentRows document) {
+    private void write(List<Template> ways, List<Row> rows, RowNode parent, DocumentRows document) {
         IdentityHashMap<Template, Placement> placements = new IdentityHashMap<>();
         for (Row row : inOrder(rows)) {
             Optional<Template> way = ways.stream()
@@ -132,14 +132,14 @@ final class TableWriter {
             }
             Template template = way.get();
             Route route = route(template, row);
-            Draft node = placements
+            DraftNode node = placements
                     .computeIfAbsent(
                             template,
                             first ->
                                     new Placement(builder, parent, table.name(), template.routes(), template.columns()))
                     .place(row, route);
             if (node != null) {
-                fill(template, route, row, new Place(node, table.name(), parent), document);
+                fill(template, route, row, new RowNode(node, table.name(), parent), document);
             }
         }
     }
@@ -169,8 +169,8 @@ final class TableWriter {
     }
 
     /** Rows below come first, so that a column which picks one of their nodes finds it and does not make another. */
-    private void fill(Template template, Route route, Row row, Place at, DocumentRows document) {
-        for (Draft above = at.node(); above != null && above.rowOf.isEmpty(); above = above.parent) {
+    private void fill(Template template, Route route, Row row, RowNode at, DocumentRows document) {
+        for (DraftNode above = at.node(); above != null && above.rowOf.isEmpty(); above = above.parent) {
             above.rank = Math.min(above.rank, rank());
         }
         at.node().rowOf.add(table.name());

@@ -68,7 +68,7 @@ final class DateReader {
     }
 
     /** Throws {@link java.time.DateTimeException} for a day that does not exist. */
-    LocalDate read(Cursor in) {
+    LocalDate read(TimeCursor in) {
         if (in.digits() > 0) {
             return startingWithNumber(in);
         }
@@ -85,7 +85,7 @@ final class DateReader {
         return date;
     }
 
-    private LocalDate startingWithNumber(Cursor in) {
+    private LocalDate startingWithNumber(TimeCursor in) {
         int digits = in.digits();
         if (digits == 8 || digits == 14) {
             int year = in.number(4);
@@ -98,7 +98,7 @@ final class DateReader {
         return digits == 4 ? startingWithYear(in) : endingWithYear(in);
     }
 
-    private LocalDate startingWithYear(Cursor in) {
+    private LocalDate startingWithYear(TimeCursor in) {
         int year = in.number(4);
         char separator = in.peek(0);
         if (!in.takeAny(SEPARATORS + " ")) {
@@ -111,7 +111,7 @@ final class DateReader {
         return LocalDate.of(year, month, in.field());
     }
 
-    private LocalDate endingWithYear(Cursor in) {
+    private LocalDate endingWithYear(TimeCursor in) {
         int first = in.field();
         skipOrdinal(in);
         char separator = in.peek(0);
@@ -130,7 +130,7 @@ final class DateReader {
         return isDayFirst(first, second, in) ? LocalDate.of(year, second, first) : LocalDate.of(year, first, second);
     }
 
-    private boolean isDayFirst(int first, int second, Cursor in) {
+    private boolean isDayFirst(int first, int second, TimeCursor in) {
         return switch (order) {
             case DAY_FIRST -> true;
             case MONTH_FIRST -> false;
@@ -145,7 +145,7 @@ final class DateReader {
         };
     }
 
-    private LocalDate startingWithMonth(String name, Cursor in) {
+    private LocalDate startingWithMonth(String name, TimeCursor in) {
         int month = month(name, in);
         skipPunctuation(in);
         int day = in.field();
@@ -154,7 +154,7 @@ final class DateReader {
         return LocalDate.of(year(in), month, day);
     }
 
-    private int month(String name, Cursor in) {
+    private int month(String name, TimeCursor in) {
         Integer month = months.get(name);
         if (month == null) {
             throw in.unreadable();
@@ -162,7 +162,7 @@ final class DateReader {
         return month;
     }
 
-    private static int year(Cursor in) {
+    private static int year(TimeCursor in) {
         if (in.digits() == 2) {
             throw InvalidValue.ambiguous("the year has two digits; name \"formats\"", in.text());
         }
@@ -172,14 +172,14 @@ final class DateReader {
         return in.number(4);
     }
 
-    private static void skipOrdinal(Cursor in) {
+    private static void skipOrdinal(TimeCursor in) {
         int before = in.position();
         if (!ORDINALS.contains(in.word())) {
             in.moveTo(before);
         }
     }
 
-    private static void skipPunctuation(Cursor in) {
+    private static void skipPunctuation(TimeCursor in) {
         in.takeAny(SEPARATORS);
         in.take(',');
         in.skipSpace();

@@ -21,7 +21,7 @@ final class TimeReader {
 
     /** A {@code LocalDate}, {@code LocalDateTime}, {@code OffsetDateTime}, {@code LocalTime} or {@code OffsetTime}. */
     Temporal read(String text) {
-        Cursor in = new Cursor(text);
+        TimeCursor in = new TimeCursor(text);
         try {
             Temporal time = startsWithClock(in) ? timeOfDay(in) : dateAndTime(in);
             if (!in.atEnd()) {
@@ -33,7 +33,7 @@ final class TimeReader {
         }
     }
 
-    private static boolean startsWithClock(Cursor in) {
+    private static boolean startsWithClock(TimeCursor in) {
         int digits = in.digits();
         if (digits == 0 || digits > 2) {
             return false;
@@ -47,13 +47,13 @@ final class TimeReader {
         return named;
     }
 
-    private static Temporal timeOfDay(Cursor in) {
+    private static Temporal timeOfDay(TimeCursor in) {
         LocalTime time = LocalTime.ofNanoOfDay(clock(in) % NANOS_PER_DAY);
         ZoneOffset offset = offset(in);
         return offset == null ? time : time.atOffset(offset);
     }
 
-    private Temporal dateAndTime(Cursor in) {
+    private Temporal dateAndTime(TimeCursor in) {
         LocalDate date = dates.read(in);
         if (in.atEnd()) {
             return date;
@@ -72,7 +72,7 @@ final class TimeReader {
     }
 
     /** Nanoseconds since midnight; XML Schema's 24:00:00 gives a whole day. */
-    private static long clock(Cursor in) {
+    private static long clock(TimeCursor in) {
         int digits = in.digits();
         boolean compact = digits == 4 || digits == 6;
         int hour = compact ? in.number(2) : in.field();
@@ -98,7 +98,7 @@ final class TimeReader {
         return LocalTime.of(hour, minute, second, nanos).toNanoOfDay();
     }
 
-    private static int fraction(Cursor in) {
+    private static int fraction(TimeCursor in) {
         int digits = in.digits();
         if (digits == 0) {
             throw in.unreadable();
@@ -118,7 +118,7 @@ final class TimeReader {
     }
 
     /** Takes AM or PM, and gives its first letter; 0 if neither comes next. */
-    private static char halfOfDay(Cursor in) {
+    private static char halfOfDay(TimeCursor in) {
         int before = in.position();
         in.skipSpace();
         char half = Character.toLowerCase(in.peek(0));
@@ -133,7 +133,7 @@ final class TimeReader {
         return 0;
     }
 
-    private static @Nullable ZoneOffset offset(Cursor in) {
+    private static @Nullable ZoneOffset offset(TimeCursor in) {
         if (in.atEnd()) {
             return null;
         }

@@ -52,7 +52,7 @@ public final class Node {
     int end;
 
     @Nullable
-    Markup markup;
+    RecordedMarkup markup;
 
     private @Nullable Map<String, List<Node>> childrenByName;
     private @Nullable Node[] attributesByHash = NO_ATTRIBUTES;
@@ -121,7 +121,7 @@ public final class Node {
 
     /** The element as XML that stands alone. */
     public String xml() {
-        return Markup.standalone(this);
+        return RecordedMarkup.standalone(this);
     }
 
     public Node document() {

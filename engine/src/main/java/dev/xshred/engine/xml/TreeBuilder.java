@@ -25,7 +25,7 @@ final class TreeBuilder {
     private final Limits limits;
     private final long mostNodes;
     private final StringBuilder text = new StringBuilder();
-    private final Markup.Recorder recorder = new Markup.Recorder();
+    private final RecordedMarkup.Recorder recorder = new RecordedMarkup.Recorder();
     private int nodes;
     private boolean hasDoctype;
     private long defaultedCharacters;
@@ -114,7 +114,7 @@ final class TreeBuilder {
             recorder.write(in);
         }
         if (reach.markup || in.getNamespaceCount() > 0) {
-            element.markup = new Markup(in, recorder);
+            element.markup = new RecordedMarkup(in, recorder);
             element.markup.begin();
         }
         return open;

@@ -3,11 +3,11 @@ package dev.xshred.engine.value;
 import java.util.Locale;
 
 /** Walks over the text of a date or time. Past the end it sees NUL, which matches nothing. */
-final class Cursor {
+final class TimeCursor {
     private final String text;
     private int at;
 
-    Cursor(String text) {
+    TimeCursor(String text) {
         this.text = text;
     }
 

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import java.io.IOException;
 
 /** Finds where markup ends. It checks nothing: the parser does, record by record. */
-final class Markup {
+final class MarkupSkipper {
     static final byte[] DOCTYPE = ascii("<!DOCTYPE");
     static final byte[] END_TAG = ascii("</");
 
@@ -14,7 +14,7 @@ final class Markup {
 
     private final Window window;
 
-    Markup(Window window) {
+    MarkupSkipper(Window window) {
         this.window = window;
     }
 

@@ -11,7 +11,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An element or attribute of a document that is being put together. The one without a parent is the document. */
-final class Draft {
+final class DraftNode {
     /** Where several columns read one node, the most faithful decides its text. */
     enum Fidelity {
         /** What a predicate asks for. */
@@ -22,11 +22,11 @@ final class Draft {
         VERBATIM
     }
 
-    final @Nullable Draft parent;
+    final @Nullable DraftNode parent;
     final boolean isAttribute;
     final String localName;
-    final List<Draft> elements = new ArrayList<>(0);
-    final List<Draft> attributes = new ArrayList<>(0);
+    final List<DraftNode> elements = new ArrayList<>(0);
+    final List<DraftNode> attributes = new ArrayList<>(0);
 
     /** The predicates of the step that it was made for, which hold even where they cannot be evaluated here. */
     final Set<Term> madeFor = new HashSet<>();
@@ -52,39 +52,39 @@ final class Draft {
     @Nullable
     Fragment markup;
 
-    private final Map<String, List<Draft>> elementsByName = new HashMap<>(0);
+    private final Map<String, List<DraftNode>> elementsByName = new HashMap<>(0);
     private @Nullable String text;
     private Fidelity fidelity = Fidelity.IMPLIED;
 
-    private Draft(@Nullable Draft parent, boolean isAttribute, String localName) {
+    private DraftNode(@Nullable DraftNode parent, boolean isAttribute, String localName) {
         this.parent = parent;
         this.isAttribute = isAttribute;
         this.localName = localName;
     }
 
-    static Draft document() {
-        return new Draft(null, false, "");
+    static DraftNode document() {
+        return new DraftNode(null, false, "");
     }
 
-    Draft addElement(String name) {
-        Draft element = new Draft(this, false, name);
+    DraftNode addElement(String name) {
+        DraftNode element = new DraftNode(this, false, name);
         elements.add(element);
         elementsByName.computeIfAbsent(name, first -> new ArrayList<>()).add(element);
         return element;
     }
 
-    Draft addAttribute(String name) {
-        Draft attribute = new Draft(this, true, name);
+    DraftNode addAttribute(String name) {
+        DraftNode attribute = new DraftNode(this, true, name);
         attributes.add(attribute);
         return attribute;
     }
 
     /** @param name null for any */
-    List<Draft> elements(@Nullable String name) {
+    List<DraftNode> elements(@Nullable String name) {
         return name == null ? elements : elementsByName.getOrDefault(name, List.of());
     }
 
-    Draft top() {
+    DraftNode top() {
         return parent == null ? this : parent.top();
     }
 

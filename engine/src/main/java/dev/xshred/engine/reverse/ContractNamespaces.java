@@ -11,10 +11,10 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** A contract's namespaces, in the order in which it lists them. */
-final class Prefixes {
+final class ContractNamespaces {
     private final Map<String, List<String>> uris = new LinkedHashMap<>();
 
-    Prefixes(Contract contract) {
+    ContractNamespaces(Contract contract) {
         uris.put(XMLConstants.XML_NS_PREFIX, List.of(XMLConstants.XML_NS_URI));
         uris.put("xsi", List.of(XMLConstants.W3C_XML_SCHEMA_INSTANCE_NS_URI));
         JsonMapper.shared()

@@ -3,12 +3,12 @@ package dev.xshred.engine.reverse;
 import org.jspecify.annotations.Nullable;
 
 /** The node of a row, and those of the rows above it. */
-record Place(Draft node, String table, @Nullable Place outer) {
-    Place at(Draft other) {
-        return new Place(other, table, outer);
+record RowNode(DraftNode node, String table, @Nullable RowNode outer) {
+    RowNode at(DraftNode other) {
+        return new RowNode(other, table, outer);
     }
 
-    Draft startOf(Route route) {
+    DraftNode startOf(Route route) {
         if (route.fromTop()) {
             return node.top();
         }

@@ -7,13 +7,13 @@ import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamReader;
 
 /** What an {@code xml} column needs of an element: its namespace declarations, and where its markup was recorded. */
-final class Markup {
+final class RecordedMarkup {
     private final Map<String, String> declarations = new LinkedHashMap<>();
     private final Recorder recorder;
     private int start;
     private int end;
 
-    Markup(XMLStreamReader element, Recorder recorder) {
+    RecordedMarkup(XMLStreamReader element, Recorder recorder) {
         this.recorder = recorder;
         for (int i = 0; i < element.getNamespaceCount(); i++) {
             declarations.put(orEmpty(element.getNamespacePrefix(i)), orEmpty(element.getNamespaceURI(i)));
@@ -32,7 +32,7 @@ final class Markup {
 
     /** Adds every declaration in scope, used or not: a prefix may also stand in a value, as in {@code xsi:type}. */
     static String standalone(Node element) {
-        Markup own = Objects.requireNonNull(element.markup, "the markup of this node was not kept");
+        RecordedMarkup own = Objects.requireNonNull(element.markup, "the markup of this node was not kept");
         Map<String, String> inherited = new LinkedHashMap<>();
         for (Node above = element.parent(); above != null; above = above.parent()) {
             if (above.markup != null) {

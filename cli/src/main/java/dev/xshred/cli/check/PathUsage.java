@@ -9,16 +9,16 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A path that the documents have, without positions, and what became of the values there. */
-final class Place {
+final class PathUsage {
     /** Stands for everything further down, once there are too many paths to tell apart. */
     static final String REST = "/*";
 
-    final @Nullable Place parent;
+    final @Nullable PathUsage parent;
 
     /** An element's local name, or an attribute's after an {@code @}. */
     final String step;
 
-    final Map<String, Place> children = new LinkedHashMap<>();
+    final Map<String, PathUsage> children = new LinkedHashMap<>();
 
     /** Values here that reached no row. */
     final Occurrences left = new Occurrences();
@@ -37,29 +37,29 @@ final class Place {
     @Nullable
     String example;
 
-    Place(@Nullable Place parent, String step) {
+    PathUsage(@Nullable PathUsage parent, String step) {
         this.parent = parent;
         this.step = step;
     }
 
     String path() {
         Deque<String> steps = new ArrayDeque<>();
-        for (Place place = this; place.parent != null; place = place.parent) {
+        for (PathUsage place = this; place.parent != null; place = place.parent) {
             steps.push(place.step);
         }
         return "/" + String.join("/", steps);
     }
 
     /** It and those below it, each before its children. */
-    List<Place> subtree() {
-        List<Place> found = new ArrayList<>();
+    List<PathUsage> subtree() {
+        List<PathUsage> found = new ArrayList<>();
         addTo(found);
         return found;
     }
 
-    private void addTo(List<Place> found) {
+    private void addTo(List<PathUsage> found) {
         found.add(this);
-        for (Place child : children.values()) {
+        for (PathUsage child : children.values()) {
             child.addTo(found);
         }
     }

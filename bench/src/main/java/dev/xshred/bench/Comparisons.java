@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** Collects the comparisons, and shows each on standard error as it comes. */
-final class Report {
+final class Comparisons {
     private final List<Comparison> comparisons = new ArrayList<>();
 
     void add(Comparison comparison) {

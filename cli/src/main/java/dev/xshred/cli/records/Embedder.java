@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
  * Turns documents into elements that mean the same inside another document: without a declaration, and with the
  * entities and defaults of their DOCTYPE written out. Thread-safe.
  */
-final class Elements {
+final class Embedder {
     /** @param markup empty if there is a fault */
     record Element(String name, String markup, @Nullable Finding fault) {}
 
     private final TreeReader reader;
     private final SafeParser parser;
 
-    Elements(Limits limits) {
+    Embedder(Limits limits) {
         this.reader = reader(limits);
         this.parser = new SafeParser(limits);
     }

@@ -18,16 +18,16 @@ import tools.jackson.databind.JsonNode;
  * A value in a contract's JSON, with the place to name when it is wrong. Asking for the wrong kind of value throws
  * {@link ContractException}.
  */
-record Entry(JsonNode json, String place) {
-    Entry get(String key) {
-        return new Entry(json.path(key), place.isEmpty() ? key : place + "." + key);
+record JsonEntry(JsonNode json, String place) {
+    JsonEntry get(String key) {
+        return new JsonEntry(json.path(key), place.isEmpty() ? key : place + "." + key);
     }
 
     boolean isPresent() {
         return !json.isMissingNode();
     }
 
-    Entry or(Entry fallback) {
+    JsonEntry or(JsonEntry fallback) {
         return isPresent() ? this : fallback;
     }
 
@@ -40,7 +40,7 @@ record Entry(JsonNode json, String place) {
     }
 
     /** Requires an object, and notes each key of it that is not known. */
-    Entry withKeys(Collection<String> known, Problems problems) {
+    JsonEntry withKeys(Collection<String> known, Problems problems) {
         if (!json.isObject()) {
             throw notA("an object");
         }
@@ -53,23 +53,23 @@ record Entry(JsonNode json, String place) {
     }
 
     /** An object's members in their order; none if it is absent. */
-    Map<String, Entry> members() {
+    Map<String, JsonEntry> members() {
         if (isPresent() && !json.isObject()) {
             throw notA("an object");
         }
-        Map<String, Entry> members = new LinkedHashMap<>();
+        Map<String, JsonEntry> members = new LinkedHashMap<>();
         json.propertyNames().forEach(key -> members.put(key, get(key)));
         return members;
     }
 
     /** A list's items. One value stands for a list of one, and an absent one for none. */
-    List<Entry> items() {
+    List<JsonEntry> items() {
         if (!json.isArray()) {
             return isPresent() ? List.of(this) : List.of();
         }
-        List<Entry> items = new ArrayList<>();
+        List<JsonEntry> items = new ArrayList<>();
         for (int i = 0; i < json.size(); i++) {
-            items.add(new Entry(json.get(i), place + "[" + i + "]"));
+            items.add(new JsonEntry(json.get(i), place + "[" + i + "]"));
         }
         return items;
     }
@@ -87,7 +87,7 @@ record Entry(JsonNode json, String place) {
     }
 
     List<String> texts() {
-        return items().stream().map(Entry::text).toList();
+        return items().stream().map(JsonEntry::text).toList();
     }
 
     boolean isTrue() {
