@@ -25,7 +25,7 @@ public final class Contracts {
 
     /** @param pathOrJson as a {@code contract} setting has it */
     public static Contract load(String pathOrJson) {
-        if (STARTS_AS_JSON.matcher(pathOrJson).lookingAt()) {
+        if (isJson(pathOrJson)) {
             return read(ContractJson.parse(pathOrJson.getBytes(StandardCharsets.UTF_8)), Path.of(""));
         }
         try {
@@ -33,6 +33,16 @@ public final class Contracts {
         } catch (InvalidPathException e) {
             throw new ContractException("the contract is neither a file's path nor JSON");
         }
+    }
+
+    /** Whether a {@code contract} setting holds the contract itself, and not a file's path. */
+    public static boolean isJson(String pathOrJson) {
+        return STARTS_AS_JSON.matcher(pathOrJson).lookingAt();
+    }
+
+    /** The file's content, before it is checked or translated. */
+    public static JsonNode parse(Path file) {
+        return fromFile(file, Function.identity());
     }
 
     /** A file is JSON, or YAML if its name ends in {@code .yaml} or {@code .yml}. */

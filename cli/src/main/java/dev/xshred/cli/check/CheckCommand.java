@@ -8,6 +8,7 @@ import dev.xshred.cli.input.ContractOptions;
 import dev.xshred.cli.input.FileOptions;
 import dev.xshred.cli.input.Input;
 import dev.xshred.cli.input.Inputs;
+import dev.xshred.cli.input.LimitOptions;
 import dev.xshred.cli.input.SourceOptions;
 import dev.xshred.database.schema.Mismatch;
 import dev.xshred.database.schema.Rights;
@@ -37,6 +38,9 @@ public final class CheckCommand implements Callable<Integer> {
 
     @Mixin
     private ContractOptions options = new ContractOptions();
+
+    @Mixin
+    private LimitOptions limits = new LimitOptions();
 
     @Option(
             names = "--html",
@@ -123,8 +127,8 @@ public final class CheckCommand implements Callable<Integer> {
     }
 
     private boolean checkDocuments(Contract contract, ContractDraft draft, Reporter reporter) {
-        Survey survey = new Survey(contract, options.limits());
-        try (Inputs inputs = source.open(files, target, contract, options.limits())) {
+        Survey survey = new Survey(contract, limits.limits());
+        try (Inputs inputs = source.open(files, target, contract, limits.limits())) {
             for (Input input = inputs.next(); input != null; input = inputs.next()) {
                 survey.add(input);
             }

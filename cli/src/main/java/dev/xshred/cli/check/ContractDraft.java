@@ -1,14 +1,12 @@
 package dev.xshred.cli.check;
 
 import dev.xshred.cli.input.ContractOptions;
+import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.ContractException;
 import dev.xshred.engine.reading.ContractJson;
 import dev.xshred.engine.reading.ContractReader;
-import java.io.File;
-import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -24,20 +22,25 @@ record ContractDraft(JsonNode json, Path folder) {
     /** @param location as {@code --contract} gave it */
     static ContractDraft of(Contract contract, String location) {
         JsonNode json = ContractJson.parse(contract.json().getBytes(StandardCharsets.UTF_8));
-        boolean namesFiles = json.has("xsd") && !location.contains("\"xshred\"");
-        return new ContractDraft(json, namesFiles ? Path.of(location.strip()).resolveSibling("") : Path.of(""));
+        return new ContractDraft(
+                json,
+                Contracts.isJson(location)
+                        ? Path.of("")
+                        : Path.of(location.strip()).resolveSibling(""));
     }
 
     /** A contract that is about to adopt its types may leave them out. It loads here with text in their place. */
-    static Contract withoutNeedOfTypes(ContractOptions options) throws IOException {
+    static Contract withoutNeedOfTypes(ContractOptions options) {
         try {
             return options.load();
         } catch (ContractException invalid) {
-            File file = new File(options.location().strip());
-            if (!file.isFile() || invalid.problems().stream().noneMatch(problem -> problem.contains(".type"))) {
+
+            if (Contracts.isJson(options.location())
+                    || invalid.problems().stream().noneMatch(problem -> problem.contains(".type"))) {
                 throw invalid;
             }
-            JsonNode json = ContractJson.parse(Files.readAllBytes(file.toPath()));
+            Path file = Path.of(options.location().strip());
+            JsonNode json = Contracts.parse(file);
             for (JsonNode table : json.path("tables")) {
                 for (JsonNode column : table.path("columns")) {
                     if (column instanceof ObjectNode members && !members.has("type")) {
@@ -45,7 +48,7 @@ record ContractDraft(JsonNode json, Path folder) {
                     }
                 }
             }
-            return ContractReader.read(json, file.toPath().resolveSibling(""));
+            return ContractReader.read(json, file.resolveSibling(""));
         }
     }
 

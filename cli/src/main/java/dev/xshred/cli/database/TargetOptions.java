@@ -10,16 +10,13 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The options of every command that works on the target database. */
+/** The options of every command that works on a pipeline's tables or ledger. */
 public final class TargetOptions {
     @Mixin
     private TargetLogin login;
 
-    @Option(
-            names = "--target-schema",
-            paramLabel = "NAME",
-            description = "The tables' schema. Default: the contract's, else the login's.")
-    private @Nullable String schema;
+    @Mixin
+    private SchemaOption schema = new SchemaOption();
 
     @Option(names = "--ledger-schema", paramLabel = "NAME", description = "Default: the tables' schema.")
     private @Nullable String ledgerSchema;
@@ -60,16 +57,11 @@ public final class TargetOptions {
         }
         return new TargetSettings(
                 pipeline != null ? pipeline : Objects.requireNonNull(contract).name(),
-                schema != null || contract == null ? schema : contract.source().targetSchema(),
+                schema.of(contract),
                 ledgerSchema,
                 deletes,
                 !noCreate,
                 !noEvolve);
-    }
-
-    /** The schema that holds the ledger; null for the login's. */
-    public @Nullable String ledgerSchema(@Nullable Contract contract) {
-        return ledgerSchema != null ? ledgerSchema : settings(contract).schema();
     }
 
     /** For how long work is tried again while it meets passing faults. */

@@ -1,18 +1,13 @@
 package dev.xshred.cli.input;
 
 import dev.xshred.engine.Contracts;
-import dev.xshred.engine.Limits;
 import dev.xshred.engine.contract.Contract;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of every command that applies a contract. */
 public final class ContractOptions {
     @Option(names = "--contract", required = true, paramLabel = "FILE", description = "The mapping contract.")
     private String contract = "";
-
-    @Mixin
-    private LimitOptions limits = new LimitOptions();
 
     /** As given: a file's path, or the JSON itself. */
     public String location() {
@@ -21,9 +16,5 @@ public final class ContractOptions {
 
     public Contract load() {
         return Contracts.load(contract);
-    }
-
-    public Limits limits() {
-        return limits.limits();
     }
 }

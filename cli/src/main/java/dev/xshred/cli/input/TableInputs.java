@@ -1,28 +1,26 @@
 package dev.xshred.cli.input;
 
 import dev.xshred.cli.CommandException;
+import dev.xshred.database.Backoff;
 import dev.xshred.database.ConnectionSettings;
-import dev.xshred.database.Fault;
 import dev.xshred.database.source.Page;
 import dev.xshred.database.source.Poller;
 import dev.xshred.database.source.Position;
 import dev.xshred.database.source.SourceRow;
 import dev.xshred.database.source.SourceSpec;
+import dev.xshred.database.stored.Transactions;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.Queue;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** The rows of a source table, in key order. */
 public final class TableInputs implements Inputs {
-    private static final Duration PAUSE = Duration.ofMillis(500);
 
     private final ConnectionSettings connection;
     private final Duration patience;
@@ -78,29 +76,17 @@ public final class TableInputs implements Inputs {
     }
 
     private Page poll() {
-        Instant firstFault = null;
+        Backoff backoff = new Backoff(patience);
         while (true) {
             try {
                 return poller.poll();
             } catch (SQLException e) {
-                firstFault = firstFault == null ? Instant.now() : firstFault;
-                if (connection.dialect().classify(e) != Fault.PASSING
-                        || !Instant.now().isBefore(firstFault.plus(patience))) {
-                    throw failure(connection, e);
-                }
+                Duration pause =
+                        backoff.after(connection.dialect().classify(e)).orElseThrow(() -> failure(connection, e));
                 LoggerFactory.getLogger(TableInputs.class)
                         .warn("Reading again: {}", connection.dialect().describe(e));
-                pause();
+                Transactions.pause(pause);
             }
-        }
-    }
-
-    private static void pause() {
-        try {
-            Thread.sleep(PAUSE.toMillis());
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new CancellationException("interrupted");
         }
     }
 

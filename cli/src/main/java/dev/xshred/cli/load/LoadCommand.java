@@ -6,6 +6,7 @@ import dev.xshred.cli.Terminal;
 import dev.xshred.cli.database.TargetOptions;
 import dev.xshred.cli.input.ContractOptions;
 import dev.xshred.cli.input.FileOptions;
+import dev.xshred.cli.input.LimitOptions;
 import dev.xshred.cli.input.ProgressLine;
 import dev.xshred.cli.input.SourceOptions;
 import dev.xshred.cli.input.WorkOptions;
@@ -36,6 +37,9 @@ public final class LoadCommand implements Callable<Integer> {
 
     @Mixin
     private ContractOptions mapping = new ContractOptions();
+
+    @Mixin
+    private LimitOptions limits = new LimitOptions();
 
     @Mixin
     private TargetOptions target;
@@ -106,7 +110,7 @@ public final class LoadCommand implements Callable<Integer> {
         Contract contract = mapping.load();
         return new LoadPlan(
                 contract,
-                mapping.limits(),
+                limits.limits(),
                 from(contract),
                 new LoadPlan.Target(target.login().connection(), target.settings(contract), target.patience(), !noLog),
                 new LoadPlan.Work(work.workers(), batchSize, work.memoryBytes(), reload));
@@ -115,7 +119,7 @@ public final class LoadCommand implements Callable<Integer> {
     private LoadPlan.From from(Contract contract) {
         SourceSpec.Versioning versioning = mark.versioning();
         if (source.isChosen(files, target)) {
-            SourceSpec spec = source.spec(contract, mapping.limits());
+            SourceSpec spec = source.spec(contract, limits.limits());
             if (versioning != null && spec.selection().shares() > 1) {
                 throw new CommandException("a mark speaks for all keys. Load the shards without --mode, then run once"
                         + " more with --mode and without shards: that run skips what is loaded.");

@@ -3,7 +3,8 @@ package dev.xshred.cli.plan;
 import dev.xshred.cli.ExitStatus;
 import dev.xshred.cli.Terminal;
 import dev.xshred.cli.TextTable;
-import dev.xshred.cli.database.TargetOptions;
+import dev.xshred.cli.database.SchemaOption;
+import dev.xshred.cli.database.TargetLogin;
 import dev.xshred.cli.input.ContractOptions;
 import dev.xshred.database.schema.LoadOrder;
 import dev.xshred.database.schema.StoredSchema;
@@ -33,7 +34,10 @@ public final class PlanCommand implements Callable<Integer> {
     private Format format = Format.TEXT;
 
     @Mixin
-    private TargetOptions target;
+    private TargetLogin target;
+
+    @Mixin
+    private SchemaOption schema = new SchemaOption();
 
     enum Format {
         TEXT,
@@ -42,7 +46,7 @@ public final class PlanCommand implements Callable<Integer> {
 
     PlanCommand(Terminal terminal) {
         this.terminal = terminal;
-        this.target = new TargetOptions(terminal);
+        this.target = new TargetLogin(terminal);
     }
 
     @Override
@@ -69,12 +73,11 @@ public final class PlanCommand implements Callable<Integer> {
     }
 
     private StoredSchema schema(Contract contract) throws SQLException {
-        if (!target.login().isGiven()) {
+        if (!target.isGiven()) {
             return StoredSchema.empty(null);
         }
-        try (TargetConnection database = TargetConnection.open(target.login().connection())) {
-            return database.inspect(
-                    target.settings(contract).schema(), contract.layout().tables());
+        try (TargetConnection database = TargetConnection.open(target.connection())) {
+            return database.inspect(schema.of(contract), contract.layout().tables());
         }
     }
 

@@ -5,8 +5,8 @@ import dev.xshred.cli.Terminal;
 import dev.xshred.cli.input.ContractOptions;
 import dev.xshred.cli.input.FileOptions;
 import dev.xshred.cli.input.InOrder;
+import dev.xshred.cli.input.LimitOptions;
 import dev.xshred.cli.input.WorkOptions;
-import dev.xshred.engine.Limits;
 import dev.xshred.engine.Shredder;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.rows.RowSet;
@@ -25,6 +25,9 @@ public final class RowsCommand implements Callable<Integer> {
     private ContractOptions options = new ContractOptions();
 
     @Mixin
+    private LimitOptions limits = new LimitOptions();
+
+    @Mixin
     private FileOptions files;
 
     @Mixin
@@ -40,12 +43,13 @@ public final class RowsCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Contract contract = options.load();
-        Limits limits = options.limits();
-        Shredder shredder = new Shredder(contract, limits);
+
+        Shredder shredder = new Shredder(contract, limits.limits());
         int status = ExitStatus.OK;
         try (RowSetLines lines = new RowSetLines(contract.layout(), terminal.bytesOut());
                 InOrder<Shredded> documents = work.inOrder(
-                        files.open(limits), input -> new Shredded(input.name(), input.shred(shredder::shred)))) {
+                        files.open(limits.limits()),
+                        input -> new Shredded(input.name(), input.shred(shredder::shred)))) {
             for (Shredded document : documents) {
                 lines.write(document.name(), document.rows());
                 status = document.rows() instanceof RowSet.Rejected ? ExitStatus.REJECTED_OR_DIFFERENT : status;

@@ -165,6 +165,21 @@ class TargetCommandsTest {
                         "\"type\": \"decimal(9,2)\", \"default\": -1.5",
                         "\"type\": \"text(9)\", \"default\": \"it's new\" }");
         assertThat(adopt.err()).contains("no table item");
+        Path yaml = desk.write(
+                "contract.yaml", "# YAML, of which JSON is a part\n" + CONTRACT.replace(", \"type\": \"text\"", ""));
+        assertThat(Run.xshred(
+                                "check",
+                                "--adopt",
+                                "--contract",
+                                yaml,
+                                "--target",
+                                database.settings().url(),
+                                "--user",
+                                "postgres",
+                                "--target-schema",
+                                database.schema())
+                        .out())
+                .isEqualTo(adopt.out());
         desk.withContract(adopt.out());
         assertThat(as("postgres", "check").out()).contains("0 errors and 0 warnings");
     }

@@ -17,14 +17,12 @@ import dev.xshred.engine.value.InvalidValue;
 import dev.xshred.engine.value.Lookup;
 import dev.xshred.engine.value.Notation;
 import dev.xshred.engine.value.Spelling;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one column. A key is looked for in the row template, then in the table's column, then in the contract. */
 final class ColumnReader {
-    private static final Notation CONSTANTS = new Notation(null, List.of(), ZoneOffset.UTC);
 
     private final JsonEntry contract;
     private final JsonEntry column;
@@ -159,7 +157,7 @@ final class ColumnReader {
     /** By way of its text, so that a number with too many digits is refused and not rounded. */
     private Object converted(Object value, JsonEntry place) {
         try {
-            return new Conversion(type, CONSTANTS, Excess.REJECT, encoding())
+            return new Conversion(type, Notation.STANDARD_IN_UTC, Excess.REJECT, encoding())
                     .apply(value instanceof Boolean ? value : Spelling.of(value));
         } catch (InvalidValue misfit) {
             throw place.wrong("the value " + Spelling.of(value) + " does not fit " + type + ": " + misfit.reason());

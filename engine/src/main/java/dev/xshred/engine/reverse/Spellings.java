@@ -11,7 +11,6 @@ import dev.xshred.engine.value.Lookup;
 import dev.xshred.engine.value.Notation;
 import dev.xshred.engine.value.Spelling;
 import java.math.BigDecimal;
-import java.time.ZoneOffset;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -22,15 +21,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds a text that a column reads as a given value. */
 final class Spellings {
-    /** A column without a zone holds such a time as UTC. */
-    private static final Notation STORED = new Notation(null, List.of(), ZoneOffset.UTC);
-
     private Spellings() {}
 
     /** An existing table may hold a value in another type than the contract's. One that does not convert stays. */
     static Object inType(Object stored, ColumnType type) {
         try {
-            return new Conversion(type, STORED, Fitting.Excess.REJECT, BinaryEncoding.BASE64)
+            return new Conversion(type, Notation.STANDARD_IN_UTC, Fitting.Excess.REJECT, BinaryEncoding.BASE64)
                     .apply(stored instanceof byte[] ? stored : Spelling.of(stored));
         } catch (InvalidValue misfit) {
             return stored;

@@ -25,6 +25,9 @@ public final class Notation {
     /** XML Schema's spellings, and any other that has one meaning. */
     public static final Notation STANDARD = new Notation(null, List.of(), null);
 
+    /** As {@link #STANDARD}, for values that no document gave: a time without an offset is UTC. */
+    public static final Notation STANDARD_IN_UTC = new Notation(null, List.of(), ZoneOffset.UTC);
+
     private final NumberReader numbers;
     private final TimeReader times;
     private final List<DateTimeFormatter> formats;
