@@ -2,11 +2,12 @@ package dev.xshred.database;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/** The pauses between the tries of one transaction that meets passing faults. */
+/** The pauses between the tries of one transaction or page that meets passing faults. */
 public final class Backoff {
     private static final long FIRST_MILLIS = 50;
     private static final long LONGEST_MILLIS = 5_000;
@@ -18,6 +19,10 @@ public final class Backoff {
     /** @param patience counts from the first fault */
     public Backoff(Duration patience) {
         this.patience = patience;
+    }
+
+    public static Backoff forEver() {
+        return new Backoff(ChronoUnit.FOREVER.getDuration());
     }
 
     /** Empty if the fault will not pass, or patience has run out. */

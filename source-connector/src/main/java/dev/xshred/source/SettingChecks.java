@@ -45,7 +45,8 @@ final class SettingChecks {
 
     static Map<String, String> againstDatabase(SourceConfig config) {
         ConnectionSettings connection = config.connection();
-        try (Poller poller = Poller.open(connection, config.spec(), config.start())) {
+        try (Poller poller =
+                Poller.open(connection, config.spec(), config.start().position())) {
             boolean bytesAsText = poller.readsBytes()
                     && !config.emitsRows()
                     && config.given("transforms") == null

@@ -2,10 +2,13 @@ package dev.xshred.source;
 
 import dev.xshred.database.ConnectionSettings;
 import dev.xshred.database.source.InvalidSource;
+import dev.xshred.database.source.Mark;
 import dev.xshred.database.source.Mode;
+import dev.xshred.database.source.PacedPoller.Progress;
 import dev.xshred.database.source.Position;
 import dev.xshred.database.source.SourceSpec;
 import dev.xshred.database.source.Timetable;
+import dev.xshred.database.source.Trail;
 import dev.xshred.transform.Converters;
 import dev.xshred.transform.ShredSettings;
 import java.time.Duration;
@@ -106,9 +109,13 @@ final class SourceConfig extends AbstractConfig {
     }
 
     /** Where a task without offsets begins. */
-    Position start() {
-        String mark = given(SourceSpec.VERSION_AFTER);
-        return mark == null ? Position.START : Position.after(mark);
+    Progress start() {
+        String given = given(SourceSpec.VERSION_AFTER);
+        if (given == null) {
+            return new Progress(Position.START, Trail.NONE, null);
+        }
+        Mark mark = Mark.parse(given);
+        return new Progress(mark.position(), mark.trail(), null);
     }
 
     Timetable timetable() {

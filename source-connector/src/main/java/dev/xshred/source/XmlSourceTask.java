@@ -40,7 +40,7 @@ public final class XmlSourceTask extends SourceTask {
         SourceSpec spec = config.spec(share, shares);
         SourceOffsets offsets = new SourceOffsets(config.connection(), spec);
         Progress progress =
-                offsets.stored(context.offsetStorageReader(), share, shares).orElse(new Progress(config.start(), null));
+                offsets.stored(context.offsetStorageReader(), share, shares).orElse(config.start());
         partition = offsets.partition(share, shares);
         emitter = config.emitsRows() ? new RowRecords(config) : new DocumentRecords(config);
         poller = new PacedPoller(config.connection(), spec, config.timetable(), progress, InstantSource.system());

@@ -91,7 +91,18 @@ class XmlSourceConnectorTest extends ConnectorFixture {
                         "source",
                         "database=" + database.settings().database()
                                 + " table=docs key=id xml=doc mode=incrementing version=version task=1/1"));
-        assertThat(record.sourceOffset()).containsOnlyKeys("format", "version", "key.1", "complete", "run_started");
+        assertThat(record.sourceOffset())
+                .containsOnlyKeys(
+                        "format",
+                        "version",
+                        "key.1",
+                        "complete",
+                        "run_started",
+                        "lineage",
+                        "last.key",
+                        "last.version",
+                        "last.content",
+                        "last.alone");
         assertThat(alter(partition, record.sourceOffset())).isTrue();
         assertThat(alter(partition, Map.of("format", 1L, "version", 7L, "complete", true)))
                 .isTrue();

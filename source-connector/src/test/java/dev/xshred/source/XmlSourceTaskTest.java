@@ -149,19 +149,17 @@ class XmlSourceTaskTest extends ConnectorFixture {
     }
 
     @Test
-    void aRestoredSourceStopsTheTask() {
-        insert(1, 4);
+    void aRestoredSourceIsReadAgainThoughItHasPassedTheOffset() {
+        insert(1, 2);
         follow();
         restart(1);
-        offsets.commit(poll(4));
-        database.execute("DELETE FROM docs WHERE id > 2", "SELECT setval('docs_version_seq', 2)");
-        insert(5, 5);
+        offsets.commit(poll(2));
+        database.execute("TRUNCATE docs RESTART IDENTITY");
+        insert(5, 7);
 
         restart(1);
 
-        assertThatThrownBy(this::pollOnce)
-                .isInstanceOf(ConnectException.class)
-                .hasMessageContainingAll("docs_version_seq stands at 3", "reset the connector's offsets");
+        assertThat(keys(poll(4))).containsExactly("5", "5", "6", "7");
     }
 
     @Test

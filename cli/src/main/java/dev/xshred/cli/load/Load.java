@@ -1,5 +1,7 @@
 package dev.xshred.cli.load;
 
+import dev.xshred.database.source.Mark;
+
 import dev.xshred.cli.input.FileOptions;
 import dev.xshred.cli.input.InOrder;
 import dev.xshred.cli.input.Input;
@@ -123,12 +125,12 @@ final class Load {
         SourceSpec spec = table.spec().with(table.versioning());
         AtomicBoolean told = new AtomicBoolean();
         try (Poller poller = Poller.open(table.connection(), spec, Position.START)) {
-            String version = poller.awaitMark(transaction -> {
+            Mark mark = poller.awaitMark(transaction -> {
                 if (progress.elapsed().compareTo(MARK_NOTICE) > 0 && !told.getAndSet(true)) {
                     progress.note("The mark waits for " + transaction + ".");
                 }
             });
-            return new Marks.Mark(SourceMark.sourceOf(spec), version);
+            return new Marks.Mark(SourceMark.sourceOf(spec), mark == null ? null : mark.toString());
         } catch (SQLException e) {
             throw TableInputs.failure(table.connection(), e);
         }

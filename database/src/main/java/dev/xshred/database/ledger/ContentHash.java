@@ -38,7 +38,7 @@ public final class ContentHash {
         return ofText(timestamp + "\0" + change.sourceKey() + "\0" + content);
     }
 
-    static String ofText(String text) {
+    public static String ofText(String text) {
         ContentHash hash = new ContentHash();
         hash.add(utf8(text));
         return hash.toString();

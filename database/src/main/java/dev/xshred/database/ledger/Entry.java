@@ -23,7 +23,7 @@ public record Entry(String pipeline, String sourceKey, long revision, Seen seen,
      */
     public record Seen(
             Status status,
-            Position position,
+            LedgerPosition position,
             @Nullable String ownName,
             @Nullable String contentHash,
             String contract,
@@ -40,7 +40,7 @@ public record Entry(String pipeline, String sourceKey, long revision, Seen seen,
     public record Applied(
             String rootTable,
             @Nullable String documentKey,
-            @Nullable Position position) {}
+            @Nullable LedgerPosition position) {}
 
     /** The document that holds a key which a rejected one needs, and the revision that its entry had then. */
     public record Blocker(String documentKey, long revision) {}

@@ -73,8 +73,8 @@ final class EntryRows {
         return new Document(source.key(), xml, source.columns());
     }
 
-    private static void addPosition(List<@Nullable Object> values, @Nullable Position position) {
-        Position.Place place = position == null ? null : position.place();
+    private static void addPosition(List<@Nullable Object> values, @Nullable LedgerPosition position) {
+        LedgerPosition.Place place = position == null ? null : position.place();
         SourceVersion version = position == null ? null : position.version();
         values.add(position == null ? null : position.readAt().atOffset(ZoneOffset.UTC));
         if (place == null) {
@@ -121,7 +121,7 @@ final class EntryRows {
         return new Entry(pipeline, sourceKey, revision, seen, new Entry.Applied(text(), optionalText(), position()));
     }
 
-    private @Nullable Position position() throws SQLException {
+    private @Nullable LedgerPosition position() throws SQLException {
         OffsetDateTime readAt = row.getObject(++index, OffsetDateTime.class);
         String topic = optionalText();
         int partition = integer();
@@ -131,9 +131,9 @@ final class EntryRows {
         String version = optionalText();
         return readAt == null
                 ? null
-                : new Position(
+                : new LedgerPosition(
                         readAt.toInstant(),
-                        topic == null ? null : new Position.Place(topic, partition, generation, offset),
+                        topic == null ? null : new LedgerPosition.Place(topic, partition, generation, offset),
                         scheme == null || version == null ? null : new SourceVersion(scheme, version));
     }
 

@@ -1,7 +1,7 @@
 package dev.xshred.database.load;
 
 import dev.xshred.database.ledger.Entry;
-import dev.xshred.database.ledger.Position;
+import dev.xshred.database.ledger.LedgerPosition;
 import dev.xshred.database.ledger.StoredText;
 import dev.xshred.engine.Change;
 import dev.xshred.engine.Document;
@@ -17,7 +17,7 @@ public final class Incoming {
     private static final int BYTES_PER_VALUE = 40;
 
     private final Change change;
-    private final Position position;
+    private final LedgerPosition position;
     private final @Nullable String ownName;
     private @Nullable Origin origin;
     private @Nullable String fixedKey;
@@ -26,7 +26,7 @@ public final class Incoming {
     private boolean rerun;
     private @Nullable Object attachment;
 
-    private Incoming(Change change, Position position, @Nullable String ownName) {
+    private Incoming(Change change, LedgerPosition position, @Nullable String ownName) {
         this.change = change;
         this.position = position;
         this.ownName = ownName;
@@ -36,7 +36,7 @@ public final class Incoming {
     public static Incoming fromTopic(Change change, Origin origin) {
         Incoming incoming = new Incoming(
                 change,
-                new Position(change.readAt(), origin.place(), change.version()),
+                new LedgerPosition(change.readAt(), origin.place(), change.version()),
                 change.sourceKey() == null ? origin.name() : null);
         incoming.origin = origin;
         return incoming;
@@ -54,18 +54,18 @@ public final class Incoming {
 
     /** @param name tells the file from another of the run that has the same source key */
     public static Incoming fromFile(Change.Upsert file, String name, String run) {
-        return new Incoming(file, new Position(file.readAt(), Position.Place.inRun(run), null), name);
+        return new Incoming(file, new LedgerPosition(file.readAt(), LedgerPosition.Place.inRun(run), null), name);
     }
 
     /** A row read straight from the source. */
     public static Incoming fromSource(Change change) {
         Objects.requireNonNull(change.sourceKey(), "a source row has a key");
-        return new Incoming(change, new Position(change.readAt(), null, change.version()), null);
+        return new Incoming(change, new LedgerPosition(change.readAt(), null, change.version()), null);
     }
 
     /** A rejected entry's kept document, shredded again. It is written only if the entry is still the same. */
     public static Incoming again(Entry entry, Document kept, RowSet rows) {
-        Position seen = entry.seen().position();
+        LedgerPosition seen = entry.seen().position();
         String ownName = entry.seen().ownName();
         Change change = new Change.Upsert(kept.key(), seen.version(), seen.readAt(), rows, kept.xml(), kept.source());
         Incoming incoming = new Incoming(change, seen, ownName);
@@ -110,7 +110,7 @@ public final class Incoming {
         return change;
     }
 
-    Position position() {
+    LedgerPosition position() {
         return position;
     }
 

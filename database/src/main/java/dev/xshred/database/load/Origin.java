@@ -2,8 +2,8 @@ package dev.xshred.database.load;
 
 import dev.xshred.database.ledger.Claim;
 import dev.xshred.database.ledger.ContentHash;
+import dev.xshred.database.ledger.LedgerPosition;
 import dev.xshred.database.ledger.PartitionProgress;
-import dev.xshred.database.ledger.Position;
 import dev.xshred.engine.Change;
 import org.jspecify.annotations.Nullable;
 
@@ -20,8 +20,9 @@ public record Origin(
         long offset,
         long timestamp,
         @Nullable Long gapFrom) {
-    Position.Place place() {
-        return new Position.Place(claim.partition().topic(), claim.partition().number(), generation, offset);
+    LedgerPosition.Place place() {
+        return new LedgerPosition.Place(
+                claim.partition().topic(), claim.partition().number(), generation, offset);
     }
 
     /** Unique within a pipeline. */

@@ -2,7 +2,7 @@ package dev.xshred.database.load;
 
 import dev.xshred.database.ledger.Booking;
 import dev.xshred.database.ledger.Entry;
-import dev.xshred.database.ledger.Position;
+import dev.xshred.database.ledger.LedgerPosition;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.engine.Change;
 import dev.xshred.engine.Document;
@@ -71,7 +71,7 @@ final class Step {
     }
 
     private static boolean isSecondOfRun(Incoming incoming, Entry before) {
-        Position.Place place = incoming.position().place();
+        LedgerPosition.Place place = incoming.position().place();
         return place != null
                 && place.isRun()
                 && place.equals(before.seen().position().place())
@@ -80,7 +80,7 @@ final class Step {
 
     private void decide(Session.Terms terms) {
         Incoming incoming = change.incoming();
-        Position applied = before == null ? null : before.applied().position();
+        LedgerPosition applied = before == null ? null : before.applied().position();
         boolean newest =
                 before == null || !incoming.position().isOlderThan(before.seen().position());
         boolean reachesRows = newest || applied == null || !incoming.position().isOlderThan(applied);
@@ -210,12 +210,12 @@ final class Step {
     }
 
     private Entry.Applied applied(Session.Terms terms) {
-        Position position = change.incoming().position();
+        LedgerPosition position = change.incoming().position();
         if (writes || removes) {
             String written = writes ? Objects.requireNonNull(change.rows()).documentKey() : null;
             return new Entry.Applied(terms.rootTable(), written, position);
         }
-        Position earlier = before == null ? null : before.applied().position();
+        LedgerPosition earlier = before == null ? null : before.applied().position();
         return new Entry.Applied(terms.rootTable(), ownedBefore(terms.rootTable()), alreadyLoaded ? position : earlier);
     }
 

@@ -2,6 +2,7 @@ package dev.xshred.database.postgres;
 
 import dev.xshred.database.Dialect;
 import dev.xshred.database.source.InvalidSource;
+import dev.xshred.database.source.Lineage;
 import dev.xshred.database.source.Mode;
 import dev.xshred.database.source.OpenTransaction;
 import dev.xshred.database.source.SourceColumn;
@@ -9,6 +10,7 @@ import dev.xshred.database.source.SourceColumn.Kind;
 import dev.xshred.database.source.SourceDialect;
 import dev.xshred.database.source.SourceSpec;
 import dev.xshred.database.source.Sql;
+import dev.xshred.database.source.VersionOrigin;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -45,20 +47,6 @@ final class PostgresSource implements SourceDialect {
             SELECT pg_is_in_recovery(), current_setting('track_activities')::boolean,
                    pg_has_role('pg_read_all_stats', 'USAGE'), quote_ident(current_user)""";
 
-    private static final String VERSION_ORIGIN = """
-            SELECT c.relkind NOT IN ('r', 'p') OR a.attidentity <> '' OR d.adbin::text NOT LIKE '{CONST%'
-                     OR EXISTS (SELECT FROM pg_trigger t WHERE t.tgrelid = c.oid AND NOT t.tgisinternal) AS filled,
-                   s.seqrelid::regclass::text AS sequence, s.seqcache > 1 AS cached,
-                   s.seqcycle OR s.seqincrement < 0 AS backwards
-            FROM pg_class c
-            JOIN pg_attribute a ON a.attrelid = c.oid
-            LEFT JOIN pg_attrdef d ON d.adrelid = c.oid AND d.adnum = a.attnum
-            LEFT JOIN pg_sequence s ON s.seqrelid IN (
-                SELECT refobjid FROM pg_depend WHERE classid = 'pg_attrdef'::regclass AND objid = d.oid
-                UNION
-                SELECT objid FROM pg_depend WHERE deptype = 'i' AND refobjid = c.oid AND refobjsubid = a.attnum)
-            WHERE c.oid = ?::regclass AND a.attname = ?""";
-
     private final Dialect dialect;
 
     PostgresSource(Dialect dialect) {
@@ -74,7 +62,7 @@ final class PostgresSource implements SourceDialect {
             for (int i = 1; i <= meta.getColumnCount(); i++) {
                 String type = meta.getColumnTypeName(i);
                 boolean nullable = meta.isNullable(i) != ResultSetMetaData.columnNoNulls;
-                SourceColumn.Origin origin = origin(meta.unwrap(PGResultSetMetaData.class), i);
+                SourceColumn.Origin origin = origin(connection, meta.unwrap(PGResultSetMetaData.class), i);
                 columns.add(new SourceColumn(
                         meta.getColumnLabel(i), kindOf(type), type, meta.getScale(i), nullable, "?", origin));
             }
@@ -82,12 +70,15 @@ final class PostgresSource implements SourceDialect {
         }
     }
 
-    private SourceColumn.@Nullable Origin origin(PGResultSetMetaData meta, int column) throws SQLException {
+    private SourceColumn.@Nullable Origin origin(Connection connection, PGResultSetMetaData meta, int column)
+            throws SQLException {
         String table = meta.getBaseTableName(column);
-        return table.isEmpty()
-                ? null
-                : new SourceColumn.Origin(
-                        dialect.qualify(meta.getBaseSchemaName(column), table), meta.getBaseColumnName(column));
+        if (table.isEmpty()) {
+            return null;
+        }
+        String qualified = dialect.qualify(meta.getBaseSchemaName(column), table);
+        return PostgresOrigins.behindViews(
+                connection, new SourceColumn.Origin(qualified, meta.getBaseColumnName(column)));
     }
 
     private static Kind kindOf(String type) {
@@ -177,11 +168,6 @@ final class PostgresSource implements SourceDialect {
     }
 
     @Override
-    public @Nullable Counter counter(Connection connection, SourceColumn.Origin column) throws SQLException {
-        return PostgresCounter.of(connection, column);
-    }
-
-    @Override
     public void requireSightOfWriters(Connection connection, Mode mode) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(SIGHT);
                 ResultSet result = statement.executeQuery()) {
@@ -205,26 +191,12 @@ final class PostgresSource implements SourceDialect {
     }
 
     @Override
-    public @Nullable String hazard(Connection connection, SourceColumn.Origin column) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(VERSION_ORIGIN)) {
-            statement.setString(1, column.table());
-            statement.setString(2, column.column());
-            try (ResultSet result = statement.executeQuery()) {
-                return result.next() ? hazard(result) : null;
-            }
-        }
+    public VersionOrigin versionOrigin(Connection connection, SourceColumn.Origin column) throws SQLException {
+        return PostgresOrigins.versions(connection, column);
     }
 
-    private static @Nullable String hazard(ResultSet origin) throws SQLException {
-        if (!origin.getBoolean("filled")) {
-            return "is not filled by the database; give it an identity, a default of nextval() or now(), or a trigger";
-        }
-        String sequence = origin.getString("sequence");
-        if (origin.getBoolean("cached")) {
-            return "draws on a sequence that each session caches; run: ALTER SEQUENCE " + sequence + " CACHE 1";
-        }
-        return origin.getBoolean("backwards")
-                ? "draws on the sequence " + sequence + ", which cycles or descends"
-                : null;
+    @Override
+    public Lineage lineage(Connection connection, SourceColumn.@Nullable Origin column) throws SQLException {
+        return PostgresOrigins.lineage(connection, column);
     }
 }

@@ -1,8 +1,8 @@
 package dev.xshred.database.source;
 
+import dev.xshred.database.Backoff;
 import dev.xshred.database.ConnectionSettings;
 import dev.xshred.database.Dialect;
-import dev.xshred.database.Fault;
 import dev.xshred.database.SetupException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -18,8 +18,7 @@ public final class PacedPoller implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(PacedPoller.class);
 
     private static final Duration SHORTEST_PAUSE = Duration.ofMillis(10);
-    private static final Duration LONGEST_PAUSE_FOR_WRITER = Duration.ofMillis(500);
-    private static final Duration LONGEST_PAUSE_AFTER_FAULT = Duration.ofSeconds(30);
+    private static final Duration LONGEST_PAUSE = Duration.ofMillis(500);
     private static final Duration FIRST_REPORT = Duration.ofSeconds(5);
     private static final Duration LATER_REPORTS = Duration.ofMinutes(1);
 
@@ -28,16 +27,18 @@ public final class PacedPoller implements AutoCloseable {
      *
      * @param runStarted when the latest run began; null if there has been none
      */
-    public record Progress(Position position, @Nullable Instant runStarted) {}
+    public record Progress(
+            Position position, Trail trail, @Nullable Instant runStarted) {}
 
     private final ConnectionSettings settings;
     private final SourceSpec spec;
     private final Timetable timetable;
     private final InstantSource clock;
-    private final Position start;
+    private final Progress start;
 
     private @Nullable Poller poller;
     private @Nullable Instant runStarted;
+    private Backoff backoff = Backoff.forEver();
     private boolean running;
     private Instant due;
     /** Since when no page could be read. */
@@ -52,9 +53,9 @@ public final class PacedPoller implements AutoCloseable {
         this.timetable = timetable;
         this.clock = clock;
         Instant now = clock.instant();
-        start = from.position();
+        start = from;
         runStarted = from.runStarted();
-        running = runStarted != null && !start.complete();
+        running = runStarted != null && !from.position().complete();
         due = running ? now : timetable.next(runStarted, now);
         stalledSince = now;
         nextReport = now.plus(FIRST_REPORT);
@@ -66,7 +67,7 @@ public final class PacedPoller implements AutoCloseable {
     }
 
     public Progress progressAt(Position position) {
-        return new Progress(position, runStarted);
+        return new Progress(position, poller == null ? start.trail() : poller.trail(), runStarted);
     }
 
     /**
@@ -86,9 +87,10 @@ public final class PacedPoller implements AutoCloseable {
         }
         try {
             if (poller == null) {
-                poller = Poller.open(settings, spec, start);
+                poller = Poller.open(settings, spec, start.position(), start.trail());
             }
             Page page = poller.poll();
+            backoff = Backoff.forEver();
             plan(page, clock.instant());
             return page.rows();
         } catch (SQLException e) {
@@ -104,7 +106,7 @@ public final class PacedPoller implements AutoCloseable {
             due = running ? now : timetable.next(runStarted, now);
             return;
         }
-        due = afterPause(now, LONGEST_PAUSE_FOR_WRITER);
+        due = afterPause(now);
         if (!now.isBefore(nextReport)) {
             nextReport = now.plus(LATER_REPORTS);
             LOG.warn(
@@ -121,17 +123,17 @@ public final class PacedPoller implements AutoCloseable {
 
     private void retryLater(SQLException error) {
         Dialect dialect = settings.dialect();
-        if (dialect.classify(error) != Fault.PASSING) {
-            throw new SetupException("cannot read the source " + settings + ": " + dialect.describe(error));
-        }
+        Duration pause = backoff.after(dialect.classify(error))
+                .orElseThrow(() ->
+                        new SetupException("cannot read the source " + settings + ": " + dialect.describe(error)));
         LOG.warn("Cannot read the source {}, and will try again: {}", settings, dialect.describe(error));
-        due = afterPause(clock.instant(), LONGEST_PAUSE_AFTER_FAULT);
+        due = clock.instant().plus(pause);
     }
 
     // Half of the time already lost, so that pauses grow without ever adding much to it.
-    private Instant afterPause(Instant now, Duration longest) {
+    private Instant afterPause(Instant now) {
         Duration pause = Duration.between(stalledSince, now).dividedBy(2).plus(SHORTEST_PAUSE);
-        return now.plus(pause.compareTo(longest) < 0 ? pause : longest);
+        return now.plus(pause.compareTo(LONGEST_PAUSE) < 0 ? pause : LONGEST_PAUSE);
     }
 
     @Override

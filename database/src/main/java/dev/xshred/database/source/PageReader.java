@@ -16,6 +16,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -78,6 +80,16 @@ final class PageReader {
             expectedRows = Math.max(FEWEST_ROWS, page.rows().size() * 2);
         }
         return page;
+    }
+
+    /** Of all rows, whatever the selection. Null if there are none. */
+    @Nullable
+    String highestVersion() throws SQLException {
+        SourceColumn version = Objects.requireNonNull(table.version());
+        Sql select = Sql.of("SELECT MAX(" + table.reference(version) + ") FROM " + table.from());
+        return session.query(select, result -> Optional.ofNullable(result.next() ? version.read(result, 1) : null))
+                .map(version::spell)
+                .orElse(null);
     }
 
     long count() throws SQLException {
@@ -151,13 +163,12 @@ final class PageReader {
             source.put(name, value == null ? null : Spelling.of(value));
         });
         SourceColumn versionColumn = table.version();
-        String versionText = null;
-        SourceVersion version = null;
-        if (versionColumn != null) {
-            versionText = versionColumn.spell(required(values, versionColumn));
-            // A key is the same in every version of its row, so it cannot say which is newer.
-            version = table.key().contains(versionColumn) ? null : Versions.of(versionColumn, versionText);
-        }
+        String versionText = versionColumn == null ? null : versionColumn.spell(required(values, versionColumn));
+        // A key is the same in every version of its row, so it cannot say which is newer.
+        SourceVersion version =
+                versionText == null || versionColumn == null || table.key().contains(versionColumn)
+                        ? Versions.ofReading(readAt)
+                        : Versions.of(versionColumn, versionText);
         List<String> lastKey = table.key().stream()
                 .map(column -> column.spell(required(values, column)))
                 .toList();

@@ -8,6 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Reads a table or a query page by page, in runs. A row that commits late is never skipped. For one thread.
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * dialect's {@code describe}. After one, the poller is where it was, and connects again at the next call.
  */
 public final class Poller implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Poller.class);
     private static final Duration MARK_RETRY = Duration.ofMillis(100);
 
     private final SourceConnection session;
@@ -23,6 +26,7 @@ public final class Poller implements AutoCloseable {
     private final SourceChecks checks;
     private final PageReader reader;
     private final @Nullable Horizon horizon;
+    private final @Nullable Continuity continuity;
 
     private Position position;
     private long allowance;
@@ -30,14 +34,15 @@ public final class Poller implements AutoCloseable {
     /** What the pages being read go up to. Null between two stretches of reading. */
     private Horizon.@Nullable Reach reach;
 
-    private Poller(SourceConnection session, SourceTable table, SourceSpec spec, Position start) {
+    private Poller(SourceConnection session, SourceTable table, SourceSpec spec, Position start, Trail trail) {
         this.session = session;
         this.table = table;
         this.checks = new SourceChecks(session, table, spec);
         this.reader = new PageReader(session, table, spec);
         this.allowance = spec.selection().limit();
         SourceColumn version = table.version();
-        this.horizon = version == null ? null : new Horizon(session, table, version, spec.versioning());
+        this.horizon = version == null ? null : new Horizon(session, reader, version, spec.versioning());
+        this.continuity = version == null ? null : new Continuity(session, table, version, spec, reader, trail);
         this.position = version == null || start.version() == null
                 ? start
                 : new Position(Versions.respell(version, start.version()), start.key(), start.complete());
@@ -45,10 +50,17 @@ public final class Poller implements AutoCloseable {
 
     /** Connects, and checks the settings against the database. It reads no document. */
     public static Poller open(ConnectionSettings settings, SourceSpec spec, Position start) throws SQLException {
+        return open(settings, spec, start, Trail.NONE);
+    }
+
+    /** @param trail that of the poller which reached the position */
+    public static Poller open(ConnectionSettings settings, SourceSpec spec, Position start, Trail trail)
+            throws SQLException {
         SourceConnection session = new SourceConnection(settings, spec.bounds().timeout());
         try {
             session.connection();
-            Poller poller = new Poller(session, SourceTable.inspect(session, settings.dialect(), spec), spec, start);
+            Poller poller =
+                    new Poller(session, SourceTable.inspect(session, settings.dialect(), spec), spec, start, trail);
             poller.checks.checkSettings();
             return poller;
         } catch (SQLException | RuntimeException e) {
@@ -72,9 +84,15 @@ public final class Poller implements AutoCloseable {
         return position;
     }
 
+    /** To be kept with any position of the latest page. */
+    public Trail trail() {
+        return continuity == null ? Trail.NONE : continuity.trail();
+    }
+
     /**
      * The next page, without waiting. After the page that ends a run, the next call begins another: over every row
-     * again in full mode, and otherwise over the rows that have changed.
+     * again in full mode, and otherwise over the rows that have changed. A source that has gone back is read from its
+     * start.
      */
     public Page poll() throws SQLException {
         if (allowance == 0) {
@@ -82,6 +100,9 @@ public final class Poller implements AutoCloseable {
         }
         try {
             if (reach == null) {
+                if (hasGoneBack()) {
+                    return firstRowAgain();
+                }
                 Horizon.Reach next = beginStretch();
                 if (horizon != null && !hasRowsUpTo(next.mark())) {
                     return new Page(List.of(), next.waitingFor() == null, next.waitingFor());
@@ -90,9 +111,32 @@ public final class Poller implements AutoCloseable {
             }
             return read(reach);
         } catch (SQLException e) {
+            if (horizon != null) {
+                // The next connection may reach a source that has gone back.
+                horizon.reset();
+                reach = null;
+            }
             closeAfter(e, session);
             throw e;
         }
+    }
+
+    private boolean hasGoneBack() throws SQLException {
+        String cause = continuity == null ? null : continuity.findBreak(position);
+        if (cause == null || continuity == null || horizon == null) {
+            return false;
+        }
+        LOG.warn("Reading the source again from its start, because {}", cause);
+        position = Position.START;
+        continuity.forgetRows();
+        horizon.reset();
+        return true;
+    }
+
+    // Connect stores an offset only with a record, and the next look at the source may stop the task.
+    private Page firstRowAgain() throws SQLException {
+        List<SourceRow> first = reader.read(Position.START, null, 1).rows();
+        return new Page(first.stream().map(row -> row.at(Position.START)).toList(), false, null);
     }
 
     private Horizon.Reach beginStretch() throws SQLException {
@@ -122,6 +166,9 @@ public final class Poller implements AutoCloseable {
         List<SourceRow> rows = new ArrayList<>(page.rows());
         int last = rows.size() - 1;
         allowance -= rows.size();
+        if (continuity != null && last >= 0) {
+            continuity.noteLast(rows.get(last), page.more());
+        }
         if (page.more()) {
             position = rows.get(last).position();
             return new Page(rows, allowance == 0, null);
@@ -168,11 +215,12 @@ public final class Poller implements AutoCloseable {
      * @param waiting told which transaction is in the way, each time that it is checked
      * @return null in full mode, and if the source has no rows
      */
-    public @Nullable String awaitMark(Consumer<String> waiting) throws SQLException, InterruptedException {
+    public @Nullable Mark awaitMark(Consumer<String> waiting) throws SQLException, InterruptedException {
+        var unused = hasGoneBack();
         while (horizon != null) {
             Horizon.Reach next = horizon.advance(Position.START);
             if (next.waitingFor() == null) {
-                return next.mark();
+                return next.mark() == null ? null : new Mark(next.mark(), trail().lineage());
             }
             waiting.accept(next.waitingFor());
             Thread.sleep(MARK_RETRY.toMillis());

@@ -26,7 +26,7 @@ final class SourceChecks {
         if (version != null) {
             checkVersionType(version);
             session.dialect().requireSightOfWriters(session.connection(), spec.mode());
-            checkVersionOrigin(version);
+            var unused = safeOrigin(version);
         }
     }
 
@@ -69,17 +69,19 @@ final class SourceChecks {
         }
     }
 
-    private void checkVersionOrigin(SourceColumn version) throws SQLException {
+    /** Where the versions come from, unless the settings waive that. */
+    VersionOrigin safeOrigin(SourceColumn version) throws SQLException {
         if (!spec.versioning().validate() || version.origin() == null || version.kind() == Kind.ROWVERSION) {
-            return;
+            return VersionOrigin.UNKNOWN;
         }
-        String hazard = session.dialect().hazard(session.connection(), version.origin());
-        if (hazard != null) {
+        VersionOrigin origin = session.dialect().versionOrigin(session.connection(), version.origin());
+        if (origin.hazard() != null) {
             throw new InvalidSource(
                     SourceSpec.VERSION_COLUMN,
-                    "rows could be missed, because the column " + version.name() + " " + hazard + ". If its values are"
-                            + " safe all the same, set validate.version=false.");
+                    "rows could be missed, because the column " + version.name() + " " + origin.hazard()
+                            + ". If its values are safe all the same, set validate.version=false.");
         }
+        return origin;
     }
 
     /** No comparison finds a null, so such a row would be passed over in silence. */

@@ -28,7 +28,7 @@ public record SourceColumn(
         String parameter,
         @Nullable Origin origin) {
 
-    /** @param table qualified and quoted */
+    /** @param table as the dialect looks it up in its catalogue */
     public record Origin(String table, String column) {}
 
     public enum Kind {

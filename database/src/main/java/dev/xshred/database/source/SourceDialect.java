@@ -55,21 +55,11 @@ public interface SourceDialect {
      */
     record RowVersions(long leastActive, long lastIssued) {}
 
-    /** The sequence or identity whose values a column takes unchanged. Null if the catalogue shows none. */
-    @Nullable
-    Counter counter(Connection connection, SourceColumn.Origin column) throws SQLException;
-
-    /**
-     * @param name such as "the sequence s"
-     * @param lastIssued to any transaction; after a restart, one below the next. Null if the login cannot tell
-     * @param grant the statement that lets the login tell
-     */
-    record Counter(String name, @Nullable String lastIssued, String grant) {}
-
     /** @throws InvalidSource if this login on this server cannot tell which rows may still commit */
     void requireSightOfWriters(Connection connection, Mode mode) throws SQLException;
 
-    /** Why a version column is not the database's own, or may run backwards. Null if nothing shows that. */
-    @Nullable
-    String hazard(Connection connection, SourceColumn.Origin column) throws SQLException;
+    VersionOrigin versionOrigin(Connection connection, SourceColumn.Origin column) throws SQLException;
+
+    /** @param column one of the source's table; null if the database cannot tell which that is */
+    Lineage lineage(Connection connection, SourceColumn.@Nullable Origin column) throws SQLException;
 }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record SourceRow(
         Document document,
         @Nullable Finding refusal,
-        @Nullable SourceVersion version,
+        SourceVersion version,
         Instant readAt,
         Position before,
         Position position) {

@@ -16,7 +16,7 @@ import java.util.Locale;
 
 /** Orders the values of a version column by their spelling, which shows whether they are numbers or times. */
 public final class Versions {
-    public static final Comparator<String> ORDER = Comparator.comparing(Versions::ordinal);
+    public static final Comparator<String> ORDER = Comparator.comparing(version -> ordinal(version));
 
     /** Added to an ordinal of up to 38 digits, this leaves it positive and 40 digits wide. */
     private static final BigInteger BIAS = BigInteger.TEN.pow(39).multiply(BigInteger.TWO);
@@ -49,6 +49,11 @@ public final class Versions {
         return new SourceVersion(
                 "column:" + column.name().toLowerCase(Locale.ROOT),
                 ordinal(version).add(BIAS).toString());
+    }
+
+    /** For a row without a version of its own: a later reading never finds an older row. */
+    static SourceVersion ofReading(Instant readAt) {
+        return new SourceVersion("reading", ordinal(readAt).add(BIAS).toString());
     }
 
     /**
@@ -94,9 +99,13 @@ public final class Versions {
             return number(version);
         }
         TemporalAccessor moment = MOMENT.parse(version);
-        Instant instant = hasOffset(moment)
-                ? Instant.from(moment)
-                : LocalDateTime.from(moment).toInstant(ZoneOffset.UTC);
+        return ordinal(
+                hasOffset(moment)
+                        ? Instant.from(moment)
+                        : LocalDateTime.from(moment).toInstant(ZoneOffset.UTC));
+    }
+
+    private static BigInteger ordinal(Instant instant) {
         return BigInteger.valueOf(instant.getEpochSecond())
                 .multiply(NANOS_PER_SECOND)
                 .add(BigInteger.valueOf(instant.getNano()));

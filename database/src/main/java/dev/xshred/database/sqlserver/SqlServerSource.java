@@ -2,6 +2,7 @@ package dev.xshred.database.sqlserver;
 
 import dev.xshred.database.Dialect;
 import dev.xshred.database.source.InvalidSource;
+import dev.xshred.database.source.Lineage;
 import dev.xshred.database.source.Mode;
 import dev.xshred.database.source.OpenTransaction;
 import dev.xshred.database.source.SourceColumn;
@@ -9,6 +10,7 @@ import dev.xshred.database.source.SourceColumn.Kind;
 import dev.xshred.database.source.SourceDialect;
 import dev.xshred.database.source.SourceSpec;
 import dev.xshred.database.source.Sql;
+import dev.xshred.database.source.VersionOrigin;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -28,8 +30,9 @@ import org.jspecify.annotations.Nullable;
 
 /** SQL Server as a source. */
 final class SqlServerSource implements SourceDialect {
-    // Explicit transactions of this database's sessions, whether or not they have written; their statements that
-    // commit by themselves; and whatever else has written here, such as a distributed transaction that is in doubt.
+    // Explicit transactions, whether or not they have written; statements that commit by themselves; and whatever else
+    // has written here, such as a distributed transaction that is in doubt. The sessions of every database count, since
+    // one can take a time or a version before its transaction joins this one.
     // A job that waits or a backup runs for hours and issues no version.
     private static final String OPEN_TRANSACTIONS = """
             SELECT t.transaction_id, MAX(s.session_id) AS session_id, MAX(s.login_name) AS login_name
@@ -38,7 +41,7 @@ final class SqlServerSource implements SourceDialect {
                   SELECT transaction_id, session_id FROM sys.dm_exec_requests
                   WHERE transaction_id <> 0 AND command <> 'WAITFOR' AND command NOT LIKE 'BACKUP%') t
             JOIN sys.dm_exec_sessions s ON s.session_id = t.session_id
-            WHERE s.is_user_process = 1 AND s.session_id <> @@SPID AND s.database_id = DB_ID()
+            WHERE s.is_user_process = 1 AND s.session_id <> @@SPID
             GROUP BY t.transaction_id
             UNION ALL
             SELECT transaction_id, NULL, NULL FROM sys.dm_tran_database_transactions
@@ -55,15 +58,6 @@ final class SqlServerSource implements SourceDialect {
                    HAS_PERMS_BY_NAME(DB_NAME(), 'DATABASE', 'VIEW DATABASE STATE') AS sees_database""";
 
     private static final int AZURE_SQL_DATABASE = 5;
-
-    private static final String VERSION_ORIGIN = """
-            SELECT CASE WHEN c.is_identity = 1 OR c.generated_always_type <> 0
-                          OR EXISTS (SELECT 1 FROM sys.triggers g WHERE g.parent_id = c.object_id)
-                        THEN 1 ELSE 0 END AS filled,
-                   CASE WHEN c.is_identity = 1 THEN IDENT_INCR(?) END AS step, c.default_object_id,
-                   CASE WHEN c.default_object_id <> 0 THEN OBJECT_DEFINITION(c.default_object_id) END AS fallback
-            FROM sys.columns c JOIN sys.tables t ON t.object_id = c.object_id
-            WHERE c.object_id = OBJECT_ID(?) AND c.name = ?""";
 
     private final Dialect dialect;
 
@@ -242,11 +236,6 @@ final class SqlServerSource implements SourceDialect {
     }
 
     @Override
-    public @Nullable Counter counter(Connection connection, SourceColumn.Origin column) throws SQLException {
-        return SqlServerCounter.of(connection, column);
-    }
-
-    @Override
     public void requireSightOfWriters(Connection connection, Mode mode) throws SQLException {
         try (Statement statement = connection.createStatement();
                 ResultSet result = statement.executeQuery(SIGHT)) {
@@ -270,32 +259,12 @@ final class SqlServerSource implements SourceDialect {
     }
 
     @Override
-    public @Nullable String hazard(Connection connection, SourceColumn.Origin column) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(VERSION_ORIGIN)) {
-            statement.setNString(1, column.table());
-            statement.setNString(2, column.table());
-            statement.setNString(3, column.column());
-            try (ResultSet result = statement.executeQuery()) {
-                if (!result.next()) {
-                    return null;
-                }
-                if (result.getInt("filled") == 0) {
-                    return hazardOfDefault(result.getInt("default_object_id") != 0, result.getString("fallback"));
-                }
-                return result.getLong("step") < 0 ? "is an identity that descends" : null;
-            }
-        }
+    public VersionOrigin versionOrigin(Connection connection, SourceColumn.Origin column) throws SQLException {
+        return SqlServerOrigins.versions(connection, column);
     }
 
-    /** @param definition null if there is none, or if the login may not read it */
-    static @Nullable String hazardOfDefault(boolean exists, @Nullable String definition) {
-        if (exists && definition == null) {
-            return "has a default that the login cannot read; grant it VIEW DEFINITION on the table";
-        }
-        // A constant starts a counter that the application keeps for each row.
-        return definition == null || SqlServerCatalog.isConstant(definition)
-                ? "is not filled by the database; add a rowversion column, or give it an identity, a trigger, or a"
-                        + " default from a sequence or the clock"
-                : null;
+    @Override
+    public Lineage lineage(Connection connection, SourceColumn.@Nullable Origin column) throws SQLException {
+        return SqlServerOrigins.lineage(connection, column);
     }
 }

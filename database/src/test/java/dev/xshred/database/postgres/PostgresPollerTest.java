@@ -11,14 +11,12 @@ import dev.xshred.database.source.Position;
 import dev.xshred.database.source.SourceSpec;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class PostgresPollerTest extends PollerSuite {
     @RegisterExtension
@@ -191,7 +189,7 @@ class PostgresPollerTest extends PollerSuite {
         database.execute(
                 "CREATE ROLE " + reader + " LOGIN",
                 "GRANT USAGE ON SCHEMA " + database.schema() + " TO " + reader,
-                "GRANT SELECT ON docs TO " + reader);
+                "GRANT SELECT ON docs, docs_version_seq TO " + reader);
         Connection slow = transaction();
         insert(slow, 1);
         insert(database.connection(), 2);
@@ -205,67 +203,5 @@ class PostgresPollerTest extends PollerSuite {
             database.execute("REVOKE pg_read_all_stats FROM " + reader);
             assertThatThrownBy(poller::poll).hasMessageContaining("GRANT pg_read_all_stats");
         }
-    }
-
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "bigserial",
-                "int GENERATED ALWAYS AS IDENTITY",
-                "numeric(20) DEFAULT nextval('docs_version_seq')"
-            })
-    void stopsWhenTheCounterGoesBackButNotWhenTheNewestRowsGo(String column) throws SQLException {
-        if (column.contains("nextval")) {
-            database.execute("CREATE SEQUENCE docs_version_seq");
-        }
-        SourceSpec spec = threeRowsVersionedBy(column);
-        Poller poller = open(spec, Position.START);
-        Position amidRows = run(poller).get(1).position();
-
-        database.execute("DELETE FROM docs WHERE id > 1");
-        assertThat(run(poller)).isEmpty();
-        database.execute("ALTER SEQUENCE docs_version_seq RESTART WITH 4");
-        assertThat(run(poller)).isEmpty();
-
-        database.execute("ALTER SEQUENCE docs_version_seq RESTART WITH 3");
-        assertThatThrownBy(poller::poll).hasMessageContainingAll("stands at 2", "reset the connector's offsets");
-        database.execute("SELECT setval('docs_version_seq', 1)");
-        assertThatThrownBy(open(spec, amidRows)::poll).hasMessageContaining("stands at 1");
-        SourceSpec waived =
-                spec.with(new SourceSpec.Versioning(Mode.INCREMENTING, "version", null, Duration.ZERO, false));
-        assertThat(run(open(waived, amidRows))).isEmpty();
-    }
-
-    @Test
-    void aVersionComputedFromASequenceIsNotComparedWithIt() throws SQLException {
-        database.execute("CREATE SEQUENCE s");
-        Poller poller = open(threeRowsVersionedBy("bigint DEFAULT nextval('s') + 1000"), Position.after("1002"));
-
-        assertThat(keys(run(poller))).containsExactly("3");
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"SELECT", "USAGE"})
-    void aLoginReadsOnWithoutSightOfTheCounter(String right) throws SQLException {
-        SourceSpec spec = threeRowsVersionedBy("bigserial");
-        String reader = database.schema() + "_reader";
-        database.execute(
-                "CREATE ROLE " + reader + " LOGIN IN ROLE pg_read_all_stats",
-                "GRANT USAGE ON SCHEMA " + database.schema() + " TO " + reader,
-                "GRANT SELECT ON docs TO " + reader,
-                "SELECT setval('docs_version_seq', 1)");
-
-        try (Poller poller = Poller.open(database.settingsFor(reader), spec, Position.after("2"))) {
-            assertThat(keys(run(poller))).containsExactly("3");
-            database.execute("GRANT " + right + " ON SEQUENCE docs_version_seq TO " + reader);
-            assertThatThrownBy(poller::poll).hasMessageContaining("stands at 1");
-        }
-    }
-
-    private SourceSpec threeRowsVersionedBy(String column) {
-        database.execute(
-                "CREATE TABLE docs (id int PRIMARY KEY, doc text, version " + column + ")",
-                "INSERT INTO docs (id, doc) VALUES (1, 'x'), (2, 'x'), (3, 'x')");
-        return versioned(Mode.INCREMENTING);
     }
 }

@@ -31,25 +31,23 @@ public final class TestPostgres implements TestDatabase, BeforeEachCallback, Aft
 
         private static int start() {
             try {
-                return EmbeddedPostgres.builder()
-                        .setPort(freePort())
-                        .setServerConfig("listen_addresses", "127.0.0.1")
-                        .setServerConfig("unix_socket_directories", "")
-                        .setServerConfig("max_prepared_transactions", "10")
-                        .setServerConfig("deadlock_timeout", "100ms")
-                        .setLocaleConfig("locale", "C")
-                        .setPGStartupWait(Duration.ofMinutes(1))
-                        .start()
-                        .getPort();
+                return server().start().getPort();
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
         }
+    }
 
-        private static int freePort() throws IOException {
-            try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-                return socket.getLocalPort();
-            }
+    static EmbeddedPostgres.Builder server() throws IOException {
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return EmbeddedPostgres.builder()
+                    .setPort(free.getLocalPort())
+                    .setServerConfig("listen_addresses", "127.0.0.1")
+                    .setServerConfig("unix_socket_directories", "")
+                    .setServerConfig("max_prepared_transactions", "10")
+                    .setServerConfig("deadlock_timeout", "100ms")
+                    .setLocaleConfig("locale", "C")
+                    .setPGStartupWait(Duration.ofMinutes(1));
         }
     }
 

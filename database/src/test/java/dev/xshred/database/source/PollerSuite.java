@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.entry;
 import static org.awaitility.Awaitility.await;
 
 import dev.xshred.database.TestDatabase;
+import dev.xshred.database.ledger.LedgerPosition;
 import dev.xshred.database.source.SourceSpec.Bounds;
 import dev.xshred.database.source.SourceSpec.Selection;
 import dev.xshred.database.source.SourceSpec.Versioning;
@@ -78,6 +79,22 @@ public abstract class PollerSuite {
         assertThat(rows.get(6).document().xml()).isEqualTo(Xml.of("<d>7</d>"));
         assertThat(rows.get(9).position()).isEqualTo(Position.after(null));
         assertThat(keys(run(poller))).as("the next run").isEqualTo(numbers(1, 10));
+    }
+
+    @Test
+    void aFullRunsRowThatArrivesAfterTheNextRunsIsOlder() throws SQLException {
+        createDocuments(1);
+        Poller poller = open(docs(), Position.START);
+        SourceRow early = run(poller).get(0);
+        until(() -> run(poller).get(0).readAt().isAfter(early.readAt()));
+        SourceRow late = run(poller).get(0);
+
+        assertThat(at(8, early).isOlderThan(at(7, late))).isTrue();
+        assertThat(at(8, late).isOlderThan(at(7, early))).isFalse();
+    }
+
+    private static LedgerPosition at(long offset, SourceRow row) {
+        return new LedgerPosition(row.readAt(), new LedgerPosition.Place("docs", 0, 0, offset), row.version());
     }
 
     @Test
@@ -313,7 +330,7 @@ public abstract class PollerSuite {
                 open(docs().with(new Versioning(Mode.INCREMENTING, null, null, Duration.ZERO, false)), Position.START);
         List<SourceRow> rows = run(trusting);
         assertThat(keys(rows)).containsExactly("1", "2");
-        assertThat(rows.get(0).version()).as("a key is no version").isNull();
+        assertThat(rows.get(0).version().scheme()).as("a key is no version").isEqualTo("reading");
     }
 
     @ParameterizedTest
@@ -392,7 +409,7 @@ public abstract class PollerSuite {
         Poller marker = open(spec, Position.START);
         assertWaits(marker);
 
-        String mark = marker.awaitMark(transaction -> {
+        Mark mark = marker.awaitMark(transaction -> {
             waitedFor.add(transaction);
             unchecked(() -> {
                 slow.commit();
@@ -405,7 +422,7 @@ public abstract class PollerSuite {
         assertThat(waitedFor).isNotEmpty();
         assertThat(loaded).containsExactly("1", "2");
         List<String> synced = new ArrayList<>();
-        Poller sync = open(spec, Position.after(mark));
+        Poller sync = open(spec, mark.position());
         until(() -> synced.addAll(keys(sync.poll().rows())) && synced.contains("3"));
         // A time is marked a tick early, so a row of the load may come once more.
         assertThat(synced).isSubsetOf(mode == Mode.TIMESTAMP ? numbers(1, 3) : List.of("3"));

@@ -15,14 +15,4 @@ class SqlServerDialectTest {
         assertThat(new SqlServerDialect().target().differs("a", "b", scan))
                 .startsWith("(CAST(a AS varbinary(max)) <> CAST(b AS varbinary(max)) OR ");
     }
-
-    @Test
-    void trustsAVersionsDefaultOnlyIfItCanBeReadAndIsNoConstant() {
-        assertThat(SqlServerSource.hazardOfDefault(true, "(sysutcdatetime())")).isNull();
-        assertThat(SqlServerSource.hazardOfDefault(true, "(NEXT VALUE FOR [versions])"))
-                .isNull();
-        assertThat(SqlServerSource.hazardOfDefault(true, "((1))")).contains("not filled");
-        assertThat(SqlServerSource.hazardOfDefault(false, null)).contains("not filled");
-        assertThat(SqlServerSource.hazardOfDefault(true, null)).contains("VIEW DEFINITION");
-    }
 }

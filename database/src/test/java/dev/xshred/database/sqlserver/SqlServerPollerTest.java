@@ -3,12 +3,14 @@ package dev.xshred.database.sqlserver;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.xshred.database.TestDatabase;
+import dev.xshred.database.source.Lineage;
 import dev.xshred.database.source.Mode;
 import dev.xshred.database.source.PollerSuite;
 import dev.xshred.database.source.Position;
 import dev.xshred.database.source.SourceColumn;
 import dev.xshred.database.source.SourceRow;
 import dev.xshred.database.source.SourceSpec;
+import dev.xshred.database.source.VersionOrigin;
 import dev.xshred.engine.Xml;
 import java.sql.SQLException;
 import java.util.List;
@@ -143,18 +145,35 @@ class SqlServerPollerTest extends PollerSuite {
     @Test
     void tellsWhichVersionColumnsTheServerFills() throws SQLException {
         database.execute(
-                "CREATE TABLE up (id int IDENTITY(1,1), plain int, stamped datetime2 DEFAULT SYSUTCDATETIME())",
+                "CREATE TABLE up (id int IDENTITY(1,1), plain int, counted int DEFAULT 1, stamped datetime2 DEFAULT SYSUTCDATETIME())",
+                "INSERT INTO up (plain) VALUES (1), (2)",
                 "CREATE TABLE down (id int IDENTITY(-1,-1))");
 
-        assertThat(hazard("up", "id")).isNull();
-        assertThat(hazard("up", "stamped")).isNull();
-        assertThat(hazard("up", "plain")).contains("not filled");
-        assertThat(hazard("down", "id")).contains("descends");
+        assertThat(origin("up", "id")).isEqualTo(VersionOrigin.drawnFrom("the identity of [dbo].[up]", "2"));
+        assertThat(origin("up", "stamped")).isEqualTo(VersionOrigin.UNKNOWN);
+        assertThat(origin("up", "plain").hazard()).contains("not filled");
+        assertThat(origin("up", "counted").hazard()).contains("not filled");
+        assertThat(origin("down", "id").hazard()).contains("descends");
     }
 
-    private String hazard(String table, String column) throws SQLException {
-        return new SqlServerDialect()
-                .source()
-                .hazard(database.connection(), new SourceColumn.Origin("[dbo].[" + table + "]", column));
+    @Test
+    void aTableThatIsMadeAgainHasAnotherLineage() throws SQLException {
+        database.execute("CREATE TABLE docs (id int)");
+        Lineage first = lineage();
+        database.execute("INSERT INTO docs VALUES (1)");
+        assertThat(lineage()).isEqualTo(first);
+
+        database.execute("DROP TABLE docs", "CREATE TABLE docs (id int)");
+
+        assertThat(lineage().objects()).isNotEqualTo(first.objects());
+    }
+
+    private Lineage lineage() throws SQLException {
+        return SqlServerOrigins.lineage(database.connection(), new SourceColumn.Origin("[dbo].[docs]", "id"));
+    }
+
+    private VersionOrigin origin(String table, String column) throws SQLException {
+        return SqlServerOrigins.versions(
+                database.connection(), new SourceColumn.Origin("[dbo].[" + table + "]", column));
     }
 }

@@ -6,7 +6,7 @@ import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Where and when a version of a source row was read: all that can tell which of two versions is older. */
-public record Position(
+public record LedgerPosition(
         Instant readAt, @Nullable Place place, @Nullable SourceVersion version) {
 
     /**
@@ -31,12 +31,12 @@ public record Position(
         }
     }
 
-    public Position {
+    public LedgerPosition {
         // What the ledger keeps, so that a replayed record is not taken for a newer one.
         readAt = readAt.truncatedTo(ChronoUnit.MICROS);
     }
 
-    public boolean isOlderThan(Position other) {
+    public boolean isOlderThan(LedgerPosition other) {
         if (place != null && other.place != null && place.sharesLogWith(other.place)) {
             return isEchoBeside(other) || (place.offset() < other.place.offset() && !other.isEchoBeside(this));
         }
@@ -47,15 +47,15 @@ public record Position(
      * A source that restarts, or wakes after it was replaced, sends old versions at new offsets. A source that was
      * restored from a backup also counts lower, but at a later time.
      */
-    private boolean isEchoBeside(Position other) {
+    private boolean isEchoBeside(LedgerPosition other) {
         return hasLowerVersionThan(other) && !sourceTime().isAfter(other.sourceTime());
     }
 
-    private boolean hasSchemeOf(Position other) {
+    private boolean hasSchemeOf(LedgerPosition other) {
         return version != null && other.version != null && version.scheme().equals(other.version.scheme());
     }
 
-    private boolean hasLowerVersionThan(Position other) {
+    private boolean hasLowerVersionThan(LedgerPosition other) {
         return version != null
                 && other.version != null
                 && hasSchemeOf(other)

@@ -7,7 +7,7 @@ import java.time.Instant;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class PositionTest {
+class LedgerPositionTest {
     /** The record before has version 5, was read at second 50 and, if times of commits are known, committed at 40. */
     @ParameterizedTest
     @CsvSource(textBlock = """
@@ -22,18 +22,18 @@ class PositionTest {
             """)
     void aLaterOffsetIsOlderOnlyIfItsVersionAndItsTimeBothSaySo(
             String story, String version, int readAt, Integer committedAt, boolean older) {
-        Position before = at(1, "5", 50, committedAt == null ? null : 40);
-        Position later = at(2, version, readAt, committedAt);
+        LedgerPosition before = at(1, "5", 50, committedAt == null ? null : 40);
+        LedgerPosition later = at(2, version, readAt, committedAt);
 
         assertThat(later.isOlderThan(before)).as(story).isEqualTo(older);
         assertThat(before.isOlderThan(later)).as(story).isEqualTo(!older);
     }
 
-    private static Position at(long offset, String position, int readAt, Integer committedAt) {
+    private static LedgerPosition at(long offset, String position, int readAt, Integer committedAt) {
         var version = new SourceVersion("counter", position);
-        return new Position(
+        return new LedgerPosition(
                 Instant.ofEpochSecond(readAt),
-                new Position.Place("orders", 0, 0, offset),
+                new LedgerPosition.Place("orders", 0, 0, offset),
                 committedAt == null ? version : version.committedAt(Instant.ofEpochSecond(committedAt)));
     }
 }

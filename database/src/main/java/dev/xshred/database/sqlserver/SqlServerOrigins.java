@@ -1,0 +1,135 @@
+package dev.xshred.database.sqlserver;
+
+import dev.xshred.database.source.Lineage;
+import dev.xshred.database.source.SourceColumn.Origin;
+import dev.xshred.database.source.VersionOrigin;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads from the catalogue what issues the versions of a source's column. */
+final class SqlServerOrigins {
+    // In a new or truncated table there is no last_value, and IDENT_CURRENT is the next to be issued.
+    private static final String COLUMN = """
+            SELECT c.is_identity, c.default_object_id, QUOTENAME(USER_NAME()) AS grantee,
+                   CASE WHEN c.generated_always_type <> 0
+                          OR EXISTS (SELECT 1 FROM sys.triggers g WHERE g.parent_id = c.object_id)
+                        THEN 1 ELSE 0 END AS filled,
+                   CASE WHEN c.default_object_id <> 0 THEN OBJECT_DEFINITION(c.default_object_id) END AS fallback,
+                   CASE WHEN c.is_identity = 1 THEN IDENT_INCR(?) END AS step,
+                   CASE WHEN c.is_identity = 1
+                        THEN IDENT_CURRENT(?) - CASE WHEN i.last_value IS NULL THEN 1 ELSE 0 END END AS last_issued
+            FROM sys.columns c JOIN sys.tables t ON t.object_id = c.object_id
+            LEFT JOIN sys.identity_columns i ON i.object_id = c.object_id AND i.column_id = c.column_id
+            WHERE c.object_id = OBJECT_ID(?) AND c.name = ?""";
+
+    private static final String SEQUENCE = """
+            SELECT CAST(current_value AS decimal(38,0)) AS last_issued,
+                   CASE WHEN is_cycling = 1 OR CAST(increment AS decimal(38,0)) < 0 THEN 1 ELSE 0 END AS backwards
+            FROM sys.sequences WHERE object_id = OBJECT_ID(?)""";
+
+    // Each start of the server makes tempdb anew.
+    private static final String LINEAGE = """
+            SELECT OBJECT_ID(?), (SELECT create_date FROM sys.databases WHERE name = 'tempdb'),
+                   OBJECT_ID('sys.database_recovery_status')""";
+
+    // A restore, and a failover that may have lost commits, start a new fork. Azure SQL Database does not show it.
+    private static final String FORK =
+            "SELECT recovery_fork_guid FROM sys.database_recovery_status WHERE database_id = DB_ID()";
+
+    private static final Pattern NEXT_VALUE =
+            Pattern.compile("\\(NEXT VALUE FOR (\\[[^()]+])\\)", Pattern.CASE_INSENSITIVE);
+
+    private SqlServerOrigins() {}
+
+    static VersionOrigin versions(Connection connection, Origin column) throws SQLException {
+        String table = column.table();
+        try (PreparedStatement statement = prepare(connection, COLUMN, table, table, table, column.column());
+                ResultSet result = statement.executeQuery()) {
+            if (!result.next()) {
+                return VersionOrigin.UNKNOWN;
+            }
+            return result.getBoolean("is_identity") ? ofIdentity(table, result) : ofDefault(connection, result);
+        }
+    }
+
+    private static VersionOrigin ofIdentity(String table, ResultSet column) throws SQLException {
+        if (column.getLong("step") < 0) {
+            return VersionOrigin.unsafe("is an identity that descends");
+        }
+        String name = "the identity of " + table;
+        String lastIssued = column.getString("last_issued");
+        return lastIssued == null
+                ? VersionOrigin.hidden(name, grant(table, column))
+                : VersionOrigin.drawnFrom(name, lastIssued);
+    }
+
+    private static VersionOrigin ofDefault(Connection connection, ResultSet column) throws SQLException {
+        String definition = column.getString("fallback");
+        if (definition == null && column.getInt("default_object_id") != 0) {
+            return VersionOrigin.unsafe(
+                    "has a default that the login cannot read; grant it VIEW DEFINITION on the table");
+        }
+        // A constant starts a counter that the application keeps for each row.
+        if (definition == null || SqlServerCatalog.isConstant(definition)) {
+            return column.getInt("filled") == 1
+                    ? VersionOrigin.UNKNOWN
+                    : VersionOrigin.unsafe("is not filled by the database; add a rowversion column, or give it an"
+                            + " identity, a trigger, or a default from a sequence or the clock");
+        }
+        Matcher next = NEXT_VALUE.matcher(definition);
+        return next.matches()
+                ? ofSequence(connection, next.group(1), grant(next.group(1), column))
+                : VersionOrigin.UNKNOWN;
+    }
+
+    private static VersionOrigin ofSequence(Connection connection, String sequence, String grant) throws SQLException {
+        String name = "the sequence " + sequence;
+        try (PreparedStatement statement = prepare(connection, SEQUENCE, sequence);
+                ResultSet result = statement.executeQuery()) {
+            if (!result.next()) {
+                return VersionOrigin.hidden(name, grant);
+            }
+            return result.getInt("backwards") == 1
+                    ? VersionOrigin.unsafe("draws on " + name + ", which cycles or descends")
+                    : VersionOrigin.drawnFrom(name, result.getString("last_issued"));
+        }
+    }
+
+    private static String grant(String object, ResultSet column) throws SQLException {
+        return "GRANT VIEW DEFINITION ON " + object + " TO " + column.getString("grantee");
+    }
+
+    static Lineage lineage(Connection connection, @Nullable Origin column) throws SQLException {
+        String table;
+        String boot;
+        boolean showsFork;
+        try (PreparedStatement statement = prepare(connection, LINEAGE, column == null ? "" : column.table());
+                ResultSet result = statement.executeQuery()) {
+            result.next();
+            table = String.valueOf(result.getString(1));
+            boot = String.valueOf(result.getString(2));
+            showsFork = result.getString(3) != null;
+        }
+        return Lineage.ofFacts(table, showsFork ? fork(connection) : "", boot);
+    }
+
+    private static String fork(Connection connection) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(FORK);
+                ResultSet result = statement.executeQuery()) {
+            return result.next() ? String.valueOf(result.getString(1)) : "";
+        }
+    }
+
+    private static PreparedStatement prepare(Connection connection, String sql, String... values) throws SQLException {
+        PreparedStatement statement = connection.prepareStatement(sql);
+        for (int i = 0; i < values.length; i++) {
+            statement.setNString(i + 1, values[i]);
+        }
+        return statement;
+    }
+}
