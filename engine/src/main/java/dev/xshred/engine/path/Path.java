@@ -3,6 +3,7 @@ package dev.xshred.engine.path;
 import dev.xshred.engine.value.InvalidValue;
 import dev.xshred.engine.value.Texts;
 import dev.xshred.engine.xml.Node;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +66,10 @@ public record Path(String text, Term term, @Nullable AttributeShortcut shortcut)
 
     /** The one node that it selects, if any. Throws {@link InvalidValue} if there are several. */
     public @Nullable Node single(Node context, Scope scope) {
-        List<Node> nodes = select(context, scope);
+        return single(select(context, scope));
+    }
+
+    private @Nullable Node single(List<Node> nodes) {
         if (nodes.size() > 1) {
             // The indentation between child elements is not a value.
             List<Node> values = nodes.stream()
@@ -103,7 +107,31 @@ public record Path(String text, Term term, @Nullable AttributeShortcut shortcut)
         if (term instanceof Term.Source source) {
             return scope.source(source.column());
         }
-        return Coercions.text(term.evaluate(new Term.Focus(context, scope.position(), 0, scope)));
+        return Coercions.text(withSingleArguments(term, context, scope)
+                .evaluate(new Term.Focus(context, scope.position(), 0, scope)));
+    }
+
+    /** XPath's functions take the first of several nodes, which outside a predicate would lose the others. */
+    private Term withSingleArguments(Term part, Node context, Scope scope) {
+        if (part instanceof Term.Operation operation) {
+            return new Term.Operation(
+                    operation.operator(),
+                    withSingleArguments(operation.left(), context, scope),
+                    withSingleArguments(operation.right(), context, scope));
+        }
+        if (!(part instanceof Term.Call call)) {
+            return part;
+        }
+        List<Term> arguments = new ArrayList<>();
+        for (Term argument : call.arguments()) {
+            if (argument instanceof Term.Selection nodes && call.function().takesOneNode()) {
+                Node node = single(nodes.select(context, scope));
+                arguments.add(new Term.Literal(new Term.NodeSet(node == null ? List.of() : List.of(node))));
+            } else {
+                arguments.add(withSingleArguments(argument, context, scope));
+            }
+        }
+        return new Term.Call(call.function(), arguments);
     }
 
     /** All the text inside a node; null if it is nil. */

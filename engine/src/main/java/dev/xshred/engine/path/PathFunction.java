@@ -52,6 +52,11 @@ public enum PathFunction {
         return reads == Reads.TEXT;
     }
 
+    /** Whether it makes a value of one of the nodes that it is given. */
+    boolean takesOneNode() {
+        return reads != Reads.NOTHING && this != COUNT;
+    }
+
     String spelling() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }

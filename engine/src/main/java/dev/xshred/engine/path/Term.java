@@ -81,7 +81,7 @@ public sealed interface Term {
         }
     }
 
-    /** A {@code String} or a {@code Double}. */
+    /** A value that is known already. The parser makes only a {@code String} or a {@code Double}. */
     record Literal(Object value) implements Term {
         @Override
         public Object evaluate(Focus focus) {

@@ -27,6 +27,12 @@ class ExpressionsTest {
             {@n} + {@word}                         ; int          ; !invalid
             {@n} + k                               ; int          ; 11
             {l} + 1                                ; int          ; !several_values
+            {normalize-space(l)}                   ; text         ; !several_values
+            {concat('a', substring-after(l, 'b'))} ; text         ; !several_values
+            {local-name(l)}                        ; text         ; !several_values
+            {not(contains(l, 'x')) or false()}     ; boolean      ; !several_values
+            {count(l) > 1 and boolean(l)}          ; boolean      ; true
+            {local-name(l[1])}                     ; text         ; l
             {@n} > '9'                             ; boolean      ; true
             {@n} = '010.0'                         ; boolean      ; true
             {@word} > '9'                          ; boolean      ; true
