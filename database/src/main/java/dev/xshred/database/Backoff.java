@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The pauses between the tries of one transaction or page that meets passing faults. */
 public final class Backoff {
+    /** Patience that never runs out. */
+    public static final Duration FOR_EVER = ChronoUnit.FOREVER.getDuration();
+
     private static final long FIRST_MILLIS = 50;
     private static final long LONGEST_MILLIS = 5_000;
 
@@ -19,10 +22,6 @@ public final class Backoff {
     /** @param patience counts from the first fault */
     public Backoff(Duration patience) {
         this.patience = patience;
-    }
-
-    public static Backoff forEver() {
-        return new Backoff(ChronoUnit.FOREVER.getDuration());
     }
 
     /** Empty if the fault will not pass, or patience has run out. */

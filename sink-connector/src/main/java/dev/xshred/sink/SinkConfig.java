@@ -5,6 +5,7 @@ import dev.xshred.database.load.WriteQueue;
 import dev.xshred.database.schema.TargetSettings;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.Contract;
+import dev.xshred.transform.ConnectionConfig;
 import dev.xshred.transform.ShredSettings;
 import java.time.Duration;
 import java.util.Locale;
@@ -14,15 +15,12 @@ import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
 import org.apache.kafka.common.config.ConfigDef.Range;
-import org.apache.kafka.common.config.types.Password;
 import org.jspecify.annotations.Nullable;
 
 /** The sink's settings. */
 final class SinkConfig extends AbstractConfig {
-    static final String URL = "connection.url";
-    static final String USER = "connection.user";
-    static final String PASSWORD = "connection.password";
     static final String CONTRACT = "contract";
+    static final String FINGERPRINT = "contract.fingerprint";
     static final String PIPELINE = "pipeline";
     static final String TARGET_SCHEMA = "target.schema";
     static final String LEDGER_SCHEMA = "ledger.schema";
@@ -46,24 +44,7 @@ final class SinkConfig extends AbstractConfig {
     }
 
     static ConfigDef definition() {
-        return defineQueue(defineTarget(defineConnection(new ConfigDef())));
-    }
-
-    private static ConfigDef defineConnection(ConfigDef definition) {
-        return definition
-                .define(
-                        URL,
-                        ConfigDef.Type.PASSWORD,
-                        ConfigDef.NO_DEFAULT_VALUE,
-                        Importance.HIGH,
-                        "The JDBC URL of the target database.")
-                .define(USER, ConfigDef.Type.STRING, null, Importance.HIGH, "The login to write as.")
-                .define(
-                        PASSWORD,
-                        ConfigDef.Type.PASSWORD,
-                        null,
-                        Importance.HIGH,
-                        "The login's password. Give it as a config provider's reference, since Connect's REST API returns settings in clear.");
+        return defineQueue(defineTarget(ConnectionConfig.define(new ConfigDef())));
     }
 
     private static ConfigDef defineTarget(ConfigDef definition) {
@@ -75,6 +56,12 @@ final class SinkConfig extends AbstractConfig {
                         ShredSettings.VALID_CONTRACT,
                         Importance.HIGH,
                         "The contract: the path of a file on every worker, or the JSON itself. It must be the one that `ShredXml` uses.")
+                .define(
+                        FINGERPRINT,
+                        ConfigDef.Type.STRING,
+                        null,
+                        Importance.LOW,
+                        "Set by `xshred deploy`. It covers the contract's XSD files, so a change to those restarts the tasks, and a worker with other copies is refused.")
                 .define(
                         PIPELINE,
                         ConfigDef.Type.STRING,
@@ -146,10 +133,14 @@ final class SinkConfig extends AbstractConfig {
         return contract;
     }
 
+    /** Whether the files that this worker has are those of whoever deployed the contract. */
+    boolean hasExpectedContract() {
+        String expected = given(FINGERPRINT);
+        return expected == null || expected.equals(contract.fingerprint());
+    }
+
     ConnectionSettings connection() {
-        Password password = getPassword(PASSWORD);
-        return new ConnectionSettings(
-                getPassword(URL).value(), given(USER), password == null ? null : password.value());
+        return ConnectionConfig.read(this, ConnectionSettings::new);
     }
 
     TargetSettings target() {

@@ -9,6 +9,7 @@ import dev.xshred.database.schema.TargetSettings;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.ContractException;
+import dev.xshred.transform.ConnectionConfig;
 import dev.xshred.transform.Converters;
 import dev.xshred.transform.ShredXml;
 import java.sql.SQLException;
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 /** The checks that need several settings, or the database. Each fault is attached to the setting that mends it. */
 final class SinkValidation {
     private static final String DEAD_LETTER_TOPIC = "errors.deadletterqueue.topic.name";
+
+    private static final String ISOLATION = "consumer.override.isolation.level";
+    private static final String COMMITTED = "read_committed";
 
     private final Map<String, String> settings;
     private final Map<String, ConfigValue> values;
@@ -41,7 +45,18 @@ final class SinkValidation {
 
     private void checkTogether(SinkConfig config) {
         checkTransforms(config.contract());
+        if (!config.hasExpectedContract()) {
+            fail(
+                    SinkConfig.FINGERPRINT,
+                    "the worker's copy of the contract or of its XSD files is another; copy them to every worker");
+        }
         checkTolerance(config.toleratesErrors());
+        if (!settings.getOrDefault(ISOLATION, "").strip().equals(COMMITTED)) {
+            fail(
+                    ISOLATION,
+                    "set " + ISOLATION + "=" + COMMITTED
+                            + ", or the sink would store records that their producer aborted");
+        }
         TargetSettings target;
         try {
             target = config.target();
@@ -58,12 +73,12 @@ final class SinkValidation {
                 }
             }
         } catch (SetupException e) {
-            fail(SinkConfig.URL, e.getMessage());
+            fail(ConnectionConfig.URL, e.getMessage());
         } catch (SQLException e) {
             fail(
-                    SinkConfig.URL,
-                    "cannot use " + connection + ": " + connection.dialect().describe(e) + "; check " + SinkConfig.URL
-                            + ", " + SinkConfig.USER + " and " + SinkConfig.PASSWORD);
+                    ConnectionConfig.URL,
+                    "cannot use " + connection + ": " + connection.dialect().describe(e) + ". "
+                            + ConnectionConfig.REMEDY);
         }
     }
 

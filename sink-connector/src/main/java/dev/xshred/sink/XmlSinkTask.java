@@ -1,5 +1,6 @@
 package dev.xshred.sink;
 
+import dev.xshred.database.Backoff;
 import dev.xshred.database.SetupException;
 import dev.xshred.database.load.Incoming;
 import dev.xshred.database.load.Loader;
@@ -73,7 +74,7 @@ public final class XmlSinkTask extends SinkTask {
             }
         };
         Loader loader =
-                new Loader(config.connection(), target, Mapping.of(config.contract()), Loader.FOR_EVER, listener);
+                new Loader(config.connection(), target, Mapping.of(config.contract()), Backoff.FOR_EVER, listener);
         WriteQueue queue = new WriteQueue(
                 loader, config.bounds(), "xshred-writer-" + config.connectorName() + "-" + config.taskNumber());
         parts = new Parts(

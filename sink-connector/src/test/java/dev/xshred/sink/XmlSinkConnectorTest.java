@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.xshred.database.load.Shop;
 import dev.xshred.database.postgres.TestPostgres;
 import dev.xshred.database.schema.TargetSettings;
+import dev.xshred.engine.Contracts;
 import dev.xshred.transform.ShredXml;
 import java.util.HashMap;
 import java.util.List;
@@ -32,6 +33,8 @@ class XmlSinkConnectorTest {
                 "postgres",
                 "contract",
                 Shop.CONTRACT,
+                "consumer.override.isolation.level",
+                "read_committed",
                 "transforms",
                 "shred",
                 "transforms.shred.type",
@@ -52,6 +55,28 @@ class XmlSinkConnectorTest {
         assertThat(errors()).isEmpty();
         assertThat(database.query("SELECT tablename FROM pg_tables WHERE schemaname = current_schema"))
                 .isEmpty();
+    }
+
+    @Test
+    void refusesToReadAbortedRecords() {
+        settings.remove("consumer.override.isolation.level");
+
+        assertThat(errors())
+                .singleElement()
+                .asString()
+                .contains("set consumer.override.isolation.level=read_committed");
+    }
+
+    @Test
+    void refusesAnotherContractThanTheOneThatWasDeployed() {
+        settings.put("contract.fingerprint", Contracts.load(Shop.CONTRACT).fingerprint());
+        assertThat(errors()).isEmpty();
+
+        settings.put(
+                "contract.fingerprint",
+                Contracts.load(Shop.CONTRACT.replace("@sku", "@code")).fingerprint());
+
+        assertThat(errors()).singleElement().asString().contains("copy them to every worker");
     }
 
     @Test

@@ -44,7 +44,8 @@ final class DocumentRecords implements Emitter {
                 ? new SchemaAndValue(Schema.BYTES_SCHEMA, bytes.bytes())
                 : text(xml instanceof Xml.Text text ? text.text() : "", valueAsBytes);
         String header = header(row, content, row.refusal(), row.document().source());
-        long size = sizeOf(value) + header.length() + JsonSize.of(Schema.STRING_SCHEMA, row.key()) + FRAMING_BYTES;
+        long size =
+                sizeOf(value) + header.length() + JsonSize.of(Schema.STRING_SCHEMA, row.key()) + JsonSize.FRAMING_BYTES;
         if (size > maxRecordBytes) {
             header = header(row, Content.NONE, refusal(xml), Map.of());
             value = text("", valueAsBytes);

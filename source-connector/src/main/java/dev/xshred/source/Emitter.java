@@ -7,9 +7,6 @@ import org.apache.kafka.connect.header.Headers;
 
 /** Turns a source row into records. */
 interface Emitter {
-    /** Room for what a record and its batch hold beside the key, the value and our header. */
-    int FRAMING_BYTES = 1024;
-
     /** A record without its offset. */
     record Message(String topic, SchemaAndValue key, SchemaAndValue value, Headers headers) {}
 

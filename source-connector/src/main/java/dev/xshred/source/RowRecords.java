@@ -101,7 +101,8 @@ final class RowRecords implements Emitter {
     }
 
     private Message message(String topic, Struct key, Struct value) {
-        if (JsonSize.of(key.schema(), key) + JsonSize.of(value.schema(), value) + FRAMING_BYTES > maxRecordBytes) {
+        if (JsonSize.of(key.schema(), key) + JsonSize.of(value.schema(), value) + JsonSize.FRAMING_BYTES
+                > maxRecordBytes) {
             throw new InvalidValue(
                     Finding.RECORD_TOO_LARGE, "a row does not fit a record of " + maxRecordBytes + " bytes");
         }

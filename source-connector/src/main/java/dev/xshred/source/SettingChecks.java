@@ -6,6 +6,7 @@ import dev.xshred.database.source.InvalidSource;
 import dev.xshred.database.source.Mode;
 import dev.xshred.database.source.Poller;
 import dev.xshred.database.source.SourceSpec;
+import dev.xshred.transform.ConnectionConfig;
 import dev.xshred.transform.Converters;
 import dev.xshred.transform.ShredSettings;
 import java.sql.SQLException;
@@ -58,12 +59,12 @@ final class SettingChecks {
             boolean fromContract = config.emitsRows() && e.setting().equals(SourceSpec.SOURCE_COLUMNS);
             return Map.of(fromContract ? ShredSettings.CONTRACT : e.setting(), String.valueOf(e.getMessage()));
         } catch (SetupException e) {
-            return Map.of(SourceSettings.URL, String.valueOf(e.getMessage()));
+            return Map.of(ConnectionConfig.URL, String.valueOf(e.getMessage()));
         } catch (SQLException e) {
             return Map.of(
-                    SourceSettings.URL,
-                    "cannot use " + connection + ": " + connection.dialect().describe(e)
-                            + ". Check connection.url, connection.user and connection.password.");
+                    ConnectionConfig.URL,
+                    "cannot use " + connection + ": " + connection.dialect().describe(e) + ". "
+                            + ConnectionConfig.REMEDY);
         }
     }
 

@@ -9,6 +9,7 @@ import dev.xshred.database.source.Position;
 import dev.xshred.database.source.SourceSpec;
 import dev.xshred.database.source.Timetable;
 import dev.xshred.database.source.Trail;
+import dev.xshred.transform.ConnectionConfig;
 import dev.xshred.transform.Converters;
 import dev.xshred.transform.ShredSettings;
 import java.time.Duration;
@@ -17,7 +18,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.apache.kafka.common.config.AbstractConfig;
-import org.apache.kafka.common.config.types.Password;
 import org.jspecify.annotations.Nullable;
 
 /** The connector's settings, in the poller's terms. {@link SettingChecks} says whether they go together. */
@@ -48,11 +48,7 @@ final class SourceConfig extends AbstractConfig {
     }
 
     ConnectionSettings connection() {
-        Password password = getPassword(SourceSettings.PASSWORD);
-        return new ConnectionSettings(
-                getPassword(SourceSettings.URL).value(),
-                given(SourceSettings.USER),
-                password == null ? null : password.value());
+        return ConnectionConfig.read(this, ConnectionSettings::new);
     }
 
     String topic() {

@@ -2,6 +2,7 @@ package dev.xshred.source;
 
 import dev.xshred.database.source.Mode;
 import dev.xshred.database.source.SourceSpec;
+import dev.xshred.transform.ConnectionConfig;
 import dev.xshred.transform.ShredSettings;
 import java.time.DateTimeException;
 import java.time.ZoneId;
@@ -14,9 +15,6 @@ import org.apache.kafka.common.config.ConfigException;
 
 /** Every setting of the connector, defined once. Those that say what to read are named in {@link SourceSpec}. */
 final class SourceSettings {
-    static final String URL = "connection.url";
-    static final String USER = "connection.user";
-    static final String PASSWORD = "connection.password";
     static final String TOPIC = "topic";
     static final String EMIT = "emit";
     static final String POLL_INTERVAL = "poll.interval.ms";
@@ -40,26 +38,12 @@ final class SourceSettings {
     private SourceSettings() {}
 
     static ConfigDef definition() {
-        ConfigDef definition = new ConfigDef();
-        defineConnection(definition);
+        ConfigDef definition = ConnectionConfig.define(new ConfigDef());
         defineRows(definition);
         defineVersions(definition);
         definePace(definition);
         defineRecords(definition);
         return ShredSettings.defineLimits(definition);
-    }
-
-    private static void defineConnection(ConfigDef definition) {
-        // The worker logs a connector's settings, and a URL may hold a password.
-        definition.define(
-                URL, ConfigDef.Type.PASSWORD, Importance.HIGH, "The JDBC URL of a PostgreSQL or SQL Server database.");
-        optional(definition, USER, "The login.");
-        definition.define(
-                PASSWORD,
-                ConfigDef.Type.PASSWORD,
-                null,
-                Importance.HIGH,
-                "Its password. Give a config provider's reference, since Connect's REST API returns settings in clear.");
     }
 
     private static void defineRows(ConfigDef definition) {
@@ -107,7 +91,7 @@ final class SourceSettings {
         optional(
                 definition,
                 SourceSpec.VERSION_AFTER,
-                "A mark to start after, while the connector has no offsets: `1250`, `2024-03-05T16:00:00Z`, `0x07D1`.");
+                "A mark to start after, while the connector has no offsets: `1250`, `2024-03-05T16:00:00Z`, `0x07D1`, or one that `xshred load` printed.");
         definition
                 .define(
                         SourceSpec.VERSION_ZONE,
@@ -128,7 +112,7 @@ final class SourceSettings {
                         ConfigDef.Type.BOOLEAN,
                         true,
                         Importance.LOW,
-                        "Whether to refuse a version column that the database does not fill, or that may run backwards.");
+                        "Whether to refuse a version column that the database does not fill, that may run backwards, or whose counter the login cannot read.");
     }
 
     private static void definePace(ConfigDef definition) {

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * record that the producer refuses stops the task, and stops it again after every restart.
  */
 public final class JsonSize {
+    /** Room for what a record and its batch hold beside the key, the value and our header. */
+    public static final int FRAMING_BYTES = 1024;
+
     /** Stands for a value that JsonConverter would write but never read back. */
     public static final long UNREADABLE = Integer.MAX_VALUE + 1L;
 

@@ -24,9 +24,6 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("NullAway.Init") // Connect calls configure first.
 public final class ShredXml<R extends ConnectRecord<R>> implements Transformation<R>, Versioned {
-    /** Room for what a record holds beside its key and value. */
-    private static final int FRAMING_BYTES = 1024;
-
     private static final List<String> DEBEZIUM_BOOKKEEPING =
             List.of(".Heartbeat", ".SchemaChangeValue", ".TransactionMetadataValue");
 
@@ -78,7 +75,7 @@ public final class ShredXml<R extends ConnectRecord<R>> implements Transformatio
 
     private Struct withinLimit(Change.Upsert upsert, R record) {
         int limit = recordLimit(record);
-        long room = (long) limit - FRAMING_BYTES;
+        long room = (long) limit - JsonSize.FRAMING_BYTES;
         if (record.keySchema() != null) {
             room -= JsonSize.of(record.keySchema(), record.key());
         }

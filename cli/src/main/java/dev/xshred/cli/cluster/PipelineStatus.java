@@ -57,7 +57,8 @@ record PipelineStatus(
         }
     }
 
-    record Documents(long loaded, long rejected, long deleted, List<Reason> reasons) {}
+    /** @param outdated those of the loaded whose rows are not yet what the contract gives */
+    record Documents(long loaded, long rejected, long deleted, long outdated, List<Reason> reasons) {}
 
     int exitStatus() {
         if (!problems.isEmpty() || connectors.stream().anyMatch(part -> part.error() != null)) {
@@ -92,6 +93,10 @@ record PipelineStatus(
     private static void print(Documents documents, PrintWriter out) {
         out.println("\nDocuments: " + count(documents.loaded()) + " loaded, " + count(documents.rejected())
                 + " rejected, " + count(documents.deleted()) + " deleted");
+        if (documents.outdated() > 0) {
+            out.println("  " + count(documents.outdated()) + " of the loaded predate this contract, or a refill of the"
+                    + " tables. Run replay and, for any that remain, verify --repair.");
+        }
         if (!documents.reasons().isEmpty()) {
             var table = new TextTable("rejected", "reason", "table", "column");
             documents

@@ -91,7 +91,7 @@ public final class StatusCommand implements Callable<Integer> {
         PipelineStatus.Documents documents = null;
         List<Lag> lag = null;
         try (StoredLedger ledger = pipeline.ledger(login(pipeline))) {
-            documents = documents(ledger);
+            documents = documents(ledger, pipeline);
             if (brokers.isPresent()) {
                 lag = Lag.of(brokers.get(), pipeline.topic().name(), ledger.offsets(), connect.timeout());
             }
@@ -106,12 +106,13 @@ public final class StatusCommand implements Callable<Integer> {
         return target.testedConnection();
     }
 
-    private static PipelineStatus.Documents documents(StoredLedger ledger) {
+    private static PipelineStatus.Documents documents(StoredLedger ledger, Pipeline pipeline) {
         Map<Status, Long> counts = ledger.counts();
         return new PipelineStatus.Documents(
                 counts.getOrDefault(Status.LOADED, 0L),
                 counts.getOrDefault(Status.REJECTED, 0L),
                 counts.getOrDefault(Status.DELETED, 0L),
+                ledger.outdated(pipeline.contract().fingerprint()),
                 ledger.reasons(REASONS_SHOWN));
     }
 

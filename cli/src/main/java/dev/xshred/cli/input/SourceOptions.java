@@ -158,7 +158,7 @@ public final class SourceOptions {
         }
         SourceSpec spec = query != null
                 ? SourceSpec.query(query, keys, xml)
-                : SourceSpec.table(table != null ? table : tableOf(hints), keys, xml);
+                : SourceSpec.table(table != null ? table : needed(hints.qualifiedTable(), "--table"), keys, xml);
         SourceSpec.Bounds usual = SourceSpec.Bounds.DEFAULT;
         return spec.withSourceColumns(contract == null ? List.of() : contract.sourceColumns())
                 .with(selection())
@@ -167,10 +167,6 @@ public final class SourceOptions {
                         usual.pageBytes(),
                         limits.documentBytes(),
                         Duration.ofSeconds(timeoutSeconds)));
-    }
-
-    private static String tableOf(SourceHints hints) {
-        return (hints.schema() == null ? "" : hints.schema() + ".") + needed(hints.table(), "--table");
     }
 
     private static String needed(@Nullable String value, String flag) {

@@ -1,7 +1,5 @@
 package dev.xshred.cli.load;
 
-import dev.xshred.database.source.Mark;
-
 import dev.xshred.cli.input.FileOptions;
 import dev.xshred.cli.input.InOrder;
 import dev.xshred.cli.input.Input;
@@ -10,6 +8,7 @@ import dev.xshred.cli.input.ProgressLine;
 import dev.xshred.cli.input.TableInputs;
 import dev.xshred.cli.input.WorkOptions;
 import dev.xshred.cli.pipeline.SourceMark;
+import dev.xshred.database.Backoff;
 import dev.xshred.database.ledger.Marks;
 import dev.xshred.database.load.Incoming;
 import dev.xshred.database.load.Loader;
@@ -17,6 +16,7 @@ import dev.xshred.database.load.Mapping;
 import dev.xshred.database.load.Outcome;
 import dev.xshred.database.load.WriteQueue;
 import dev.xshred.database.schema.TargetConnection;
+import dev.xshred.database.source.Mark;
 import dev.xshred.database.source.Poller;
 import dev.xshred.database.source.Position;
 import dev.xshred.database.source.SourceSpec;
@@ -66,7 +66,7 @@ final class Load {
             write(changes.iterator(), queue);
             boolean complete = rows == null || !rows.stoppedAtLimit();
             if (mark != null && complete) {
-                queue.record(mark, Loader.FOR_EVER);
+                queue.record(mark, Backoff.FOR_EVER);
             }
             return counts.summary(progress.elapsed(), complete, complete ? mark : null);
         }
@@ -83,11 +83,11 @@ final class Load {
         try {
             while (changes.hasNext()) {
                 queue.add(changes.next());
-                queue.awaitRoom(Loader.FOR_EVER);
+                queue.awaitRoom(Backoff.FOR_EVER);
             }
         } finally {
             // When the source fails, what was read before is still written.
-            queue.drain(Loader.FOR_EVER);
+            queue.drain(Backoff.FOR_EVER);
         }
     }
 

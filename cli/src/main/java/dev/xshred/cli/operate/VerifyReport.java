@@ -107,7 +107,7 @@ final class VerifyReport implements Verifier.Listener, AutoCloseable {
         note("Past a limit of this run", tally.of(Verdict.UNCHECKED), "raise it with a --max option");
         note("Still changing", tally.of(Verdict.CHANGING), "verify again when they are quiet");
         note(
-                "Right, but older than the ledger",
+                "Right, but not booked under this contract",
                 tally.of(Verdict.UNBOOKED),
                 options.repair() ? "now booked" : "--repair books them");
         note(

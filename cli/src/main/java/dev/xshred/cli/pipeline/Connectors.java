@@ -5,6 +5,7 @@ import dev.xshred.engine.contract.SourceHints;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -96,6 +97,7 @@ public final class Connectors {
         pipeline.transform().forEach((key, value) -> chosen.put(TRANSFORM + key, value));
         chosen.put(TRANSFORM + "contract", contract);
         chosen.put("contract", contract);
+        chosen.put("contract.fingerprint", pipeline.contract().fingerprint());
         chosen.forEach(config::putIfAbsent);
         return new ConnectorConfig(pipeline.sinkName(), config);
     }
@@ -106,9 +108,7 @@ public final class Connectors {
         SourceHints hints = pipeline.contract().source();
         // A query sends all its columns anyway.
         if (!pipeline.source().containsKey("query")) {
-            if (hints.table() != null) {
-                config.put("table", (hints.schema() == null ? "" : hints.schema() + ".") + hints.table());
-            }
+            Optional.ofNullable(hints.qualifiedTable()).ifPresent(table -> config.put("table", table));
             Set<String> read = new TreeSet<>(pipeline.contract().sourceColumns());
             if (!read.isEmpty()) {
                 config.put("source.columns", String.join(",", read));

@@ -85,7 +85,7 @@ public record Deployment(ConnectClient connect, Pipeline pipeline, Duration time
         Map<String, String> deployed = connect.config(described.name())
                 .orElseThrow(
                         () -> new CommandException(described.name() + " is not deployed. Run xshred deploy first."));
-        for (String setting : List.of("contract", "topics")) {
+        for (String setting : List.of("contract", "contract.fingerprint", "topics")) {
             if (!Objects.equals(deployed.get(setting), described.config().get(setting))) {
                 throw new CommandException(described.name() + " is deployed with another \"" + setting
                         + "\" than the pipeline's file gives. Run xshred deploy first.");

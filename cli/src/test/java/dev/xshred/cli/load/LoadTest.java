@@ -176,8 +176,11 @@ class LoadTest {
         Run again = loadTable("--mode", "incrementing", "--version-column", "version");
 
         assertThat(counts(again)).isEqualTo("1 9 0");
-        assertThat(summary(again).at("/mark/version").asString()).isEqualTo("11");
-        assertThat(database.query("SELECT mark FROM xshred_marks")).containsExactly("11");
+        assertThat(summary(again).at("/mark/version").asString()).startsWith("11@");
+        assertThat(database.query("SELECT mark FROM xshred_marks"))
+                .singleElement()
+                .asString()
+                .startsWith("11@");
     }
 
     @Test

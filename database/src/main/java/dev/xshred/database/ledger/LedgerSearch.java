@@ -41,6 +41,19 @@ public final class LedgerSearch {
         return counts;
     }
 
+    /** How many loaded documents were not loaded under this contract, or have lost their rows since. */
+    public long outdated(String contract) throws SQLException {
+        List<Long> count = new ArrayList<>();
+        database.query(
+                "SELECT COUNT(*) FROM " + documents.sql() + " WHERE pipeline = ? AND status = '" + Status.LOADED
+                        + "' AND contract <> ?",
+                0,
+                row -> count.add(row.getLong(1)),
+                StoredText.escape(pipeline),
+                contract);
+        return count.get(0);
+    }
+
     /** The commonest first. */
     public List<Reason> reasons(int limit) throws SQLException {
         List<Reason> reasons = new ArrayList<>();

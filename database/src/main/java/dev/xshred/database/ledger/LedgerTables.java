@@ -20,6 +20,7 @@ public final class LedgerTables {
     public static final int LONGEST_KEY = 348;
 
     private static final ColumnType KEY = ColumnType.text(LONGEST_KEY);
+    private static final ColumnType TABLE_NAME = ColumnType.text(260);
     private static final ColumnType TEXT = ColumnType.of(Kind.TEXT);
     private static final ColumnType INT = ColumnType.of(Kind.INT);
     private static final ColumnType BIGINT = ColumnType.of(Kind.BIGINT);
@@ -53,7 +54,7 @@ public final class LedgerTables {
                                     required("findings", INT),
                                     optional("blocker_key", KEY),
                                     optional("blocker_revision", BIGINT),
-                                    required("root_table", ColumnType.text(260)),
+                                    required("root_table", TABLE_NAME),
                                     optional("document_key", KEY)),
                             position("applied_"),
                             KEPT)
@@ -98,7 +99,15 @@ public final class LedgerTables {
                     optional("mark", TEXT),
                     required("recorded_at", MOMENT)));
 
-    public static final List<Table> ALL = List.of(DOCUMENTS, FINDINGS, OFFSETS, MARKS);
+    static final Table FORGOTTEN = table(
+            "xshred_forgotten",
+            2,
+            List.of(PIPELINE, required("key_hash", ColumnType.text(36)), FORMAT_COLUMN, required("read_at", MOMENT)));
+
+    static final Table CHILD_TABLES =
+            table("xshred_child_tables", 2, List.of(PIPELINE, required("table_name", TABLE_NAME), FORMAT_COLUMN));
+
+    public static final List<Table> ALL = List.of(DOCUMENTS, FINDINGS, OFFSETS, MARKS, FORGOTTEN, CHILD_TABLES);
 
     private LedgerTables() {}
 

@@ -40,6 +40,14 @@ public final class RootTables {
         return found.stream().findFirst();
     }
 
+    /** Whether any document counts as loaded into the table. */
+    public boolean vouchesFor(String rootTable) throws SQLException {
+        return database.exists(
+                "SELECT 1 FROM " + documents + " WHERE root_table = ? AND document_key IS NOT NULL AND status = '"
+                        + Status.LOADED + "' AND contract <> ''",
+                StoredText.escape(rootTable));
+    }
+
     /**
      * Clears the contract of the documents in a table, so that none of them counts as loaded already.
      *

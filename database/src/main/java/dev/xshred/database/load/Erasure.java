@@ -3,6 +3,7 @@ package dev.xshred.database.load;
 import dev.xshred.database.SetupException;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.ledger.Ledger;
+import dev.xshred.database.ledger.Status;
 import dev.xshred.database.ledger.StoredText;
 import dev.xshred.database.schema.StoredColumn;
 import dev.xshred.engine.rows.Row;
@@ -40,6 +41,12 @@ public record Erasure(List<String> documentKeys, int entries) {
         }
         session.rows().replace(List.of(), documents, Ownership.settle(session, List.of()));
         session.ledger().write(List.of(), entries);
+        for (Entry entry : entries) {
+            if (entry.seen().status() != Status.REPLACED) {
+                session.forgotten()
+                        .record(entry.sourceKey(), entry.seen().position().readAt());
+            }
+        }
         session.database().commit();
         return documents.isEmpty() && entries.isEmpty()
                 ? Optional.empty()

@@ -14,7 +14,6 @@ import dev.xshred.engine.Document;
 import dev.xshred.engine.rows.Finding;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -34,9 +33,6 @@ import org.jspecify.annotations.Nullable;
  * first call creates what is missing.
  */
 public final class Loader implements AutoCloseable {
-    /** Patience that never runs out. */
-    public static final Duration FOR_EVER = ChronoUnit.FOREVER.getDuration();
-
     private static final int MOST_RERUNS = 500;
     private static final long MOST_RERUN_BYTES = 16 * 1024 * 1024;
 
@@ -122,6 +118,7 @@ public final class Loader implements AutoCloseable {
     public void checkClaims() {
         claims.removeIf(claim -> !claim.isHeld());
         sessions.runOwn(session -> {
+            session.refillIfEmptied();
             session.offsets().check(claims);
             session.database().commit();
             return session;

@@ -5,6 +5,7 @@ import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.database.ledger.StoredText;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,10 +45,13 @@ final class Round {
                         .flatMap(change -> Stream.of(change.key(), change.nameKey()))
                         .filter(Objects::nonNull)
                         .toList());
+        // After the locks, which an erasure holds until it has committed.
+        Map<String, Instant> forgotten =
+                session.forgotten().among(changes.stream().map(Prepared::key).toList());
         Round round = new Round(
                 session,
                 changes.stream()
-                        .map(change -> Step.of(change, entries, session.terms()))
+                        .map(change -> Step.of(change, entries, forgotten.get(change.key()), session.terms()))
                         .toList());
         Map<String, Step> abandoned = round.abandoned();
         Map<Boolean, List<Step>> known = round.writers.stream()

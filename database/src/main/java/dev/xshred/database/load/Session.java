@@ -1,13 +1,16 @@
 package dev.xshred.database.load;
 
 import dev.xshred.database.SetupException;
+import dev.xshred.database.ledger.ChildTables;
 import dev.xshred.database.ledger.Claim;
+import dev.xshred.database.ledger.Forgotten;
 import dev.xshred.database.ledger.Ledger;
 import dev.xshred.database.ledger.Marks;
 import dev.xshred.database.ledger.Offsets;
 import dev.xshred.database.ledger.Partition;
 import dev.xshred.database.ledger.PartitionProgress;
 import dev.xshred.database.ledger.RootTables;
+import dev.xshred.database.schema.StoredSchema;
 import dev.xshred.database.schema.StoredTable;
 import dev.xshred.database.schema.TargetConnection;
 import dev.xshred.database.schema.TargetPlan;
@@ -38,6 +41,9 @@ final class Session {
     private final Offsets offsets;
     private final Marks marks;
     private final RootTables roots;
+    private final Forgotten forgotten;
+    private final Refill refill;
+    private final StoredSchema ledgerSchema;
     private final Terms terms;
     private final List<StoredTable> stored;
     private final String typesStamp;
@@ -50,6 +56,9 @@ final class Session {
         this.offsets = new Offsets(database, plan.ledger(), settings.pipeline());
         this.marks = new Marks(database, plan.ledger(), settings.pipeline());
         this.roots = new RootTables(database, plan.ledger());
+        this.forgotten = new Forgotten(database, plan.ledger(), settings.pipeline());
+        this.refill = new Refill(database, mapping);
+        this.ledgerSchema = plan.ledger();
         this.terms = new Terms(
                 settings.pipeline(),
                 tables.rootName(),
@@ -59,7 +68,30 @@ final class Session {
         this.stored = plan.schema().tables();
         this.typesStamp = database.target().typesStamp(database.jdbc(), stored);
         requireOwnChildTables();
+        ChildTables children = new ChildTables(database, plan.ledger(), settings.pipeline());
+        requireOwnRootTable(children);
+        children.record(tables.childNames());
+        refillIfEmptied();
         database.commit();
+    }
+
+    /** Another pipeline's child rows would pass for those of an earlier migration, and be taken over. */
+    private void requireOwnRootTable(ChildTables children) throws SQLException {
+        String other = children.anotherWith(tables.rootName()).orElse(null);
+        if (other != null) {
+            throw sharedTable("the root table " + tables.rootName() + " is a child table", other);
+        }
+    }
+
+    private static SetupException sharedTable(String how, String pipeline) {
+        return new SetupException(how + " of the pipeline " + pipeline + ", whose rows would be changed or deleted;"
+                + " give one of them another table or, if that pipeline is retired, delete its entries from"
+                + " xshred_documents");
+    }
+
+    /** Only between transactions. */
+    void refillIfEmptied() throws SQLException {
+        refill.ifEmptied(tables, ledgerSchema);
     }
 
     /** Ownership is followed through the root table, so another pipeline's documents would pass for rows of ours. */
@@ -67,9 +99,7 @@ final class Session {
         RootTables.Use use =
                 roots.ofAnother(terms.pipeline(), tables.childNames()).orElse(null);
         if (use != null) {
-            throw new SetupException("the child table " + use.rootTable() + " is the root table of the pipeline "
-                    + use.pipeline() + ", whose rows would be changed or deleted; give one of them another table or,"
-                    + " if that pipeline is retired, delete its entries from xshred_documents");
+            throw sharedTable("the child table " + use.rootTable() + " is the root table", use.pipeline());
         }
     }
 
@@ -81,6 +111,7 @@ final class Session {
      */
     Optional<List<Outcome>> commit(List<Prepared> changes, boolean stageAll, Loader.Listener listener)
             throws SQLException, TypesChanged {
+        refillIfEmptied();
         offsets.mark(changes.stream()
                 .map(change -> change.incoming().origin())
                 .filter(Objects::nonNull)
@@ -159,6 +190,10 @@ final class Session {
 
     Offsets offsets() {
         return offsets;
+    }
+
+    Forgotten forgotten() {
+        return forgotten;
     }
 
     Marks marks() {

@@ -8,6 +8,7 @@ import dev.xshred.engine.Change;
 import dev.xshred.engine.Document;
 import dev.xshred.engine.rows.Finding;
 import dev.xshred.engine.rows.Row;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,6 +22,7 @@ final class Step {
     private final Prepared change;
     private final String key;
     private final @Nullable Entry before;
+    private final LedgerPosition position;
 
     /** An earlier rejection of the same file, booked under its name, which this change settles. */
     private @Nullable Entry settled;
@@ -41,14 +43,29 @@ final class Step {
         this.change = change;
         this.key = key;
         this.before = before;
+        this.position = positionOf(change, before);
         this.findings = change.findings();
     }
 
-    static Step of(Prepared change, Map<String, Entry> entries, Session.Terms terms) {
+    /** An earlier reading of the very document that is loaded is as good as the latest, so a replay reaches it. */
+    private static LedgerPosition positionOf(Prepared change, @Nullable Entry before) {
+        LedgerPosition own = change.incoming().position();
+        return before != null
+                        && before.holds(change.contentHash(), before.seen().contract())
+                        && own.isOlderThan(before.seen().position())
+                ? before.seen().position()
+                : own;
+    }
+
+    /** @param forgottenUpTo the time of reading up to which its source row was erased, if it was */
+    static Step of(Prepared change, Map<String, Entry> entries, @Nullable Instant forgottenUpTo, Session.Terms terms) {
         Entry before = entries.get(change.key());
         String nameKey = change.nameKey();
         Entry named = nameKey == null ? null : entries.get(nameKey);
         Step step = new Step(change, change.key(), before);
+        if (forgottenUpTo != null && !change.incoming().position().readAt().isAfter(forgottenUpTo)) {
+            return step;
+        }
         Long expected = change.incoming().expectedRevision();
         if (expected != null && expected != revision(before) && (named == null || expected != named.revision())) {
             step.entryChanged = true;
@@ -81,9 +98,8 @@ final class Step {
     private void decide(Session.Terms terms) {
         Incoming incoming = change.incoming();
         LedgerPosition applied = before == null ? null : before.applied().position();
-        boolean newest =
-                before == null || !incoming.position().isOlderThan(before.seen().position());
-        boolean reachesRows = newest || applied == null || !incoming.position().isOlderThan(applied);
+        boolean newest = before == null || !position.isOlderThan(before.seen().position());
+        boolean reachesRows = newest || applied == null || !position.isOlderThan(applied);
         Prepared.Rows rows = change.rows();
         if (change.refused()) {
             status = newest ? Status.REJECTED : null;
@@ -196,7 +212,7 @@ final class Step {
                 : null;
         Entry.Seen seen = new Entry.Seen(
                 status,
-                incoming.position(),
+                position,
                 incoming.ownName(),
                 change.contentHash(),
                 terms.contract(),
@@ -210,7 +226,6 @@ final class Step {
     }
 
     private Entry.Applied applied(Session.Terms terms) {
-        LedgerPosition position = change.incoming().position();
         if (writes || removes) {
             String written = writes ? Objects.requireNonNull(change.rows()).documentKey() : null;
             return new Entry.Applied(terms.rootTable(), written, position);

@@ -1,7 +1,5 @@
 package dev.xshred.database.postgres;
 
-import java.sql.Types;
-
 import dev.xshred.database.source.Lineage;
 import dev.xshred.database.source.SourceColumn.Origin;
 import dev.xshred.database.source.VersionOrigin;
@@ -9,6 +7,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Reads from the catalogue where a source's column comes from, and what issues its versions. */

@@ -108,6 +108,14 @@ public final class TargetConnection implements AutoCloseable {
         }
     }
 
+    /** Whether the SELECT finds a row. */
+    public boolean exists(String select, Object... parameters) throws SQLException {
+        try (PreparedStatement statement = prepare("SELECT 1 WHERE EXISTS (" + select + ")", parameters);
+                ResultSet rows = statement.executeQuery()) {
+            return rows.next();
+        }
+    }
+
     private PreparedStatement prepare(String sql, Object... parameters) throws SQLException {
         PreparedStatement statement = connection.prepareStatement(sql);
         for (int i = 0; i < parameters.length; i++) {

@@ -38,7 +38,7 @@ public final class PacedPoller implements AutoCloseable {
 
     private @Nullable Poller poller;
     private @Nullable Instant runStarted;
-    private Backoff backoff = Backoff.forEver();
+    private Backoff backoff = new Backoff(Backoff.FOR_EVER);
     private boolean running;
     private Instant due;
     /** Since when no page could be read. */
@@ -90,7 +90,7 @@ public final class PacedPoller implements AutoCloseable {
                 poller = Poller.open(settings, spec, start.position(), start.trail());
             }
             Page page = poller.poll();
-            backoff = Backoff.forEver();
+            backoff = new Backoff(Backoff.FOR_EVER);
             plan(page, clock.instant());
             return page.rows();
         } catch (SQLException e) {

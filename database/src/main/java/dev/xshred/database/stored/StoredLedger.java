@@ -82,6 +82,11 @@ public final class StoredLedger implements AutoCloseable {
         return counts;
     }
 
+    /** See {@link LedgerSearch#outdated}. */
+    public long outdated(String contract) {
+        return ask(0L, (ledger, search) -> search.outdated(contract));
+    }
+
     /** The commonest first. */
     public List<Reason> reasons(int limit) {
         return ask(List.of(), (ledger, search) -> search.reasons(limit));

@@ -175,7 +175,8 @@ final class Judge {
         });
         boolean booked = status == Status.LOADED && owns(entry, key);
         if (first.isEmpty() && (booked || entry == null)) {
-            return Judgement.of(subject, entry, booked ? Verdict.SAME : Verdict.UNBOOKED, "");
+            boolean current = booked && entry != null && entry.seen().contract().equals(contract);
+            return Judgement.of(subject, entry, current ? Verdict.SAME : Verdict.UNBOOKED, "");
         }
         String reason = reason(document, entry);
         Difference difference = stored.stream().allMatch(List::isEmpty)

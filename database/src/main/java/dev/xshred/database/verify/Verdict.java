@@ -5,7 +5,7 @@ import java.util.Locale;
 /** How one source key stands in the target. */
 public enum Verdict {
     SAME,
-    /** The rows are right, but are older than the ledger and have no entry. */
+    /** The rows are right, but have no entry, or one from another contract. */
     UNBOOKED,
     /** The ledger has this very document as rejected. */
     REJECTED,

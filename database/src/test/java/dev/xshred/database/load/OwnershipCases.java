@@ -194,13 +194,35 @@ interface OwnershipCases extends Cases {
     }
 
     @Test
-    default void stopsRatherThanDeleteTheDocumentsOfAPipelineWhoseRootIsItsChildTable() {
+    default void refusesARootTableThatIsAnotherPipelinesChildTable() {
         Shop shop = shop();
-        shop.load("a", order(1, "x"));
-        shop("""
+        shop.load("a", order(1, "x", contact(7, "first")));
+
+        assertThatThrownBy(() -> people().load("p", "<contact id='7' order='1'/>"))
+                .isInstanceOf(SetupException.class)
+                .hasMessageContaining("contact is a child table of the pipeline shop");
+
+        database().execute("DELETE FROM xshred_documents");
+        assertThat(people().load("p", "<contact id='7' order='1'/>").result())
+                .as("once that is retired")
+                .isEqualTo(LOADED);
+    }
+
+    private Shop people() {
+        return shop("""
                 {"xshred": 1, "root": "/contact", "tables": {"contact": {"key": ["contact_id"], "columns": {
                   "contact_id": {"from": "@id", "type": "int"},
-                  "order_id": {"from": "@order", "type": "bigint"}}}}}""", TargetSettings.defaults("people")).load("p", "<contact id='7' order='1'/>");
+                  "order_id": {"from": "@order", "type": "bigint"}}}}}""", TargetSettings.defaults("people"));
+    }
+
+    @Test
+    default void stopsRatherThanDeleteTheDocumentsOfAPipelineWhoseRootIsItsChildTable() {
+        Shop shop = shop();
+        shop.loader().start();
+        Shop people = people();
+        people.loader().start();
+        shop.load("a", order(1, "x"));
+        people.load("p", "<contact id='7' order='1'/>");
 
         assertThatThrownBy(() -> shop.load("a", order(1, "y")))
                 .isInstanceOf(SetupException.class)

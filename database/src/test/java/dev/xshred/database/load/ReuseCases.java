@@ -170,6 +170,66 @@ interface ReuseCases extends Cases {
     }
 
     @Test
+    default void loadsEverythingAgainOnceTheTablesAreEmptied() {
+        Shop running = shop();
+        running.load("1", order(1, "x"));
+        database().execute("DELETE FROM orders");
+
+        assertThat(running.write(running.next("2", order(2, "y"))))
+                .as("its claim has ended")
+                .isEmpty();
+
+        Shop again = shop();
+        assertThat(again.claim(Shop.PARTITION).progress().nextOffset()).isZero();
+        assertThat(again.outdated()).isOne();
+        assertThat(again.write(again.next("1", order(1, "x")).unlessLoaded())).containsExactly(LOADED);
+        assertThat(again.outdated()).isZero();
+    }
+
+    @Test
+    default void keepsItsOffsetsWhenItsOwnDeletesEmptyTheTables() {
+        Shop shop = shopThatDeletes();
+        shop.load("a", order(1, "x"));
+        shop.write(shop.nextDelete("a"));
+
+        assertThat(shop().claim(Shop.PARTITION).progress().nextOffset()).isEqualTo(2);
+    }
+
+    @Test
+    default void aReplayReachesADocumentThatWasReadFromTheSourceSinceAndHasNotChanged() {
+        Shop shop = shop();
+        List<String> versions = List.of(order(1, "b", line(1, "pen")), order(1, "a"), order(1, "b", line(1, "pen")));
+        versions.forEach(xml -> shop.load("a", xml));
+        shop.write(Incoming.fromSource(shop.upsert("a", Xml.of(versions.get(2)), null, Instant.now())));
+        Shop changed = shop(Shop.CONTRACT.replace("\"@sku\"", "\"@no\""));
+        assertThat(changed.outdated()).isOne();
+
+        assertThat(changed.write(changed.at(0, "a", versions.get(0)), changed.at(1, "a", versions.get(1))))
+                .containsExactly(LOADED, SKIPPED);
+
+        assertThat(changed.rows("line")).containsExactly("1|1|1");
+        assertThat(changed.outdated()).isZero();
+    }
+
+    @Test
+    default void noReplayBringsAForgottenDocumentBack() {
+        Shop shop = shopThatDeletes();
+        shop.write(shop.next("a", order(1, "secret")), shop.next("b", order(2, "x")));
+        shop.loader().forget(Erasure.By.SOURCE_KEY, "a");
+        Function<String, Incoming> later =
+                xml -> shop.next(shop.upsert("a", Xml.of(xml), null, Shop.START.plusSeconds(1)));
+
+        assertThat(shop.write(shop.at(0, "a", order(1, "secret")), shop.at(1, "b", order(2, "x"))))
+                .containsExactly(SKIPPED, LOADED);
+        assertThat(shop.ledger()).containsExactly("b|loaded");
+
+        assertThat(shop.write(later.apply("<broken"), shop.at(0, "a", order(1, "secret"))))
+                .as("not even as the last good version")
+                .containsExactly(REJECTED, SKIPPED);
+        assertThat(shop.write(later.apply(order(1, "new")))).containsExactly(LOADED);
+    }
+
+    @Test
     default void keepsItsOffsetsWhenAChangedContractAddsATable() {
         shop().load("a", order(1, "x"));
 

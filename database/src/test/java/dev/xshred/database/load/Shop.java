@@ -193,6 +193,10 @@ public final class Shop implements AutoCloseable {
         return report(report -> report.findings(key));
     }
 
+    long outdated() {
+        return report(ledger -> ledger.outdated(mapping.fingerprint()));
+    }
+
     List<Reason> reasons() {
         return report(report -> report.reasons(10));
     }

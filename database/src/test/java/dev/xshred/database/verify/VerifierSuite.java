@@ -86,6 +86,16 @@ public abstract class VerifierSuite {
     }
 
     @Test
+    void booksRowsThatAnotherContractGaveAlike() {
+        Library library = library(KEEP, 2);
+        database().execute("UPDATE xshred_documents SET contract = 'former' WHERE source_key = 's1'");
+
+        assertThat(library.verify(REPAIR).of(Verdict.UNBOOKED)).isEqualTo(1);
+
+        assertThat(library.verify(LOOK).of(Verdict.SAME)).isEqualTo(2);
+    }
+
+    @Test
     void booksRowsThatAreOlderThanTheLedger() {
         Library library = library(KEEP, 2);
         database().execute("DELETE FROM xshred_documents", "UPDATE shelf SET room = 'b' WHERE id = 2");

@@ -8,4 +8,9 @@ public record SourceHints(
         @Nullable String table,
         @Nullable String keyColumn,
         @Nullable String xmlColumn,
-        @Nullable String targetSchema) {}
+        @Nullable String targetSchema) {
+    /** With its schema, as the source's setting takes it. */
+    public @Nullable String qualifiedTable() {
+        return table == null || schema == null ? table : schema + "." + table;
+    }
+}
