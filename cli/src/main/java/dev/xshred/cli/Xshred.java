@@ -2,6 +2,7 @@ package dev.xshred.cli;
 
 import dev.xshred.cli.check.CheckCommand;
 import dev.xshred.cli.cluster.DeployCommand;
+import dev.xshred.cli.cluster.RemoveCommand;
 import dev.xshred.cli.cluster.ReplayCommand;
 import dev.xshred.cli.cluster.StatusCommand;
 import dev.xshred.cli.ddl.DdlCommand;
@@ -57,6 +58,7 @@ import picocli.CommandLine.ScopeType;
             DeployCommand.class,
             StatusCommand.class,
             ReplayCommand.class,
+            RemoveCommand.class,
             RejectsCommand.class,
             RetryCommand.class,
             VerifyCommand.class,

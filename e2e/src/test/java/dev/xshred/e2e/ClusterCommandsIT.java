@@ -60,6 +60,7 @@ class ClusterCommandsIT {
         pipeline.withContract(withOneMoreColumn());
         assertThat(xshred("replay", pipeline).err()).contains("Run xshred deploy first");
         assertThat(xshred("deploy", pipeline).out()).contains("-source: unchanged", "-sink: updated");
+        assertThat(xshred("status", pipeline).out()).contains("58 of the loaded have no rows under this contract");
         assertThat(xshred("replay", pipeline).out()).contains("from the start");
         pipeline.eventually(() -> assertThat(pipeline.target().query("SELECT COUNT(product_code) FROM application"))
                 .containsExactly("58"));
@@ -148,8 +149,39 @@ class ClusterCommandsIT {
         assertThat(run.err())
                 .contains("source.xml.column: ", "target.deletes: ")
                 .contains("Did you mean target.target.schema?", "Did you mean transform.max.depth?")
-                .doesNotContain(SharedStack.PASSWORD);
+                .doesNotContain(SharedStack.PASSWORD, "xml.column: xml.column");
         assertThat(pipeline.connect().names()).isEmpty();
+    }
+
+    @Test
+    void aCopyOfTheFileForAnotherTargetTakesNothingOverUnasked() throws SQLException {
+        TestPipeline pipeline = pipelines.create(Pipelines.creditContract());
+        pipeline.write(1, 3, id -> APPLICATIONS.document(id, 0));
+        pipeline.deploy().awaitLedger();
+
+        pipeline.withTarget("target.schema", "staging");
+        for (String command : List.of("deploy", "status", "replay", "remove")) {
+            Run run = xshred(command, pipeline);
+            assertThat(run.status()).as(command).isEqualTo(2);
+            assertThat(run.err()).contains("-sink is deployed for postgresql://", ", schema staging.");
+        }
+
+        assertThat(xshred("deploy", pipeline, "--move").out()).contains("-sink: updated, running");
+        pipeline.eventually(() -> assertThat(pipeline.target().query("SELECT COUNT(*) FROM staging.application"))
+                .containsExactly("3"));
+        assertThat(xshred("remove", pipeline).out()).contains("-source: removed", "-sink: removed");
+        assertThat(pipeline.connect().names())
+                .doesNotContain(pipeline.pipeline().sinkName());
+        assertThat(xshred("remove", pipeline).out()).contains("-sink: not deployed");
+    }
+
+    @Test
+    void aReferenceThatTheWorkerCannotResolveIsNamedAsSuch() throws SQLException {
+        TestPipeline pipeline = pipelines
+                .create(Pipelines.creditContract())
+                .withTarget("connection.password", "${env:NO_SUCH_VARIABLE}");
+
+        assertThat(xshred("deploy", pipeline).err()).contains("target.connection.password: the worker cannot resolve");
     }
 
     @Test

@@ -3,12 +3,14 @@ package dev.xshred.sink;
 import dev.xshred.database.ConnectionSettings;
 import dev.xshred.database.SetupException;
 import dev.xshred.database.schema.Mismatch;
+import dev.xshred.database.schema.Rehearsal;
 import dev.xshred.database.schema.TargetConnection;
 import dev.xshred.database.schema.TargetPlan;
 import dev.xshred.database.schema.TargetSettings;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.ContractException;
+import dev.xshred.engine.layout.Layout;
 import dev.xshred.transform.ConnectionConfig;
 import dev.xshred.transform.Converters;
 import dev.xshred.transform.ShredXml;
@@ -66,12 +68,14 @@ final class SinkValidation {
         }
         ConnectionSettings connection = config.connection();
         try (TargetConnection database = TargetConnection.open(connection)) {
-            for (Mismatch mismatch : TargetPlan.read(config.contract().layout(), target, database)
-                    .mismatches()) {
-                if (mismatch.severity() == Mismatch.Severity.ERROR) {
-                    fail(SinkConfig.CONTRACT, mismatch.toString());
-                }
+            Layout layout = config.contract().layout();
+            List<Mismatch> errors =
+                    errorsAmong(TargetPlan.read(layout, target, database).mismatches());
+            if (errors.isEmpty()) {
+                errors = errorsAmong(
+                        Rehearsal.of(layout, target, database).stream().toList());
             }
+            errors.forEach(error -> fail(SinkConfig.CONTRACT, error.toString()));
         } catch (SetupException e) {
             fail(ConnectionConfig.URL, e.getMessage());
         } catch (SQLException e) {
@@ -80,6 +84,10 @@ final class SinkValidation {
                     "cannot use " + connection + ": " + connection.dialect().describe(e) + ". "
                             + ConnectionConfig.REMEDY);
         }
+    }
+
+    private static List<Mismatch> errorsAmong(List<Mismatch> found) {
+        return found.stream().filter(Mismatch::isError).toList();
     }
 
     private void checkTolerance(boolean tolerant) {

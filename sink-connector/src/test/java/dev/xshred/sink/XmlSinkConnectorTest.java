@@ -80,6 +80,16 @@ class XmlSinkConnectorTest {
     }
 
     @Test
+    void refusesALoginThatCannotCreateTheTables() {
+        String login = database.schema() + "_login";
+        database.execute(
+                "CREATE ROLE " + login + " LOGIN", "GRANT USAGE ON SCHEMA " + database.schema() + " TO " + login);
+        settings.put("connection.user", login);
+
+        assertThat(errors()).singleElement().asString().contains("cannot run CREATE TABLE", "xshred ddl");
+    }
+
+    @Test
     void hasSafeDefaults() {
         assertThat(new SinkConfig(settings).target())
                 .isEqualTo(new TargetSettings("orders", null, null, TargetSettings.Deletes.KEEP, true, true));

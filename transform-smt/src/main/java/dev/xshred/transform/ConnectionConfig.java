@@ -3,6 +3,8 @@ package dev.xshred.transform;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.config.ConfigTransformer;
 import org.apache.kafka.common.config.types.Password;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,18 @@ public final class ConnectionConfig {
 
     /** Ends a message about a connection that failed. */
     public static final String REMEDY = "Check " + URL + ", " + USER + " and " + PASSWORD + ".";
+
+    // A worker leaves a reference that it cannot resolve as it is, and the database would only call it a wrong login.
+    private static final ConfigDef.Validator RESOLVED = ConfigDef.LambdaValidator.with(
+            (name, value) -> {
+                String text = value instanceof Password secret ? secret.value() : String.valueOf(value);
+                if (ConfigTransformer.DEFAULT_PATTERN.matcher(text).find()) {
+                    throw new ConfigException(
+                            name
+                                    + ": the worker cannot resolve this reference; it lacks the config provider, or the variable, file or key");
+                }
+            },
+            () -> "");
 
     public interface Maker<T> {
         T make(String url, @Nullable String user, @Nullable String password);
@@ -27,13 +41,16 @@ public final class ConnectionConfig {
                 .define(
                         URL,
                         ConfigDef.Type.PASSWORD,
+                        ConfigDef.NO_DEFAULT_VALUE,
+                        RESOLVED,
                         Importance.HIGH,
                         "The JDBC URL of a PostgreSQL or SQL Server database.")
-                .define(USER, ConfigDef.Type.STRING, null, Importance.HIGH, "The login.")
+                .define(USER, ConfigDef.Type.STRING, null, RESOLVED, Importance.HIGH, "The login.")
                 .define(
                         PASSWORD,
                         ConfigDef.Type.PASSWORD,
                         null,
+                        RESOLVED,
                         Importance.HIGH,
                         "Its password. Give a config provider's reference, since Connect's REST API returns settings in clear.");
     }

@@ -11,6 +11,7 @@ import dev.xshred.cli.input.Inputs;
 import dev.xshred.cli.input.LimitOptions;
 import dev.xshred.cli.input.SourceOptions;
 import dev.xshred.database.schema.Mismatch;
+import dev.xshred.database.schema.Rehearsal;
 import dev.xshred.database.schema.Rights;
 import dev.xshred.database.schema.StoredSchema;
 import dev.xshred.database.schema.TargetConnection;
@@ -115,7 +116,8 @@ public final class CheckCommand implements Callable<Integer> {
             List<Mismatch> mismatches = new ArrayList<>(new Rights(plan, contract.layout(), database).mismatches());
             mismatches.addAll(plan.mismatches());
             if (allowStart(mismatches)) {
-                Rehearsal.of(plan, database).ifPresent(mismatches::add);
+                Rehearsal.of(contract.layout(), target.settings(contract), database)
+                        .ifPresent(mismatches::add);
             }
             reporter.target(plan, mismatches);
             return allowStart(mismatches);
@@ -123,7 +125,7 @@ public final class CheckCommand implements Callable<Integer> {
     }
 
     private static boolean allowStart(List<Mismatch> mismatches) {
-        return mismatches.stream().noneMatch(mismatch -> mismatch.severity() == Mismatch.Severity.ERROR);
+        return mismatches.stream().noneMatch(Mismatch::isError);
     }
 
     private boolean checkDocuments(Contract contract, ContractDraft draft, Reporter reporter) {

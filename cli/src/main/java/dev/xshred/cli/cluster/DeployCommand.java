@@ -4,14 +4,15 @@ import dev.xshred.cli.CommandException;
 import dev.xshred.cli.ExitStatus;
 import dev.xshred.cli.Terminal;
 import dev.xshred.cli.connect.ConnectOptions;
-import dev.xshred.cli.connect.ConnectorStatus;
 import dev.xshred.cli.database.TargetLogin;
 import dev.xshred.cli.pipeline.Connectors;
 import dev.xshred.cli.pipeline.Deployment;
 import dev.xshred.cli.pipeline.PipelineFile;
 import dev.xshred.cli.pipeline.SourceMark;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,6 +39,9 @@ public final class DeployCommand implements Callable<Integer> {
             description = "Start the source after the mark that xshred load recorded. This reads the target's ledger,"
                     + " even in a dry run.")
     private boolean fromMark;
+
+    @Option(names = "--move", description = "Allow another source or target than the deployed connectors have.")
+    private boolean move;
 
     @Mixin
     private TargetLogin target;
@@ -75,16 +79,29 @@ public final class DeployCommand implements Callable<Integer> {
             return ExitStatus.OK;
         }
         Deployment deployment = Deployment.of(described, connect);
-        deployment.apply().forEach((connector, outcome) -> {
-            terminal.out().print(connector + ": " + outcome.name().toLowerCase(Locale.ROOT));
-            try {
-                ConnectorStatus status = deployment.awaitStarted(connector);
-                terminal.out().print(", " + status.connector().state().toLowerCase(Locale.ROOT));
-            } finally {
-                terminal.out().println();
-            }
-        });
-        deployment.requireNoEarlyFailure();
+        if (!move) {
+            deployment.requireNoMove("For a second pipeline, give the file a \"name\". To move this one, add --move.");
+        }
+        Map<String, Deployment.Outcome> outcomes = deployment.apply();
+        Map<String, String> states = new HashMap<>();
+        try {
+            Map<String, String> started = new HashMap<>();
+            outcomes.keySet()
+                    .forEach(connector -> started.put(
+                            connector,
+                            ", "
+                                    + deployment
+                                            .awaitStarted(connector)
+                                            .connector()
+                                            .state()));
+            deployment.requireNoEarlyFailure();
+            states.putAll(started);
+        } finally {
+            // What was changed is told even if it did not start.
+            outcomes.forEach((connector, outcome) -> terminal.out()
+                    .println(connector + ": "
+                            + (outcome + states.getOrDefault(connector, "")).toLowerCase(Locale.ROOT)));
+        }
         return ExitStatus.OK;
     }
 }

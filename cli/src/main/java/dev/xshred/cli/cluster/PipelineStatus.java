@@ -57,8 +57,12 @@ record PipelineStatus(
         }
     }
 
-    /** @param outdated those of the loaded whose rows are not yet what the contract gives */
-    record Documents(long loaded, long rejected, long deleted, long outdated, List<Reason> reasons) {}
+    /**
+     * @param deleted at the source, or left behind by a source row whose document took another key
+     * @param kept those of the deleted whose rows are still there
+     * @param outdated those of the loaded whose rows are not yet what the contract gives
+     */
+    record Documents(long loaded, long rejected, long deleted, long kept, long outdated, List<Reason> reasons) {}
 
     int exitStatus() {
         if (!problems.isEmpty() || connectors.stream().anyMatch(part -> part.error() != null)) {
@@ -93,9 +97,14 @@ record PipelineStatus(
     private static void print(Documents documents, PrintWriter out) {
         out.println("\nDocuments: " + count(documents.loaded()) + " loaded, " + count(documents.rejected())
                 + " rejected, " + count(documents.deleted()) + " deleted");
+        if (documents.kept() > 0) {
+            out.println("  The rows of " + count(documents.kept())
+                    + " of the deleted are kept; deletes=apply removes such rows.");
+        }
         if (documents.outdated() > 0) {
-            out.println("  " + count(documents.outdated()) + " of the loaded predate this contract, or a refill of the"
-                    + " tables. Run replay and, for any that remain, verify --repair.");
+            out.println(
+                    "  " + count(documents.outdated())
+                            + " of the loaded have no rows under this contract yet. Run replay and, for any that remain, verify --repair.");
         }
         if (!documents.reasons().isEmpty()) {
             var table = new TextTable("rejected", "reason", "table", "column");

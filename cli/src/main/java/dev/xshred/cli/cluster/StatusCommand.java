@@ -9,6 +9,7 @@ import dev.xshred.cli.connect.ConnectorConfig;
 import dev.xshred.cli.connect.KafkaOptions;
 import dev.xshred.cli.database.TargetLogin;
 import dev.xshred.cli.pipeline.Connectors;
+import dev.xshred.cli.pipeline.Deployment;
 import dev.xshred.cli.pipeline.Pipeline;
 import dev.xshred.cli.pipeline.PipelineFile;
 import dev.xshred.database.ConnectionSettings;
@@ -84,6 +85,7 @@ public final class StatusCommand implements Callable<Integer> {
             for (ConnectorConfig connector : Connectors.of(pipeline)) {
                 parts.addAll(PipelineStatus.Part.of(connector.name(), client.status(connector.name())));
             }
+            problems.addAll(new Deployment(client, pipeline, connect.timeout()).moves());
         } catch (CommandException e) {
             problems.add(describe(e));
         }
@@ -111,7 +113,8 @@ public final class StatusCommand implements Callable<Integer> {
         return new PipelineStatus.Documents(
                 counts.getOrDefault(Status.LOADED, 0L),
                 counts.getOrDefault(Status.REJECTED, 0L),
-                counts.getOrDefault(Status.DELETED, 0L),
+                counts.getOrDefault(Status.DELETED, 0L) + counts.getOrDefault(Status.REPLACED, 0L),
+                ledger.deletedWithRows(),
                 ledger.outdated(pipeline.contract().fingerprint()),
                 ledger.reasons(REASONS_SHOWN));
     }

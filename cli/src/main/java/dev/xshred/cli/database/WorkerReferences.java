@@ -3,6 +3,7 @@ package dev.xshred.cli.database;
 import dev.xshred.cli.CommandException;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.ConfigTransformer;
 import org.apache.kafka.common.config.provider.ConfigProvider;
@@ -30,12 +31,14 @@ public final class WorkerReferences {
         } catch (ConfigException unreadable) {
             resolved = value;
         }
-        if (resolved.equals(value)
-                && ConfigTransformer.DEFAULT_PATTERN.matcher(value).find()) {
-            throw new CommandException("the " + side + "'s " + key
-                    + " is a reference that only the workers can resolve.\n"
-                    + (key.equals("connection.password") ? "Set " : "Give --" + side + " URL, and set ") + "XSHRED_"
-                    + side.toUpperCase(Locale.ROOT) + "_PASSWORD.");
+        Matcher reference = ConfigTransformer.DEFAULT_PATTERN.matcher(value);
+        while (reference.find()) {
+            if (resolved.contains(reference.group())) {
+                throw new CommandException("the " + side + "'s " + key + " refers to " + reference.group()
+                        + ", which this machine does not have.\nProvide it, or "
+                        + (key.equals("connection.password") ? "set" : "give --" + side + " URL and set") + " XSHRED_"
+                        + side.toUpperCase(Locale.ROOT) + "_PASSWORD.");
+            }
         }
         return resolved;
     }

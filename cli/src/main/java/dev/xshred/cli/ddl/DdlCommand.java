@@ -87,11 +87,16 @@ public final class DdlCommand implements Callable<Integer> {
                     grantee == null || grantee.equals(rights.login()) ? rights.missing() : plan.grants(grantee);
             print(plan.statements(), "");
             print(grants, "");
-            if (plan.statements().isEmpty() && grants.isEmpty()) {
+            // Whether a column is narrow on purpose is for the reader to say.
+            List<Mismatch> narrow = plan.mismatches().stream()
+                    .filter(mismatch -> !mismatch.isError() && mismatch.column() != null)
+                    .toList();
+            print(narrow.stream().map(Mismatch::toString).toList(), "-- ");
+            if (plan.statements().isEmpty() && grants.isEmpty() && narrow.isEmpty()) {
                 terminal.out().println("-- Nothing is missing.");
             }
             List<Mismatch> unmended = plan.mismatchesBeyondRights().stream()
-                    .filter(mismatch -> mismatch.severity() == Mismatch.Severity.ERROR)
+                    .filter(Mismatch::isError)
                     .toList();
             unmended.forEach(mismatch -> terminal.err().println("xshred ddl: this script does not mend " + mismatch));
             return unmended.isEmpty() ? ExitStatus.OK : ExitStatus.REJECTED_OR_DIFFERENT;

@@ -94,7 +94,7 @@ final class PipelineOptions {
             fillTarget(described);
         }
         return new Chosen(
-                chosen, limits.limits(), target.login().connection(), target.settings(chosen), target.patience());
+                chosen, limits.limits(), target.login().testedConnection(), target.settings(chosen), target.patience());
     }
 
     TargetOptions target() {

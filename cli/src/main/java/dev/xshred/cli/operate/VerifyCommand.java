@@ -130,7 +130,11 @@ public final class VerifyCommand implements Callable<Integer> {
                 new Verifier.Target(chosen.connection(), chosen.settings(), Mapping.of(contract), chosen.patience());
         var options = new Verifier.Options(
                 repair, partial || source.isPartial(), Duration.ofSeconds(waitSeconds), mostDeletes);
-        try (VerifyReport report = new VerifyReport(terminal, new VerifyReport.Style(json, values), options, inputs);
+        try (VerifyReport report = new VerifyReport(
+                        terminal,
+                        new VerifyReport.Style(json, values, chosen.settings().deletes()),
+                        options,
+                        inputs);
                 InOrder<Incoming> documents = work.inOrder(inputs, shred)) {
             Tally tally = Verifier.verify(documents.iterator(), rereader, target, options, report);
             report.summarise(tally, contract.layout().root().name());

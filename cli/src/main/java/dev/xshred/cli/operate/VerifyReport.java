@@ -5,6 +5,7 @@ import static dev.xshred.cli.TextTable.count;
 import dev.xshred.cli.Terminal;
 import dev.xshred.cli.input.Inputs;
 import dev.xshred.cli.input.ProgressLine;
+import dev.xshred.database.schema.TargetSettings;
 import dev.xshred.database.verify.Difference;
 import dev.xshred.database.verify.RowDifference;
 import dev.xshred.database.verify.Tally;
@@ -20,7 +21,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Prints differences as they are found, and the counts at the end. */
 final class VerifyReport implements Verifier.Listener, AutoCloseable {
-    record Style(boolean json, boolean values) {}
+    record Style(boolean json, boolean values, TargetSettings.Deletes deletes) {}
 
     private final PrintWriter out;
     private final Style style;
@@ -78,7 +79,10 @@ final class VerifyReport implements Verifier.Listener, AutoCloseable {
             Lines.print(
                     out,
                     switch (repair.result()) {
-                        case MENDED -> "  repaired";
+                        case MENDED ->
+                            difference.verdict() == Verdict.EXTRA && style.deletes() == TargetSettings.Deletes.KEEP
+                                    ? "  booked as deleted"
+                                    : "  repaired";
                         case REJECTED -> "  booked as rejected: " + repair.reason();
                         case FAILED -> "  not repaired: " + repair.reason();
                     });
@@ -104,6 +108,10 @@ final class VerifyReport implements Verifier.Listener, AutoCloseable {
                 "Rejected",
                 tally.of(Verdict.REJECTED) + tally.of(Difference.Result.REJECTED),
                 "xshred rejects lists them");
+        note(
+                "Deleted or rekeyed at the source, and still in the tables",
+                tally.kept(),
+                "deletes=apply removes such rows");
         note("Past a limit of this run", tally.of(Verdict.UNCHECKED), "raise it with a --max option");
         note("Still changing", tally.of(Verdict.CHANGING), "verify again when they are quiet");
         note(
@@ -155,6 +163,7 @@ final class VerifyReport implements Verifier.Listener, AutoCloseable {
             }
         }
         return json.put("repaired", tally.of(Difference.Result.MENDED))
+                .put("kept", tally.kept())
                 .put("strays", tally.strays().count());
     }
 

@@ -49,6 +49,45 @@ public record Deployment(ConnectClient connect, Pipeline pipeline, Duration time
         return outcomes;
     }
 
+    /** The connectors that are deployed for other databases than the pipeline's, a sentence each. */
+    public List<String> moves() {
+        return Connectors.of(pipeline).stream()
+                .flatMap(connector -> connect
+                        .config(connector.name())
+                        .filter(deployed -> isOfClass(connector, deployed))
+                        .flatMap(deployed -> Moves.of(connector, deployed))
+                        .stream())
+                .toList();
+    }
+
+    /** Throws if the connectors' names belong to a pipeline for other databases. */
+    public void requireNoMove(String remedy) {
+        List<String> moves = moves();
+        if (!moves.isEmpty()) {
+            throw new CommandException(String.join("\n", moves) + "\n" + remedy);
+        }
+    }
+
+    /** @return whether each connector was there */
+    public Map<String, Boolean> remove() {
+        requireNoMove("Remove it with the file that deployed it.");
+        Map<String, Boolean> removed = new LinkedHashMap<>();
+        for (ConnectorConfig connector : Connectors.of(pipeline)) {
+            boolean deployed = connect.config(connector.name())
+                    .filter(config -> isOfClass(connector, config))
+                    .isPresent();
+            if (deployed) {
+                connect.delete(connector.name());
+            }
+            removed.put(connector.name(), deployed);
+        }
+        return removed;
+    }
+
+    private static boolean isOfClass(ConnectorConfig connector, Map<String, String> deployed) {
+        return connector.connectorClass().endsWith(deployed.getOrDefault("connector.class", ""));
+    }
+
     /** Waits until the connector runs, or is paused or stopped on purpose, and throws if it fails. */
     public ConnectorStatus awaitStarted(String connector) {
         // Tasks that failed under the former settings keep that state until they are started again.
@@ -81,6 +120,7 @@ public record Deployment(ConnectClient connect, Pipeline pipeline, Duration time
 
     /** Throws unless the cluster's sink has the contract and the topic of this pipeline. */
     public void requireSinkAsDescribed() {
+        requireNoMove("Use the file that deployed it.");
         ConnectorConfig described = Connectors.sink(pipeline);
         Map<String, String> deployed = connect.config(described.name())
                 .orElseThrow(
@@ -140,8 +180,8 @@ public record Deployment(ConnectClient connect, Pipeline pipeline, Duration time
                         + ". Unpack xshred's plugin archive into every worker's plugin.path, and restart them.");
             }
             connect.config(connector.name())
+                    .filter(deployed -> !isOfClass(connector, deployed))
                     .map(deployed -> deployed.get("connector.class"))
-                    .filter(deployed -> !connector.connectorClass().endsWith(deployed))
                     .ifPresent(other -> problems.add("the connector " + connector.name() + " exists and is a " + other
                             + ". Give the pipeline another \"name\"."));
             Validation verdict = connect.validate(connector);
@@ -156,7 +196,8 @@ public record Deployment(ConnectClient connect, Pipeline pipeline, Duration time
                 }
             }
             verdict.problems()
-                    .forEach(problem -> problems.add(place(section, problem.setting()) + ": " + problem.message()));
+                    .forEach(problem -> problems.add(place(section, problem.setting()) + ": "
+                            + problem.message().replaceFirst("^" + Pattern.quote(problem.setting() + ": "), "")));
         }
         if (!problems.isEmpty()) {
             throw new CommandException("nothing was deployed.\n" + String.join("\n", problems));

@@ -135,6 +135,30 @@ class TargetCommandsTest {
     }
 
     @Test
+    void aParentThatIsRenamedInTheContractAloneIsRefused() throws SQLException {
+        createTables();
+        desk.withContract(CONTRACT.replace("\"sale\"", "\"deal\""));
+
+        assertThat(as("postgres", "check").out())
+                .contains("belong to the table " + database.schema() + ".sale", "rename the table");
+
+        database.execute("ALTER TABLE sale RENAME TO deal");
+        assertThat(as("postgres", "check").out()).contains("0 errors and 0 warnings");
+    }
+
+    @Test
+    void ddlNamesTheStatementThatWidensAColumn() throws SQLException {
+        createTables();
+        database.execute("ALTER TABLE sale ALTER note TYPE varchar(3)", "ALTER TABLE item ALTER box TYPE smallint");
+
+        List<String> remarks = as("postgres", "ddl").out().lines().toList();
+
+        assertThat(remarks).hasSize(2).allMatch(line -> line.startsWith("-- "));
+        remarks.forEach(line -> database.execute(line.substring(line.indexOf("ALTER TABLE"))));
+        assertThat(as("postgres", "ddl").out()).contains("Nothing is missing");
+    }
+
+    @Test
     void checkDoesNotWaitForATableThatIsInUse() throws SQLException {
         createTables();
         database.execute("ALTER TABLE sale DROP note");

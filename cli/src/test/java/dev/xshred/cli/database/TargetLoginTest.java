@@ -1,6 +1,7 @@
 package dev.xshred.cli.database;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.xshred.cli.Run;
 import dev.xshred.cli.Terminal;
@@ -42,6 +43,11 @@ class TargetLoginTest {
         assertThat(login(Map.of(), "--user", "me", "--password-file", file))
                 .isEqualTo(new ConnectionSettings("jdbc:postgresql://db/shop", "me", "mine"));
         assertThat(login(Map.of("XSHRED_TARGET_PASSWORD", "set")).password()).isEqualTo("set");
+    }
+
+    @Test
+    void aReferenceThatCannotBeResolvedIsNamed() {
+        assertThatThrownBy(() -> login(Map.of())).hasMessageContainingAll("${env:SHOP}", "XSHRED_TARGET_PASSWORD");
     }
 
     @Test

@@ -128,6 +128,20 @@ class OperateCommandsTest {
     }
 
     @Test
+    void rowsThatStayAfterADeleteAreCounted() throws Exception {
+        write(1, "2024-03-04");
+        write(2, "2024-03-04");
+        run("load", notes);
+        Files.delete(notes.resolve("2.xml"));
+
+        assertThat(run("verify", notes, "--repair").out()).contains("booked as deleted", "still in the tables: 1");
+        assertThat(run("verify", notes, "--repair", "--deletes", "apply").out())
+                .contains("  repaired")
+                .doesNotContain("still in the tables");
+        assertThat(database.query("SELECT id FROM note")).containsExactly("1");
+    }
+
+    @Test
     void aTableIsVerifiedThroughThePipelinesFileByALoginThatOnlyReads() throws Exception {
         database.execute(
                 "CREATE TABLE docs AS SELECT n AS id, '<note id=\"' || n || '\"/>' AS xml FROM generate_series(1, 20) n");

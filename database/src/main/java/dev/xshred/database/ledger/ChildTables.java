@@ -5,13 +5,14 @@ import dev.xshred.database.schema.StoredSchema;
 import dev.xshred.database.schema.TargetConnection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Which pipelines fill which tables below their root, in the connection's open transaction. */
 public final class ChildTables {
+    public record Use(String pipeline, String table, String rootTable) {}
+
     private final TargetConnection database;
     private final BoundTable table;
     private final String documents;
@@ -26,34 +27,38 @@ public final class ChildTables {
     }
 
     /** Takes the place of the pipeline's earlier list. */
-    public void record(List<String> names) throws SQLException {
-        Set<String> recorded = new HashSet<>();
-        database.query(
-                "SELECT table_name FROM " + table.sql() + " WHERE pipeline = ?",
-                0,
-                row -> recorded.add(StoredText.unescape(row.getString(1))),
-                StoredText.escape(pipeline));
-        if (!recorded.equals(Set.copyOf(names))) {
+    public void record(String root, List<String> names) throws SQLException {
+        Set<Use> wanted =
+                names.stream().map(name -> new Use(pipeline, name, root)).collect(Collectors.toSet());
+        if (!Set.copyOf(read("c.pipeline = ?")).equals(wanted)) {
             database.update("DELETE FROM " + table.sql() + " WHERE pipeline = ?", StoredText.escape(pipeline));
             database.copy(
                     table.sql(),
                     table.columns(),
                     names.stream()
-                            .map(name -> StoredText.row(pipeline, name, LedgerTables.FORMAT))
+                            .map(name -> StoredText.row(pipeline, name, LedgerTables.FORMAT, root))
                             .toList());
         }
     }
 
-    /** Any other pipeline that has documents, and this table among their children. */
-    public Optional<String> anotherWith(String name) throws SQLException {
-        List<String> found = new ArrayList<>();
+    /** Those of the other pipelines that have documents. */
+    public List<Use> ofOthers() throws SQLException {
+        return read("c.pipeline <> ? AND EXISTS (SELECT 1 FROM " + documents + " d WHERE d.pipeline = c.pipeline)");
+    }
+
+    private List<Use> read(String condition) throws SQLException {
+        List<Use> found = new ArrayList<>();
         database.query(
-                "SELECT c.pipeline FROM " + table.sql() + " c WHERE c.table_name = ? AND c.pipeline <> ? AND EXISTS"
-                        + " (SELECT 1 FROM " + documents + " d WHERE d.pipeline = c.pipeline)",
-                1,
-                row -> found.add(StoredText.unescape(row.getString(1))),
-                StoredText.escape(name),
+                "SELECT c.format, c.pipeline, c.table_name, c.root_table FROM " + table.sql() + " c WHERE " + condition,
+                0,
+                row -> {
+                    LedgerTables.checkFormat(row.getInt(1));
+                    found.add(new Use(
+                            StoredText.unescape(row.getString(2)),
+                            StoredText.unescape(row.getString(3)),
+                            StoredText.unescape(row.getString(4))));
+                },
                 StoredText.escape(pipeline));
-        return found.stream().findFirst();
+        return found;
     }
 }

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a pipeline's part of the ledger as a whole, in the connection's open transaction. */
 public final class LedgerSearch {
+    private static final String DELETED_WITH_ROWS =
+            "d.status IN ('" + Status.DELETED + "', '" + Status.REPLACED + "') AND d.document_key IS NOT NULL";
+
     private final TargetConnection database;
     private final StoredSchema schema;
     private final String pipeline;
@@ -43,14 +46,21 @@ public final class LedgerSearch {
 
     /** How many loaded documents were not loaded under this contract, or have lost their rows since. */
     public long outdated(String contract) throws SQLException {
+        return count("d.status = '" + Status.LOADED + "' AND d.contract <> ?", StoredText.escape(pipeline), contract);
+    }
+
+    /** How many keys {@link #deletedWithRows(Consumer)} would give. */
+    public long deletedWithRows() throws SQLException {
+        return count(DELETED_WITH_ROWS, StoredText.escape(pipeline));
+    }
+
+    private long count(String condition, Object... pipelineAndValues) throws SQLException {
         List<Long> count = new ArrayList<>();
         database.query(
-                "SELECT COUNT(*) FROM " + documents.sql() + " WHERE pipeline = ? AND status = '" + Status.LOADED
-                        + "' AND contract <> ?",
+                "SELECT COUNT(*) FROM " + documents.sql() + " d WHERE d.pipeline = ? AND " + condition,
                 0,
                 row -> count.add(row.getLong(1)),
-                StoredText.escape(pipeline),
-                contract);
+                pipelineAndValues);
         return count.get(0);
     }
 
@@ -76,7 +86,7 @@ public final class LedgerSearch {
 
     /** The keys that count as deleted and still have rows. */
     public void deletedWithRows(Consumer<String> keys) throws SQLException {
-        each("d.status IN ('" + Status.DELETED + "', '" + Status.REPLACED + "') AND d.document_key IS NOT NULL", keys);
+        each(DELETED_WITH_ROWS, keys);
     }
 
     /** @param code only those with a finding of this code; null for all */

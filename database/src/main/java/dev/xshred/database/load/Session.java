@@ -69,17 +69,23 @@ final class Session {
         this.typesStamp = database.target().typesStamp(database.jdbc(), stored);
         requireOwnChildTables();
         ChildTables children = new ChildTables(database, plan.ledger(), settings.pipeline());
-        requireOwnRootTable(children);
-        children.record(tables.childNames());
+        requireNoForeignChildRows(children);
+        children.record(tables.rootName(), tables.childNames());
         refillIfEmptied();
         database.commit();
     }
 
-    /** Another pipeline's child rows would pass for those of an earlier migration, and be taken over. */
-    private void requireOwnRootTable(ChildTables children) throws SQLException {
-        String other = children.anotherWith(tables.rootName()).orElse(null);
-        if (other != null) {
-            throw sharedTable("the root table " + tables.rootName() + " is a child table", other);
+    /** Child rows that hang from another root would pass for ours wherever two keys happen to be equal. */
+    private void requireNoForeignChildRows(ChildTables children) throws SQLException {
+        for (ChildTables.Use use : children.ofOthers()) {
+            if (use.table().equals(tables.rootName())) {
+                throw sharedTable("the root table " + use.table() + " is a child table", use.pipeline());
+            }
+            if (tables.childNames().contains(use.table()) && !use.rootTable().equals(tables.rootName())) {
+                throw sharedTable(
+                        "the table " + use.table() + " is below " + use.rootTable() + ", the root table",
+                        use.pipeline());
+            }
         }
     }
 

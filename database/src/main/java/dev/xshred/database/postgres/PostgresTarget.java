@@ -61,6 +61,11 @@ final class PostgresTarget implements TargetDialect {
     }
 
     @Override
+    public String retyping(String type, boolean nullable) {
+        return "TYPE " + type;
+    }
+
+    @Override
     public List<String> baseGrants(Collection<String> schemas, String login) {
         List<String> grants = new ArrayList<>();
         schemas.forEach(

@@ -102,6 +102,13 @@ final class Ddl {
         return target.addColumn(name(schema, table), define(column, TargetDialect.Use.VALUE));
     }
 
+    String widenColumn(StoredSchema schema, Table table, Column column, StoredColumn real) {
+        String type = target.typeName(column.type(), TargetDialect.Use.VALUE)
+                + (real.collation() == null ? "" : " COLLATE " + real.collation());
+        return "ALTER TABLE " + name(schema, table) + " ALTER COLUMN " + dialect.quote(real.name()) + " "
+                + target.retyping(type, real.nullable());
+    }
+
     String createIndex(StoredSchema schema, Table table, StoredTable.Index index) {
         String stem = table.name().replaceAll("\\W", "");
         String name = stem.substring(0, Math.min(stem.length(), INDEX_STEM)) + "_"

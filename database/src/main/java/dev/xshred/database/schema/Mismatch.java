@@ -17,6 +17,10 @@ public record Mismatch(
         WARNING
     }
 
+    public boolean isError() {
+        return severity == Severity.ERROR;
+    }
+
     @Override
     public String toString() {
         return table + (column == null ? "" : "." + column) + ": " + message;

@@ -2,24 +2,31 @@ package dev.xshred.database.schema;
 
 import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.ColumnType;
+import dev.xshred.engine.layout.Link;
 import dev.xshred.engine.layout.Table;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the columns of an existing table against the contract's. */
 final class TableCheck {
     private final Table table;
     private final StoredTable stored;
+    private final StoredSchema schema;
+    private final Ddl ddl;
     private final List<Mismatch> found = new ArrayList<>();
 
-    private TableCheck(Table table, StoredTable stored) {
+    private TableCheck(Table table, StoredTable stored, StoredSchema schema, Ddl ddl) {
+        this.schema = schema;
+        this.ddl = ddl;
         this.table = table;
         this.stored = stored;
     }
 
-    static List<Mismatch> compare(Table table, StoredTable stored, StoredSchema schema) {
-        TableCheck check = new TableCheck(table, stored);
+    static List<Mismatch> compare(Table table, StoredTable stored, StoredSchema schema, Ddl ddl) {
+        TableCheck check = new TableCheck(table, stored, schema, ddl);
         List<StoredColumn> unmapped = new ArrayList<>(stored.columns());
         for (Column column : table.columns()) {
             stored.column(column.name()).ifPresent(real -> {
@@ -30,8 +37,9 @@ final class TableCheck {
         unmapped.removeIf(column -> column.generation() == StoredColumn.Generation.COMPUTED);
         unmapped.forEach(check::unmapped);
         if (table.shiftingKey()) {
-            check.shifting(unmapped, schema);
+            check.shifting(unmapped);
         }
+        Optional.ofNullable(table.parent()).ifPresent(check::link);
         return check.found;
     }
 
@@ -48,9 +56,15 @@ final class TableCheck {
         } else if (type == null || !Conversion.exists(column.type().kind(), type.kind())) {
             error(column.name(), types + "; change one of them");
         } else if (!Conversion.alwaysFits(column.type(), type)) {
+            // A key's type is tied to those of other tables, and no statement may narrow what is stored.
+            boolean widens = !Ddl.identifies(table, column.name())
+                    && (type.kind() == column.type().kind()
+                            || (type.kind().isInteger() && column.type().kind().isInteger()))
+                    && Conversion.alwaysFits(type, column.type());
             warn(
                     column.name(),
-                    types + ", which holds less; widen it, or values that do not fit meet the contract's policy");
+                    types + ", which holds less; values that do not fit meet the contract's policy until you "
+                            + (widens ? "run " + ddl.widenColumn(schema, table, column, real) : "widen it"));
         }
         if (!column.required()
                 && !real.nullable()
@@ -70,7 +84,23 @@ final class TableCheck {
         }
     }
 
-    private void shifting(List<StoredColumn> unmapped, StoredSchema schema) {
+    /** A parent that is renamed in the contract alone would be created anew, and no child could refer to its rows. */
+    private void link(Link parent) {
+        if (schema.table(parent.table()).isPresent()) {
+            return;
+        }
+        Set<String> columns = Set.copyOf(stored.spell(parent.columns()));
+        stored.references().stream()
+                .filter(key -> Set.copyOf(key.columns()).equals(columns))
+                .filter(key ->
+                        schema.tables().stream().noneMatch(own -> own.name().equals(key.table())))
+                .forEach(key -> error(
+                        null,
+                        "its rows belong to the table " + key.table() + ", and the contract's parent " + parent.table()
+                                + " does not exist; if that is a new name, rename the table in the database too"));
+    }
+
+    private void shifting(List<StoredColumn> unmapped) {
         String risk = "the table is keyed by position, so an update can make a row stand for another element, which ";
         String remedy = "; key it by a value of the document, or give the table \"stable_positions\": true";
         if (!unmapped.isEmpty()) {

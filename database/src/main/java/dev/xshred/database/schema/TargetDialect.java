@@ -41,6 +41,9 @@ public interface TargetDialect {
     /** @param definition a quoted name and a type */
     String addColumn(String table, String definition);
 
+    /** What follows the column's name in an ALTER COLUMN that changes its type and nothing else. */
+    String retyping(String type, boolean nullable);
+
     /** What a login needs besides its rights on tables. */
     List<String> baseGrants(Collection<String> schemas, String login);
 

@@ -116,6 +116,11 @@ public final class TargetPlan {
         return Stream.concat(required.stream(), advised.stream()).toList();
     }
 
+    /** Those that the loader runs by itself. */
+    List<String> required() {
+        return List.copyOf(required);
+    }
+
     /** The least that a login needs once the {@link #statements} have run. */
     public List<String> grants(String login) {
         List<String> grants = new ArrayList<>(ddl.baseGrants(List.of(schema, ledger), login));
@@ -159,10 +164,8 @@ public final class TargetPlan {
     }
 
     private TargetPlan require(List<Mismatch> found) {
-        List<String> errors = found.stream()
-                .filter(mismatch -> mismatch.severity() == Mismatch.Severity.ERROR)
-                .map(Mismatch::toString)
-                .toList();
+        List<String> errors =
+                found.stream().filter(Mismatch::isError).map(Mismatch::toString).toList();
         if (!errors.isEmpty()) {
             throw new SetupException("the target does not match the contract: " + String.join("; ", errors));
         }
@@ -198,7 +201,7 @@ public final class TargetPlan {
                 }
             }
         }
-        mismatches.addAll(TableCheck.compare(table, stored, schema));
+        mismatches.addAll(TableCheck.compare(table, stored, schema, ddl));
         checkPrivileges(table, stored, privileges(table));
         if (!stored.hasUniqueKey(table.key())) {
             advise(table, new StoredTable.Index(table.key(), true), "no unique index guards the key ");

@@ -73,6 +73,11 @@ final class SqlServerTarget implements TargetDialect {
         return "ALTER TABLE " + table + " ADD " + definition;
     }
 
+    @Override
+    public String retyping(String type, boolean nullable) {
+        return type + (nullable ? " NULL" : " NOT NULL");
+    }
+
     /** Without it, defaults and other tables' foreign keys are hidden. */
     @Override
     public List<String> baseGrants(Collection<String> schemas, String login) {

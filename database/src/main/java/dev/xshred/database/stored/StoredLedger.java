@@ -87,6 +87,11 @@ public final class StoredLedger implements AutoCloseable {
         return ask(0L, (ledger, search) -> search.outdated(contract));
     }
 
+    /** How many documents count as deleted and still have rows. */
+    public long deletedWithRows() {
+        return ask(0L, (ledger, search) -> search.deletedWithRows());
+    }
+
     /** The commonest first. */
     public List<Reason> reasons(int limit) {
         return ask(List.of(), (ledger, search) -> search.reasons(limit));

@@ -8,6 +8,7 @@ public final class Tally {
     private final Map<Verdict, Long> verdicts = new EnumMap<>(Verdict.class);
     private final Map<Difference.Result, Long> repairs = new EnumMap<>(Difference.Result.class);
     private long read;
+    private long kept;
     private Strays strays = Strays.NONE;
 
     Tally() {}
@@ -30,6 +31,11 @@ public final class Tally {
         return of(Verdict.MISSING) + of(Verdict.EXTRA) + of(Verdict.DIFFERING);
     }
 
+    /** The documents that count as deleted, and whose rows stay under {@code deletes=keep}. */
+    public long kept() {
+        return kept;
+    }
+
     public Strays strays() {
         return strays;
     }
@@ -49,6 +55,10 @@ public final class Tally {
 
     void count(Difference.Result result) {
         repairs.merge(result, 1L, Long::sum);
+    }
+
+    void noteKept(long documents) {
+        kept = documents;
     }
 
     void note(Strays found) {

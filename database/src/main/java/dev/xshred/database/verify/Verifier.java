@@ -129,6 +129,7 @@ public final class Verifier {
                 open.settle(listener::waiting);
             }
             repairs.finish();
+            tally.noteKept(deletes == TargetSettings.Deletes.KEEP ? ledger.deletedWithRows() : 0);
             if (!options.partial()) {
                 tally.note(Strays.find(documents, ledger, documentKeys));
             }

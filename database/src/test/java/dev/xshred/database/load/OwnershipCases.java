@@ -208,6 +208,23 @@ interface OwnershipCases extends Cases {
                 .isEqualTo(LOADED);
     }
 
+    @Test
+    default void refusesAChildTableThatAnotherPipelineHasBelowAnotherRoot() {
+        database()
+                .execute(
+                        "CREATE TABLE line (order_id bigint, line_no int, sku varchar(20), PRIMARY KEY (order_id, line_no))");
+        shop().load("a", order(1, "x", line(1, "pen")));
+        String offers = Shop.CONTRACT
+                .replace("\"orders\"", "\"offers\"")
+                .replace("\"contact\":", "\"asker\":")
+                .replace("\"parent\": \"contact\"", "\"parent\": \"asker\"")
+                .replace("\"address\":", "\"place\":");
+
+        assertThatThrownBy(() -> shop(offers, TargetSettings.defaults("offers")).load("b", order(1, "y")))
+                .hasMessageContainingAll("line is below", "orders, the root table of the pipeline shop");
+        assertThat(database().query("SELECT sku FROM line")).containsExactly("pen");
+    }
+
     private Shop people() {
         return shop("""
                 {"xshred": 1, "root": "/contact", "tables": {"contact": {"key": ["contact_id"], "columns": {

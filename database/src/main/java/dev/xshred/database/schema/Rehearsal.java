@@ -1,38 +1,38 @@
-package dev.xshred.cli.check;
+package dev.xshred.database.schema;
 
 import dev.xshred.database.Dialect;
 import dev.xshred.database.Fault;
-import dev.xshred.database.schema.Mismatch;
-import dev.xshred.database.schema.TargetConnection;
-import dev.xshred.database.schema.TargetPlan;
+import dev.xshred.engine.layout.Layout;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /**
  * Tries the definitions that a loader would create at its start, and rolls them back. Only the database knows all that
  * they take: rights on schemas, ownership of tables, names that are free, a server that is not read-only.
  */
-final class Rehearsal {
+public final class Rehearsal {
     /** Whoever uses a table queues up behind a statement that waits for it. */
     private static final int PATIENCE_SECONDS = 1;
-
-    /** One on an existing table is left to a DBA, and could take hours. One on a new table takes no further right. */
-    private static final Pattern INDEX = Pattern.compile("CREATE (UNIQUE )?INDEX ");
 
     private Rehearsal() {}
 
     /** The first statement that fails, as the loader would stop at it. */
-    static Optional<Mismatch> of(TargetPlan plan, TargetConnection database) throws SQLException {
+    public static Optional<Mismatch> of(Layout layout, TargetSettings settings, TargetConnection database)
+            throws SQLException {
+        if (TargetPlan.read(layout, settings, database).required().isEmpty()) {
+            return Optional.empty();
+        }
         try (Statement statement = database.jdbc().createStatement()) {
             statement.setEscapeProcessing(false);
             statement.setQueryTimeout(PATIENCE_SECONDS);
-            for (String sql : plan.statements()) {
+            // A task that is starting may create the same.
+            database.commit();
+            database.target().lockDefinitions(database.jdbc());
+            TargetPlan plan = TargetPlan.read(layout, settings, database);
+            for (String sql : plan.required()) {
                 try {
-                    if (!INDEX.matcher(sql).lookingAt()) {
-                        statement.execute(sql);
-                    }
+                    statement.execute(sql);
                 } catch (SQLException e) {
                     return Optional.of(mismatch(plan, sql, e, database.dialect()));
                 }
