@@ -72,7 +72,7 @@ public final class Xshred {
             names = "--log-level",
             paramLabel = "LEVEL",
             scope = ScopeType.INHERIT,
-            order = Integer.MAX_VALUE,
+            order = 1_000, // Last in the help. Picocli subtracts orders, so the greatest int would overflow.
             description = "What to log on standard error: error, warn (the default), info or debug.")
     private LogLevel logLevel = LogLevel.WARN;
 

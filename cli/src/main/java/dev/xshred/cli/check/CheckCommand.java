@@ -10,6 +10,7 @@ import dev.xshred.cli.input.Input;
 import dev.xshred.cli.input.Inputs;
 import dev.xshred.cli.input.LimitOptions;
 import dev.xshred.cli.input.SourceOptions;
+import dev.xshred.cli.pipeline.PipelineDefaults;
 import dev.xshred.database.schema.Mismatch;
 import dev.xshred.database.schema.Rehearsal;
 import dev.xshred.database.schema.Rights;
@@ -36,6 +37,9 @@ import picocli.CommandLine.Option;
         footer = "  xshred check --contract invoice.json --html report.html invoices/")
 public final class CheckCommand implements Callable<Integer> {
     private final Terminal terminal;
+
+    @Mixin
+    private PipelineDefaults defaults = new PipelineDefaults();
 
     @Mixin
     private ContractOptions options = new ContractOptions();
@@ -78,6 +82,7 @@ public final class CheckCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, SQLException {
+        defaults.apply(target);
         Contract contract = adopt ? ContractDraft.withoutNeedOfTypes(options) : options.load();
         ContractDraft draft = ContractDraft.of(contract, options.location());
         boolean hasDocuments = files.isGiven() || source.isGiven();

@@ -5,6 +5,7 @@ import dev.xshred.cli.ExitStatus;
 import dev.xshred.cli.Terminal;
 import dev.xshred.cli.database.TargetOptions;
 import dev.xshred.cli.input.ContractOptions;
+import dev.xshred.cli.pipeline.PipelineDefaults;
 import dev.xshred.database.ConnectionSettings;
 import dev.xshred.database.Dialect;
 import dev.xshred.database.schema.Mismatch;
@@ -13,6 +14,7 @@ import dev.xshred.database.schema.TargetConnection;
 import dev.xshred.database.schema.TargetPlan;
 import dev.xshred.database.schema.TargetSettings;
 import dev.xshred.engine.contract.Contract;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
@@ -31,6 +33,9 @@ public final class DdlCommand implements Callable<Integer> {
     private static final String USUAL_LOGIN = "xshred";
 
     private final Terminal terminal;
+
+    @Mixin
+    private PipelineDefaults defaults = new PipelineDefaults();
 
     @Mixin
     private ContractOptions options = new ContractOptions();
@@ -53,7 +58,8 @@ public final class DdlCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws SQLException {
+    public Integer call() throws IOException, SQLException {
+        defaults.apply(target);
         Contract contract = options.load();
         // The script is for a database where the loader creates nothing, so what is missing is no error here.
         TargetSettings given = target.settings(contract);

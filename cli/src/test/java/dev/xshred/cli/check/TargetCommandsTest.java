@@ -159,6 +159,20 @@ class TargetCommandsTest {
     }
 
     @Test
+    void aPipelinesFileNamesTheContractAndTheTarget() {
+        desk.write("sale.json", CONTRACT);
+        Path file = desk.write(
+                "sale.pipeline.json", """
+                {"xshred": 1, "contract": "sale.json", "topic": "sales",
+                 "target": {"connection.url": "%s", "connection.user": "postgres", "auto.create": false}}""".formatted(database.settings().url()));
+
+        assertThat(Run.xshred("check", "-f", file).out()).contains("switch auto.create on");
+        database.execute(Run.xshred("ddl", "-f", file).out());
+
+        assertThat(Run.xshred("check", "-f", file).out()).contains("0 errors and 0 warnings");
+    }
+
+    @Test
     void checkDoesNotWaitForATableThatIsInUse() throws SQLException {
         createTables();
         database.execute("ALTER TABLE sale DROP note");
