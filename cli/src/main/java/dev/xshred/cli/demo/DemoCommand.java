@@ -4,6 +4,7 @@ import dev.xshred.cli.CommandException;
 import dev.xshred.cli.ExitStatus;
 import dev.xshred.cli.Terminal;
 import dev.xshred.cli.database.TargetLogin;
+import dev.xshred.cli.input.FileNames;
 import dev.xshred.cli.input.FileOptions;
 import dev.xshred.cli.stack.Home;
 import dev.xshred.cli.stack.StackOptions;
@@ -46,9 +47,14 @@ public final class DemoCommand implements Callable<Integer> {
 
     @Option(
             names = "--documents",
-            paramLabel = "FOLDER",
-            description = "Load the *.xml and *.xml.gz files below it, with their names as keys.")
-    private @Nullable Path folder;
+            arity = "1..*",
+            paramLabel = "PATH",
+            description =
+                    "Load these files, and the *.xml and *.xml.gz files below these folders, with their names as keys.")
+    private List<Path> paths = List.of();
+
+    @Mixin
+    private FileNames names = new FileNames();
 
     @Option(names = "--large", description = "Invent documents of about 200 KB, of which the contract reads 3%%.")
     private boolean large;
@@ -90,7 +96,10 @@ public final class DemoCommand implements Callable<Integer> {
         if (count != null && count < 1) {
             throw new CommandException("--count must be 1 or more.");
         }
-        if (folder == null) {
+        if (paths.isEmpty()) {
+            if (names.isGiven()) {
+                throw new CommandException("--include chooses among the files of --documents.");
+            }
             var size = large ? CreditApplications.Size.PRODUCTION : CreditApplications.Size.SMALL;
             return new DemoDocuments.Invented(
                     new CreditApplications(SEED, size), Objects.requireNonNullElse(count, DEFAULT_COUNT));
@@ -102,7 +111,7 @@ public final class DemoCommand implements Callable<Integer> {
             throw new CommandException("--large is for invented documents, and does not go with --documents.");
         }
         return new DemoDocuments.OwnFiles(
-                new FileOptions(terminal, List.of(folder)).open(Limits.DEFAULT),
+                new FileOptions(terminal, paths, names).open(Limits.DEFAULT),
                 Objects.requireNonNullElse(count, Long.MAX_VALUE));
     }
 }

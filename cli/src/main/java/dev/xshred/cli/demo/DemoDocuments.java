@@ -6,8 +6,10 @@ import dev.xshred.cli.input.Input;
 import dev.xshred.cli.input.Inputs;
 import dev.xshred.engine.Xml;
 import java.sql.SQLException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.LongStream;
 
 /** What the demo puts into its source table. */
@@ -63,19 +65,22 @@ sealed interface DemoDocuments {
 
         @Override
         public long fill(DemoSource table) throws SQLException {
-            long count = 0;
+            Set<String> keys = new HashSet<>();
             try (files) {
-                for (Input file = files.next(); file != null && count < limit; file = files.next()) {
+                for (Input file = files.next(); file != null && keys.size() < limit; file = files.next()) {
                     if (file.refusal() != null) {
                         throw new CommandException(
                                 file.key() + ": " + file.refusal().message());
                     }
+                    if (!keys.add(file.key())) {
+                        throw new CommandException("two files would have the key " + file.key()
+                                + ". Give a folder above both, so that their paths tell them apart.");
+                    }
                     table.put(file.key(), file.document().xml());
-                    count++;
                 }
             }
             table.commit();
-            return count;
+            return keys.size();
         }
     }
 }

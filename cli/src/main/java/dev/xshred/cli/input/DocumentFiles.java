@@ -9,30 +9,41 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
 import java.util.NoSuchElementException;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files that a command was given, in order. A folder stands for the {@code *.xml} and {@code *.xml.gz} files below
- * it, by name; only the folders on the way to the current file are held in memory.
+ * The files that a command was given, in order. A folder stands for the files below it that have a document's name,
+ * in the order of those; only the folders on the way to the current file are held in memory.
  */
 public final class DocumentFiles implements Iterable<DocumentFile> {
     private final List<Path> paths;
+    private final Predicate<String> isDocument;
+    private final PassedOver passedOver;
 
+    /** Takes the {@code *.xml} and {@code *.xml.gz} files of a folder. */
     public DocumentFiles(List<Path> paths) {
+        this(paths, new FileNames(), new PassedOver());
+    }
+
+    DocumentFiles(List<Path> paths, FileNames names, PassedOver passedOver) {
         this.paths = List.copyOf(paths);
+        this.isDocument = names.filter();
+        this.passedOver = passedOver;
     }
 
     /** Refuses a path that does not exist, or a folder without documents, before any work starts. */
-    static void check(List<Path> paths) {
+    static void check(List<Path> paths, FileNames names) {
         for (Path path : paths) {
             if (!Files.exists(path)) {
                 throw new CommandException("there is no file or folder " + path + ".");
             }
-            if (!new Walk(List.of(path)).hasNext()) {
-                throw new CommandException("there is no *.xml or *.xml.gz file below " + path + ".");
+            PassedOver others = new PassedOver();
+            if (!new DocumentFiles(List.of(path), names, others).iterator().hasNext()) {
+                throw new CommandException("there is no " + names + " file below " + path
+                        + (others.isEmpty() ? "." : ", which has " + others.describe()));
             }
         }
     }
@@ -45,7 +56,7 @@ public final class DocumentFiles implements Iterable<DocumentFile> {
     /** @param prefix of the keys of the files in it */
     private record Folder(Path path, String prefix, Iterator<String> names) {}
 
-    private static final class Walk implements Iterator<DocumentFile> {
+    private final class Walk implements Iterator<DocumentFile> {
         private final Iterator<Path> given;
         private final Deque<Folder> open = new ArrayDeque<>();
         private final Set<Path> entered = new HashSet<>();
@@ -93,10 +104,12 @@ public final class DocumentFiles implements Iterable<DocumentFile> {
                 enter(path, folder.prefix() + name + "/");
                 return null;
             }
-            String lower = name.toLowerCase(Locale.ROOT);
-            return lower.endsWith(".xml") || lower.endsWith(".xml.gz")
-                    ? new DocumentFile(path, folder.prefix() + name)
-                    : null;
+            String key = folder.prefix() + name;
+            if (isDocument.test(key)) {
+                return new DocumentFile(path, key);
+            }
+            passedOver.add(key);
+            return null;
         }
 
         /** A folder that a link leads to again is passed over. */

@@ -1,5 +1,6 @@
 package dev.xshred.cli.input;
 
+import dev.xshred.cli.Terminal;
 import dev.xshred.cli.records.Piece;
 import dev.xshred.cli.records.RecordPath;
 import dev.xshred.cli.records.Splitter;
@@ -18,6 +19,7 @@ import java.nio.file.NoSuchFileException;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.OptionalDouble;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
@@ -33,7 +35,7 @@ public final class FileInputs implements Inputs {
 
     private final Streams streams;
     private final Measure total;
-    private final InputStream standardInput;
+    private final Terminal terminal;
     private final @Nullable RecordPath records;
     private final Limits limits;
     private final SafeParser parser;
@@ -44,16 +46,19 @@ public final class FileInputs implements Inputs {
 
     private volatile @Nullable Open open;
 
+    /** Set at the end of the input, when the count of the files passed over is complete. */
+    private final AtomicBoolean owesNotice = new AtomicBoolean();
+
     /** @param repeatable whether the files can be listed a second time, to add up their sizes */
     FileInputs(
             Supplier<Streams> files,
             boolean repeatable,
-            InputStream standardInput,
+            Terminal terminal,
             @Nullable RecordPath records,
             Limits limits) {
         this.streams = files.get();
         this.total = new Measure(() -> repeatable ? sizeOf(files.get()) : 0);
-        this.standardInput = standardInput;
+        this.terminal = terminal;
         this.records = records;
         this.limits = limits;
         this.parser = new SafeParser(limits);
@@ -85,6 +90,7 @@ public final class FileInputs implements Inputs {
             closeFile();
             Streams.Named file = streams.next();
             if (file == null) {
+                owesNotice.set(!streams.passedOver().isEmpty());
                 return null;
             }
             Instant readAt = Instant.now();
@@ -145,7 +151,7 @@ public final class FileInputs implements Inputs {
     /** Gzip is known by its first bytes, since standard input has no name. No XML starts with them. */
     private InputStream unpacked(Streams.Named file) throws IOException {
         InputStream raw =
-                file.path().equals(Streams.STANDARD_INPUT) ? standardInput : Files.newInputStream(file.path());
+                file.path().equals(Streams.STANDARD_INPUT) ? terminal.in() : Files.newInputStream(file.path());
         try {
             var in = new PushbackInputStream(new Counted(raw), 2);
             byte[] first = in.readNBytes(2);
@@ -199,6 +205,9 @@ public final class FileInputs implements Inputs {
 
     @Override
     public void close() {
+        if (owesNotice.getAndSet(false)) {
+            terminal.err().println("Passed over " + streams.passedOver().describe());
+        }
         try (streams) {
             closeFile();
         } catch (IOException e) {

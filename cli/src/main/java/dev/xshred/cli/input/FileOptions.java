@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -25,6 +26,9 @@ public final class FileOptions {
             paramLabel = "PATH",
             description = "Files (gzip too), folders of *.xml and *.xml.gz files, or - for standard input.")
     private List<Path> paths = List.of();
+
+    @Mixin
+    private FileNames names = new FileNames();
 
     @Option(
             names = "--files-from",
@@ -43,13 +47,18 @@ public final class FileOptions {
     }
 
     /** For a command that takes its paths in another way. */
-    public FileOptions(Terminal terminal, List<Path> paths) {
+    public FileOptions(Terminal terminal, List<Path> paths, FileNames names) {
         this(terminal);
+        this.names = names;
         this.paths = paths;
     }
 
     public boolean isGiven() {
         return !paths.isEmpty() || list != null;
+    }
+
+    boolean choosesNames() {
+        return names.isGiven();
     }
 
     /** Null if each file is one document. */
@@ -76,12 +85,14 @@ public final class FileOptions {
         if (piped > 1) {
             throw new CommandException("standard input can be read only once.");
         }
-        DocumentFiles.check(paths.stream()
-                .filter(path -> !path.equals(Streams.STANDARD_INPUT))
-                .toList());
+        DocumentFiles.check(
+                paths.stream()
+                        .filter(path -> !path.equals(Streams.STANDARD_INPUT))
+                        .toList(),
+                names);
         RecordPath records = split == null ? null : RecordPath.parse(split);
         boolean repeatable = piped == 0 && (list == null || Files.isRegularFile(list));
-        return new FileInputs(this::streams, repeatable, terminal.in(), records, limits);
+        return new FileInputs(this::streams, repeatable, terminal, records, limits);
     }
 
     /** A command that writes documents there would go on to read them. */
@@ -101,7 +112,7 @@ public final class FileOptions {
             InputStream lines = list == null
                     ? null
                     : list.equals(Streams.STANDARD_INPUT) ? terminal.in() : Files.newInputStream(list);
-            return new Streams(paths, lines);
+            return new Streams(paths, lines, names);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

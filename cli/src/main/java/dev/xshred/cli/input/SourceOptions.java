@@ -111,6 +111,9 @@ public final class SourceOptions {
         if (files.split() != null) {
             throw new CommandException("--split cuts files, and does not go with --source.");
         }
+        if (files.choosesNames()) {
+            throw new CommandException("--include chooses files, and does not go with --source.");
+        }
         return true;
     }
 

@@ -29,12 +29,15 @@ final class Streams implements AutoCloseable {
 
     private final Iterator<Path> given;
     private final @Nullable BufferedReader list;
+    private final FileNames names;
+    private final PassedOver passedOver = new PassedOver();
     private final Set<String> earlierFiles = new HashSet<>();
     private final List<Path> earlierFolders = new ArrayList<>();
     private Iterator<Named> current = List.<Named>of().iterator();
 
     /** @param list a path on each line */
-    Streams(List<Path> given, @Nullable InputStream list) {
+    Streams(List<Path> given, @Nullable InputStream list, FileNames names) {
+        this.names = names;
         this.given = given.iterator();
         this.list = list == null ? null : lines(list);
     }
@@ -112,8 +115,13 @@ final class Streams implements AutoCloseable {
         }
     }
 
-    private static Stream<DocumentFile> below(Path folder) {
-        return StreamSupport.stream(new DocumentFiles(List.of(folder)).spliterator(), false);
+    private Stream<DocumentFile> below(Path folder) {
+        return StreamSupport.stream(new DocumentFiles(List.of(folder), names, passedOver).spliterator(), false);
+    }
+
+    /** Of the folders that have been listed so far. */
+    PassedOver passedOver() {
+        return passedOver;
     }
 
     @Override

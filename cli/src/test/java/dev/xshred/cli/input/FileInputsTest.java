@@ -30,6 +30,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FileInputsTest {
     private static final String ORIGIN = "/tables/orders/0/origin";
@@ -154,5 +156,47 @@ class FileInputsTest {
                 .isEqualTo("120,000 documents, 80 a second, 25%, 1:15:00 left");
         assertThat(ProgressLine.line(5, OptionalDouble.empty(), Duration.ofSeconds(1)))
                 .isEqualTo("5 documents, 5 a second");
+    }
+
+    @Test
+    void aFolderOfOtherNamesIsRefusedWithTheOptionThatReadsThem() throws IOException {
+        write(folder.resolve("a.gpx"), order(1, "a"));
+        write(folder.resolve("b/c.GPX.gz"), order(2, "a"));
+        write(folder.resolve("b/d.gpx"), order(3, "a"));
+        write(folder.resolve("e.pom"), order(4, "a"));
+
+        Run refused = Run.xshred("rows", "--contract", CONTRACT, folder);
+
+        assertThat(refused.status()).isEqualTo(2);
+        assertThat(refused.err()).contains("4 files (2 *.gpx, 1 *.gpx.gz, 1 *.pom)", "--include '*.gpx'");
+        Run all = Run.xshred("rows", "--contract", CONTRACT, "--include", "*.gpx", "--include", "*.pom", folder);
+        assertThat(each(all, ORIGIN)).containsExactly("a.gpx", "b/c.GPX.gz", "b/d.gpx", "e.pom");
+        assertThat(all.err()).isEmpty();
+        assertThat(each(Run.xshred("rows", "--contract", CONTRACT, "--include", "b/d*", folder), ORIGIN))
+                .containsExactly("b/d.gpx");
+        assertThat(Run.xshred("rows", "--contract", CONTRACT, "--include", "*.{gpx", folder)
+                        .err())
+                .contains("is no glob");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"rows", "check", "infer", "join"})
+    void filesThatArePassedOverAreCountedOnceAndChangeNothingElse(String command) throws IOException {
+        write(folder.resolve("1.xml"), order(1, "a"));
+        write(folder.resolve(".DS_Store"), "");
+        write(folder.resolve(".git/config"), "");
+        Object[] arguments = List.of("rows", "check").contains(command)
+                ? new Object[] {command, "--contract", CONTRACT, folder}
+                : new Object[] {command, folder};
+        Run clean = Run.xshred(arguments);
+        write(folder.resolve("2.txt"), order(2, "a"));
+        write(folder.resolve("v1.0/README"), "");
+
+        Run mixed = Run.xshred(arguments);
+
+        assertThat(clean.err()).isEmpty();
+        assertThat(mixed.err()).hasLineCount(1).contains("Passed over 2 files (1 without an extension, 1 *.txt)");
+        assertThat(mixed.out()).isEqualTo(clean.out());
+        assertThat(mixed.status()).isZero();
     }
 }

@@ -1,0 +1,53 @@
+package dev.xshred.cli.input;
+
+import dev.xshred.cli.CommandException;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+import java.util.regex.PatternSyntaxException;
+import picocli.CommandLine.Option;
+
+/** Which files of a folder are documents. */
+public final class FileNames {
+    private static final String PACKED = ".gz";
+
+    @Option(
+            names = "--include",
+            paramLabel = "GLOB",
+            description =
+                    "In folders, read the files with such names, as in '*.gpx', instead of *.xml. May be repeated.")
+    private List<String> globs = List.of();
+
+    public boolean isGiven() {
+        return !globs.isEmpty();
+    }
+
+    /** Tests a file's path below its folder, in any letter case. A packed file counts as the one that it holds. */
+    Predicate<String> filter() {
+        Predicate<String> matches =
+                globs.stream().map(FileNames::matcher).reduce(Predicate::or).orElse(path -> path.endsWith(".xml"));
+        return path -> {
+            String lower = path.toLowerCase(Locale.ROOT);
+            return matches.test(lower)
+                    || (lower.endsWith(PACKED) && matches.test(lower.substring(0, lower.length() - PACKED.length())));
+        };
+    }
+
+    private static Predicate<String> matcher(String glob) {
+        try {
+            PathMatcher matcher = FileSystems.getDefault().getPathMatcher("glob:" + glob.toLowerCase(Locale.ROOT));
+            return path ->
+                    matcher.matches(Path.of(glob.contains("/") ? path : path.substring(path.lastIndexOf('/') + 1)));
+        } catch (PatternSyntaxException e) {
+            throw new CommandException("--include " + glob + " is no glob: " + e.getDescription() + ".", e);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return isGiven() ? String.join(" or ", globs) : "*.xml or *.xml.gz";
+    }
+}
