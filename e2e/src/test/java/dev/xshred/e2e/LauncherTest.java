@@ -22,6 +22,7 @@ class LauncherTest {
     private static final String MAVEN = """
             #!/bin/sh
             echo "maven ran"
+            case $MAVEN_OPTS in *-Djansi.noreset=true*) ;; *) printf '\\033[0m' ;; esac
             [ ! -e engine/src/main/Broken.java ] || exit 1
             mkdir -p dist/target/xshred/bin
             printf '#!/bin/sh\\necho "$1"\\nexit 1\\n' > dist/target/xshred/bin/xshred
@@ -49,7 +50,7 @@ class LauncherTest {
     void buildsOnceAndLeavesOutputAndStatusToTheCommand() throws Exception {
         Run first = launch();
 
-        assertThat(first.err()).contains("maven ran");
+        assertThat(first.err()).contains("maven ran").doesNotContain("[0m");
         assertThat(first.out()).isEqualTo("one argument\n");
         assertThat(launch()).isEqualTo(new Run(1, "one argument\n", ""));
     }

@@ -6,6 +6,7 @@ import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,6 +19,8 @@ import java.util.stream.Stream;
  * runs. It reads the ids of the owner's servers from standard input, and acts when that input ends.
  */
 final class Janitor {
+    private static final int ATTEMPTS = 10;
+
     private Janitor() {}
 
     public static void main(String[] arguments) throws IOException {
@@ -37,11 +40,15 @@ final class Janitor {
         descendants.forEach(ProcessHandle::destroyForcibly);
     }
 
-    static void delete(Path folder) throws IOException {
-        if (Files.exists(folder)) {
+    /** Gives whether it is gone. A process that is still dying may add or remove a file meanwhile. */
+    static boolean delete(Path folder) {
+        for (int attempt = 0; attempt < ATTEMPTS && Files.exists(folder); attempt++) {
             try (Stream<Path> files = Files.walk(folder)) {
                 files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
+            } catch (IOException | UncheckedIOException changedMeanwhile) {
+                // The next attempt lists it again.
             }
         }
+        return !Files.exists(folder);
     }
 }

@@ -87,7 +87,7 @@ public final class LocalPostgres implements AutoCloseable {
 
     void setUpAndStart() {
         try {
-            PostgresBinaries.unpackInto(binaries);
+            workspace.fill(() -> PostgresBinaries.unpackInto(binaries));
             if (root) {
                 giveToNobody();
             }

@@ -28,14 +28,28 @@ final class Workspace implements AutoCloseable {
     private boolean closed;
 
     Workspace(String name) {
+        // The hook comes before the folder, and waits for this lock: Ctrl-C ends the janitor too.
+        synchronized (this) {
+            Runtime.getRuntime().addShutdownHook(onExit);
+            try {
+                folder = Files.createTempDirectory("xshred-" + name + "-");
+            } catch (IOException e) {
+                closed = true;
+                throw new UncheckedIOException(e);
+            }
+            janitor = startJanitor(folder);
+            toJanitor = new PrintWriter(janitor.getOutputStream(), true, US_ASCII);
+        }
+    }
+
+    private static Process startJanitor(Path folder) {
         try {
-            folder = Files.createTempDirectory("xshred-" + name + "-");
             Path classes = Path.of(Janitor.class
                     .getProtectionDomain()
                     .getCodeSource()
                     .getLocation()
                     .toURI());
-            janitor = new ProcessBuilder(
+            return new ProcessBuilder(
                             JAVA,
                             "-Xint",
                             "-Xmx32m",
@@ -53,8 +67,6 @@ final class Workspace implements AutoCloseable {
         } catch (URISyntaxException e) {
             throw new IllegalStateException(e);
         }
-        toJanitor = new PrintWriter(janitor.getOutputStream(), true, US_ASCII);
-        Runtime.getRuntime().addShutdownHook(onExit);
     }
 
     Path folder() {
@@ -68,9 +80,7 @@ final class Workspace implements AutoCloseable {
 
     /** Starts a process in the folder, with its output appended to {@code log}. */
     synchronized Process start(ProcessBuilder command, Path log) {
-        if (closed) {
-            throw new CommandException("stopped.");
-        }
+        requireOpen();
         try {
             Process process = command.directory(folder.toFile())
                     .redirectErrorStream(true)
@@ -84,7 +94,24 @@ final class Workspace implements AutoCloseable {
         }
     }
 
-    Path write(String name, String content) {
+    interface Filling {
+        void run() throws IOException;
+    }
+
+    /** Runs what makes folders in the folder. Beside the clean-up, or after it, that would bring the folder back. */
+    synchronized void fill(Filling filling) throws IOException {
+        requireOpen();
+        filling.run();
+    }
+
+    private void requireOpen() {
+        if (closed) {
+            throw new CommandException("stopped.");
+        }
+    }
+
+    synchronized Path write(String name, String content) {
+        requireOpen();
         try {
             return Files.writeString(folder.resolve(name), content);
         } catch (IOException e) {
@@ -118,11 +145,12 @@ final class Workspace implements AutoCloseable {
                 process.onExit().join();
             }
         }
-        try {
-            Janitor.delete(folder);
-        } catch (IOException | UncheckedIOException e) {
+        if (!Janitor.delete(folder)) {
             LoggerFactory.getLogger(Workspace.class).warn("Could not delete {}", folder);
         }
-        janitor.destroyForcibly().onExit().join();
+        // Null if it could not be started.
+        if (janitor != null) {
+            janitor.destroyForcibly().onExit().join();
+        }
     }
 }
