@@ -12,9 +12,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -60,7 +63,11 @@ class DemoIT {
                 .containsPattern("application +296\\n")
                 .containsPattern("application joined to applicant joined to address:\\n.*\\n  1 .*Applicant 1-[AB]")
                 .containsPattern("27 +too_long in address.postcode");
-        String pipelineFile = output().replaceAll("(?s).*xshred status ", "").strip();
+        String pipelineFile = output().replaceAll("(?s).*\nexport PIPELINE='([^']*)'\n.*", "$1");
+        assertThat(output())
+                .containsPattern("\n  Pipeline's file +" + Pattern.quote(pipelineFile) + "\n")
+                .containsPattern(
+                        "\nexport SOURCE='postgresql://127.0.0.1:\\d+/source\\?user=postgres'\nexport TARGET=");
         assertThat(Run.xshred("status", pipelineFile).out()).contains("Lag: 0", "296 loaded");
 
         List<ProcessHandle> servers = demo.descendants().toList();
@@ -76,19 +83,26 @@ class DemoIT {
         Database target = pipelines.newDatabase();
         Path documents = Files.createDirectories(folder.resolve("invoices").resolve("2025"));
         Files.copy(Home.current().contract("ubl-invoice").resolve("invoice.xml"), documents.resolve("a.xml"));
-        Files.writeString(documents.resolve("b.xml"), "<Invoice>");
+        Files.writeString(documents.resolve("b.ubl"), "<Invoice>");
+        Files.writeString(documents.resolve("notes.txt"), "");
+        Files.writeString(folder.resolve("c.msg"), "<Invoice>");
 
         start(
                 "--contract",
                 Home.current().contract("ubl-invoice.json").toString(),
                 "--documents",
                 "invoices",
+                "c.msg",
+                "--include",
+                "*.{xml,ubl}",
                 "--target",
                 target.settings().url() + "&password=s3cret");
 
         assertThat(demo.waitFor(TestPipeline.PATIENCE.toSeconds(), TimeUnit.SECONDS))
                 .isTrue();
-        assertThat(output()).contains("1 loaded, 1 rejected", "2025/b.xml").doesNotContain("s3cret");
+        assertThat(output())
+                .contains("1 loaded, 2 rejected", "2025/b.ubl", "c.msg", "Passed over 1 file (1 *.txt)")
+                .doesNotContain("s3cret");
         assertThat(demo.exitValue()).isZero();
         assertThat(target.query("SELECT document, COUNT(*), SUM(amount) FROM invoice_line GROUP BY 1"))
                 .containsExactly("2025/a.xml|2|400.00");
@@ -109,6 +123,21 @@ class DemoIT {
         demo.destroyForcibly();
 
         assertNothingIsLeft(servers);
+    }
+
+    @Test
+    void leavesNothingBehindWhenItIsStoppedWhileItUnpacksPostgres() throws Exception {
+        start();
+        await().atMost(TestPipeline.PATIENCE).pollInterval(Duration.ofMillis(5)).until(() -> {
+            try (Stream<Path> workspaces = Files.list(temporary)) {
+                return workspaces.anyMatch(workspace -> Files.exists(workspace.resolve("postgres")));
+            }
+        });
+
+        demo.destroy();
+
+        assertThat(demo.waitFor(1, TimeUnit.MINUTES)).isTrue();
+        assertThat(temporary).isEmptyDirectory();
     }
 
     private void assertNothingIsLeft(List<ProcessHandle> servers) {

@@ -186,12 +186,16 @@ final class Demo {
     private void keepRunning() {
         var addresses = new TextTable("Kafka Connect", stack.worker().url().toString());
         addresses.add("Kafka broker", stack.broker().address());
-        addresses.add("Source", source.url() + ", table " + DemoSource.NAME);
+        addresses.add("Source", source.url());
+        addresses.add("Source table", DemoSource.NAME);
         addresses.add("Target", plan.target() == null ? target.database().url() : target.database());
         addresses.add("Worker's log", stack.worker().server().logFile());
-        addresses.add("Try", "xshred status " + pipelineFile);
+        addresses.add("Pipeline's file", pipelineFile);
         out.println("\nStill running. Ctrl-C stops the servers and deletes their data.");
         addresses.print(out);
+        out.println("\nTo try it, paste this into another terminal:");
+        ShellLines.exports(source, target.database(), pipelineFile).forEach(out::println);
+        out.println("xshred status -f \"$PIPELINE\"");
         Waiting.until(ChronoUnit.FOREVER.getDuration(), () -> {
             stack.requireAlive();
             return false;
