@@ -11,7 +11,7 @@ enum Form {
     BOOLEAN(Kind.BOOLEAN, "true|false"),
     // A card number has sixteen digits, and is no quantity.
     INTEGER(Kind.BIGINT, "0|-?[1-9][0-9]{0,14}"),
-    DECIMAL(Kind.TEXT, "-?(?:0|[1-9][0-9]{0,14})\\.[0-9]{1,20}"),
+    DECIMAL(Kind.TEXT, "-?(?:0|[1-9][0-9]{0,14})?\\.[0-9]{1,20}"),
     DATE(Kind.DATE, Form.DAY),
     TIME(Kind.TIME, Form.CLOCK),
     TIMESTAMP(Kind.TIMESTAMP, Form.DAY + "[T ]" + Form.CLOCK),

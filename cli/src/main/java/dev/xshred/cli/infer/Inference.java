@@ -80,8 +80,8 @@ final class Inference {
                 root.absorb(other);
             }
         });
-        Folding.fold(root, envelope != null ? Set.of() : top.children.keySet());
-        List<Draft> drafts = Tabling.of(root, envelope != null ? path(envelope) : ".", namespaces);
+        List<Draft> drafts =
+                envelope != null ? drafts(root, Set.of(), path(envelope)) : drafts(root, top.children.keySet(), ".");
         ObjectNode tables =
                 new ContractWriter(name != null ? name : root.name.getLocalPart(), drafts).tables(keys.paths());
 
@@ -92,6 +92,21 @@ final class Inference {
                 .forEach((prefix, uri) ->
                         contract.withObjectProperty("namespaces").put(prefix, uri));
         return contract.set("tables", tables);
+    }
+
+    /**
+     * An element that turns out to be kept as XML hides the levels nested in it, and what only those have would get
+     * columns that nothing fills. So the tables are then drafted again, without those levels.
+     */
+    private List<Draft> drafts(Shape root, Set<QName> names, String path) {
+        while (true) {
+            Shape folded = root.copy();
+            Folding.fold(folded, names);
+            List<Draft> drafts = Tabling.of(folded, path, namespaces);
+            if (!folded.closeOrigins()) {
+                return drafts;
+            }
+        }
     }
 
     private String path(Shape root) {

@@ -1,7 +1,9 @@
 package dev.xshred.cli.infer;
 
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import javax.xml.XMLConstants;
@@ -56,6 +58,9 @@ final class Shape {
     long lastParent;
 
     long lastDocument;
+
+    /** In a {@link #copy}: the places that it was copied from, and those of the copies that it has absorbed. */
+    private final List<Shape> origins = new ArrayList<>();
 
     Shape(QName name, @Nullable Declaration declaration) {
         this.name = name;
@@ -118,8 +123,46 @@ final class Shape {
         return false;
     }
 
+    /** To fold, which it must not have been yet. */
+    Shape copy() {
+        Shape copy = new Shape(name, declaration);
+        copy.origins.add(this);
+        copy.repeats = repeats;
+        copy.opaque = opaque;
+        copy.redeclared = redeclared;
+        copy.alsoRoot = alsoRoot;
+        copy.absorbOwn(this);
+        children.forEach((key, child) -> copy.children.put(key, child.copy()));
+        return copy;
+    }
+
+    /** Makes every place opaque whose copy is, here and below. Gives whether that changed any. */
+    boolean closeOrigins() {
+        boolean changed = false;
+        for (Shape origin : opaque ? origins : List.<Shape>of()) {
+            changed |= !origin.children.isEmpty();
+            origin.makeOpaque();
+        }
+        for (Shape child : children.values()) {
+            changed |= child.closeOrigins();
+        }
+        return changed;
+    }
+
     /** Makes it describe the other's elements too. The other must not be used afterwards. */
     void absorb(Shape other) {
+        origins.addAll(other.origins);
+        absorbOwn(other);
+        if (opaque || other.opaque) {
+            makeOpaque();
+            return;
+        }
+        for (Map.Entry<QName, Shape> child : other.children.entrySet()) {
+            adopt(child.getKey(), child.getValue());
+        }
+    }
+
+    private void absorbOwn(Shape other) {
         localNames.addAll(other.localNames);
         namespaces.addAll(other.namespaces);
         text.absorb(other.text);
@@ -128,19 +171,8 @@ final class Shape {
         declaredMixed |= other.declaredMixed;
         nilWithContent |= other.nilWithContent;
         wildcard |= other.wildcard;
-        other.attributes.forEach((key, values) -> {
-            Values own = attributes.putIfAbsent(key, values);
-            if (own != null) {
-                own.absorb(values);
-            }
-        });
-        if (opaque || other.opaque) {
-            makeOpaque();
-            return;
-        }
-        for (Map.Entry<QName, Shape> child : other.children.entrySet()) {
-            adopt(child.getKey(), child.getValue());
-        }
+        other.attributes.forEach((key, values) ->
+                attributes.computeIfAbsent(key, unused -> new Values(null)).absorb(values));
     }
 
     void adopt(QName key, Shape child) {

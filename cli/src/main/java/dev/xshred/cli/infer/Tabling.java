@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javax.xml.namespace.QName;
 import org.jspecify.annotations.Nullable;
 
 /** Lays a shape out as tables: one for each element that repeats or nests, with the single ones flattened into it. */
@@ -126,7 +127,7 @@ final class Tabling {
                         Words.plus(place.steps(), spelled.label()),
                         "attr",
                         place.to(spelled.step()),
-                        values.typing(name.getLocalPart())));
+                        values.typing(meaning(draft, place, name))));
             }
         });
         content(draft, place, above == null);
@@ -146,6 +147,29 @@ final class Tabling {
         if (shape.wildcard && !shape.opaque) {
             others(draft, place);
         }
+    }
+
+    /** @param attribute null for the element's text */
+    private static Meaning meaning(Draft draft, Place place, @Nullable QName attribute) {
+        List<String> names = new ArrayList<>(draft.steps);
+        names.addAll(place.steps());
+        if (!names.isEmpty()) {
+            // A step's label may carry a prefix.
+            names.remove(names.size() - 1);
+        }
+        names.add(place.shape().name.getLocalPart());
+        if (attribute != null) {
+            names.add(attribute.getLocalPart());
+        }
+        // A unit belongs to the element's own value, and not to each of its other attributes.
+        boolean isOwnValue = attribute == null || Meaning.isGeneric(attribute.getLocalPart());
+        return Meaning.of(
+                names,
+                isOwnValue
+                        ? place.shape().attributes.keySet().stream()
+                                .map(QName::getLocalPart)
+                                .toList()
+                        : List.of());
     }
 
     /** Says which element it was, where one place stands for several. */
@@ -180,7 +204,7 @@ final class Tabling {
         }
         if (hasValue(shape) || shape.declaredMixed) {
             String path = place.path() + (shape.children.isEmpty() && !shape.wildcard ? "" : "[not(*)]");
-            draft.fields.add(text(shape, steps, path, shape.text.typing(shape.name.getLocalPart())));
+            draft.fields.add(text(shape, steps, path, shape.text.typing(meaning(draft, place, null))));
         }
     }
 

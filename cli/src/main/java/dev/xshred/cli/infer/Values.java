@@ -3,6 +3,7 @@ package dev.xshred.cli.infer;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.value.Texts;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,7 @@ final class Values {
     private static final int WIDTH_OF_A_CODE = 5;
     private static final int WHOLE_DIGITS = 18;
     private static final int LEAST_SCALE = 6;
+    private static final Set<Meaning> WHOLE_AS_SEEN = Set.of(Meaning.IDENTIFIER, Meaning.COUNT, Meaning.UNKNOWN);
 
     /** Null until a value that is not blank has been seen. */
     private @Nullable Form form;
@@ -23,7 +25,7 @@ final class Values {
     private long count;
     private int shortest = Integer.MAX_VALUE;
     private int longest;
-    private int scale;
+    private final Numerals numerals = new Numerals();
     private boolean hasLines;
     private boolean padded;
     private boolean spacesAreValue;
@@ -50,8 +52,8 @@ final class Values {
         shortest = Math.min(shortest, written.length());
         breaksDeclaration = breaksDeclaration || (declared != null && !declared.accepts(text));
         form = form == Form.TEXT ? form : Form.of(text).or(form);
-        if (form == Form.DECIMAL && text.indexOf('.') >= 0) {
-            scale = Math.max(scale, text.length() - text.indexOf('.') - 1);
+        if (form.isNumber()) {
+            numerals.add(text);
         }
     }
 
@@ -74,7 +76,7 @@ final class Values {
         count += other.count;
         shortest = Math.min(shortest, other.shortest);
         longest = Math.max(longest, other.longest);
-        scale = Math.max(scale, other.scale);
+        numerals.absorb(other.numerals);
         hasLines |= other.hasLines;
         padded |= other.padded;
         spacesAreValue |= other.spacesAreValue;
@@ -89,10 +91,9 @@ final class Values {
         return spacesAreValue;
     }
 
-    /** @param name of the element or attribute */
-    Typing typing(String name) {
+    Typing typing(Meaning meaning) {
         Typing typing = declared == null
-                ? sampled(Meaning.of(name))
+                ? sampled(meaning)
                 : breaksDeclaration ? declared.or(sampled(Meaning.AMOUNT)) : declared;
         if (!typing.isText() || !padded) {
             return typing;
@@ -101,21 +102,30 @@ final class Values {
     }
 
     private Typing sampled(Meaning meaning) {
-        if (form == null || form == Form.TEXT || spacesAreValue || (form.isNumber() && isCode(meaning))) {
+        if (form == null || form == Form.TEXT || spacesAreValue || (form.isNumber() && isLabel(meaning))) {
             return text();
         }
-        if (form == Form.DECIMAL || (form == Form.INTEGER && meaning == Meaning.AMOUNT)) {
-            return Typing.decimal(WHOLE_DIGITS, Math.max(LEAST_SCALE, scale + 2));
+        if (form == Form.DECIMAL || (form == Form.INTEGER && !WHOLE_AS_SEEN.contains(meaning))) {
+            return Typing.decimal(WHOLE_DIGITS, Math.max(LEAST_SCALE, numerals.scale() + 2));
         }
         return Typing.of(ColumnType.of(form.kind));
     }
 
-    private boolean isCode(Meaning meaning) {
+    /** A decimal column gives 1.5 back as 1.500000, so it takes evidence. Text loses nothing. */
+    private boolean isLabel(Meaning meaning) {
+        if (meaning != Meaning.AMOUNT && numerals.areCompactDates()) {
+            return true;
+        }
+        boolean whole = form == Form.INTEGER;
         return switch (meaning) {
-            case CODE -> true;
-            case IDENTIFIER -> form == Form.DECIMAL || padded || count < ENOUGH_IDENTIFIERS;
-            case AMOUNT -> false;
-            case UNKNOWN -> form == Form.INTEGER && (padded || (shortest == longest && longest >= WIDTH_OF_A_CODE));
+            case LABEL -> true;
+            case IDENTIFIER -> !whole || padded || count < ENOUGH_IDENTIFIERS;
+            case AMOUNT, MEASURED -> false;
+            case COUNT -> whole && padded;
+            case VOLUME -> whole || !numerals.areQuantities();
+            case TIME -> numerals.couldBeTimesOfDay();
+            case UNKNOWN ->
+                whole ? padded || (shortest == longest && longest >= WIDTH_OF_A_CODE) : !numerals.areQuantities();
         };
     }
 

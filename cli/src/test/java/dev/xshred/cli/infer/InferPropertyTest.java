@@ -3,6 +3,7 @@ package dev.xshred.cli.infer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.xshred.cli.Desk;
+import dev.xshred.cli.Run;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
@@ -43,7 +44,10 @@ class InferPropertyTest {
                     .as("lost from %s by %s", family.documents.get(i), contract)
                     .isEmpty();
         }
-        assertThat(desk.run("check", desk.documents()).out()).contains(" 0 rejected.", "Nothing is left behind.");
+        Run check = desk.run("check", "--strict", desk.documents());
+        assertThat(check.status())
+                .as("%s", check.out().replaceFirst("(?s)Columns filled.*?\n\n", ""))
+                .isZero();
         contract.path("tables")
                 .forEachEntry((name, table) -> assertThat(
                                 Stream.concat(Stream.of(name), table.path("columns").propertyNames().stream()))

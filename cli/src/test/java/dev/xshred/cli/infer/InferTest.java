@@ -74,6 +74,55 @@ class InferTest {
                 .isEqualTo(type);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            <release>#</release>                             | 3.10;3.1                         | text
+            <targetJdk>#</targetJdk>                         | 1.5                              | text
+            <scala>#</scala>                                 | 2.11;2.12;2.13;3.3               | text
+            <volume>#</volume>                               | 7;112                            | text
+            <sectionNo>#</sectionNo>                         | 1.1;2.25;3.1;4.1;5.1             | text
+            <versionNumber value='#'/>                       | 1;2                              | text
+            <effectiveTime value='#'/>                       | 20130307                         | text
+            <effectiveTime><low value='#'/></effectiveTime>  | 2013                             | text
+            <v value='#'/>                                   | 20130307;20130307153000.1234     | text
+            <v>#</v>                                         | 20130307;201303071530            | text
+            <time>#</time>                                   | 930;153000                       | text
+            <v>#</v>                                         | 1.25;2.1;3.1;4.1;5.1;5.10        | text
+            <v>#</v>                                         | -7;-7.0                          | text
+            <rateType>#</rateType>                           | 1;2                              | text
+            <taxYear>#</taxYear>                             | 2024                             | bigint
+            <pageCount>#</pageCount>                         | 12                               | bigint
+            <v>#</v>                                         | 12.50;7.00;3.99;100.10;41.00     | decimal
+            <v>#</v>                                         | -1.5;2.0;2.25                    | decimal
+            <v>#</v>                                         | 45.768169910;45.791230621        | decimal
+            <TaxAmount>#</TaxAmount>                         | 25;25.00;20130307                | decimal
+            <pricePerUnit>#</pricePerUnit>                   | 3                                | decimal
+            <price><value>#</value></price>                  | 3                                | decimal
+            <ele>#</ele>                                     | .5;12.50                         | decimal
+            <volume unit='l'>#</volume>                      | 7;112                            | decimal
+            <TotalVolume>#</TotalVolume>                     | 7;112                            | decimal
+            <v value='#' unit='mg'/>                         | 1.0;1.00                         | decimal
+            <case time='#'/>                                 | 0;0.010;120.5                    | decimal
+            """)
+    void labelsStayTextAndQuantitiesBecomeNumbers(String element, String values, String kind) {
+        List<String> documents = Stream.of(values.split(";", -1))
+                .map(value -> "<r>" + element.replace("#", value) + "</r>")
+                .toList();
+
+        assertThat(tables(documents).at("/r/columns").valueStream())
+                .filteredOn(column -> !column.path("from").asString().matches(".key|.*@unit"))
+                .singleElement()
+                .satisfies(column -> assertThat(column.path("type").asString()).startsWith(kind));
+    }
+
+    @Test
+    void whatOnlyALevelInsideKeptXmlHasGetsNoColumn() {
+        JsonNode tables = tables(List.of("<r><c style='a'><c style='b' ID='x'>one <b>two</b></c></c></r>"));
+
+        assertThat(tables.findValuesAsString("from")).contains("c/@style").noneMatch(path -> path.contains("@ID"));
+        assertThat(desk.run("check", "--strict", desk.documents()).status()).isZero();
+    }
+
     @Test
     void spacesAreKeptUnlessTheyAreLayout() {
         tables(List.of("<r flag=' '><fixed>  12 </fixed><wrapped>\n    x\n  </wrapped></r>"));
