@@ -21,34 +21,29 @@ final class Candidates {
     private final Survey survey;
     private final JsonNode json;
 
-    /** @param readings alternatives, of which all that work are shown; the others are tried only if none does */
-    record Options(List<Edit> readings, List<Edit> others) {}
-
     Candidates(Survey survey, JsonNode json) {
         this.survey = survey;
         this.json = json;
     }
 
-    Options of(Subject subject, Finding first) {
+    /** The changes in one list are alternatives. A list is tried only if nothing before it works. */
+    List<List<Edit>> of(Subject subject, Finding first) {
         List<String> table = subject.table() == null ? List.of() : List.of("tables", subject.table());
         List<String> column = subject.column() == null ? table : below(table, "columns", subject.column());
         Misfits misfits = survey.misfits.get(subject);
         if (misfits != null) {
-            ValueEdits edits = new ValueEdits(column, survey.mapping(subject), misfits, isKey(subject));
-            return new Options(edits.readings(), edits.others());
+            return new ValueEdits(column, survey.mapping(subject), misfits, isKey(subject)).candidates();
         }
-        return new Options(
-                List.of(),
-                switch (subject.kind()) {
-                    case Subject.REQUIRED ->
-                        subject.column() == null ? requirement(first) : required(subject, table, column);
-                    case Subject.CHECK -> check(first, table);
-                    case "several_values" -> several(first, table, column);
-                    case SeenKeys.CODE -> subject.table() == null ? List.of() : duplicate(subject, table);
-                    case Plan.WRONG_ROOT -> root(first);
-                    case SchemaGate.CODE -> List.of(Edit.remove(List.of(), "xsd", "validates no document any more"));
-                    default -> List.of();
-                });
+        List<Edit> edits = switch (subject.kind()) {
+            case Subject.REQUIRED -> subject.column() == null ? requirement(first) : required(subject, table, column);
+            case Subject.CHECK -> check(first, table);
+            case "several_values" -> several(first, table, column);
+            case SeenKeys.CODE -> subject.table() == null ? List.of() : duplicate(subject, table);
+            case Plan.WRONG_ROOT -> root(first);
+            case SchemaGate.CODE -> List.of(Edit.remove(List.of(), "xsd", "validates no document any more"));
+            default -> List.of();
+        };
+        return edits.stream().map(List::of).toList();
     }
 
     private boolean isKey(Subject subject) {

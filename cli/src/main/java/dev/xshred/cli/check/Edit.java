@@ -2,6 +2,7 @@ package dev.xshred.cli.check;
 
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
@@ -37,6 +38,14 @@ record Edit(List<String> place, ObjectNode members, boolean removes, String caut
             more.put(key, value.toString());
         }
         return new Edit(place, more, removes, caution);
+    }
+
+    /** Both changes, which must set members of one object. */
+    Edit and(Edit other) {
+        String cautions = Stream.of(caution, other.caution)
+                .filter(text -> !text.isEmpty())
+                .collect(Collectors.joining("; "));
+        return new Edit(place, members.deepCopy().setAll(other.members), false, cautions);
     }
 
     static JsonNode at(JsonNode contract, List<String> place) {

@@ -7,7 +7,6 @@ import dev.xshred.engine.path.Term;
 import dev.xshred.engine.syntax.Nearest;
 import dev.xshred.engine.xml.Node;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -152,12 +151,12 @@ final class Probe {
         }
     }
 
-    /** A near name at the same level, as an attribute or an element; else the same name further down. */
+    /** The same name, here or further down, as an attribute or an element; else a near name of the same kind here. */
     private Optional<Candidate> nearest(String wanted, Predicate<PathUsage> eligible) {
         String name = wanted.replace("@", "");
         List<Candidate> beside = below(1).stream()
                 .filter(candidate -> eligible.test(candidate.place()))
-                .sorted(Comparator.comparing(candidate -> candidate.steps().startsWith("@") != wanted.startsWith("@")))
+                .filter(candidate -> candidate.steps().startsWith("@") == wanted.startsWith("@"))
                 .toList();
         Optional<Candidate> deeper = below(LEVELS_SEARCHED).stream()
                 .filter(candidate ->

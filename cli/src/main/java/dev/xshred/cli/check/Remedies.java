@@ -10,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a change for each cause of rejection by making it, and shredding the specimens again. */
@@ -32,17 +31,16 @@ final class Remedies {
         Map<Subject, Finding> subjects = new LinkedHashMap<>();
         survey.rejections.all().forEach(cause -> subjects.putIfAbsent(cause.key.subject(), cause.first));
         subjects.forEach((subject, first) -> {
-            Candidates.Options options = candidates.of(subject, first);
-            Predicate<Edit> works = edit -> works(edit, subject, subjects.keySet());
-            List<Edit> readings = options.readings().stream()
-                    .filter(works)
-                    .limit(MOST_READINGS)
-                    .toList();
-            edits.put(
-                    subject,
-                    readings.isEmpty()
-                            ? options.others().stream().filter(works).limit(1).toList()
-                            : readings);
+            for (List<Edit> alternatives : candidates.of(subject, first)) {
+                List<Edit> working = alternatives.stream()
+                        .filter(edit -> works(edit, subject, subjects.keySet()))
+                        .limit(MOST_READINGS)
+                        .toList();
+                if (!working.isEmpty()) {
+                    edits.put(subject, working);
+                    break;
+                }
+            }
         });
         if (!subjects.isEmpty()) {
             tryTogether();

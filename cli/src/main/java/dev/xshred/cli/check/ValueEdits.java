@@ -3,13 +3,16 @@ package dev.xshred.cli.check;
 import dev.xshred.engine.contract.ColumnMapping;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.ColumnType.Kind;
+import dev.xshred.engine.layout.TypeNames;
 import dev.xshred.engine.value.BinaryEncoding;
+import dev.xshred.engine.value.Cleaning;
 import dev.xshred.engine.value.Conversion;
 import dev.xshred.engine.value.Fitting;
 import dev.xshred.engine.value.InvalidValue;
 import dev.xshred.engine.value.Lookup;
 import dev.xshred.engine.value.Notation;
 import dev.xshred.engine.value.Texts;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -27,6 +30,7 @@ final class ValueEdits {
             List.of("en-US", "en-GB", "de-DE", "fr-FR", "es-ES", "it-IT", "nl-NL");
     private static final List<String> FORMATS =
             List.of("M/d/yy", "d/M/yy", "d.M.yy", "d MMM yy", "d-MMM-yy", "MMddyyyy", "ddMMyyyy", "yyMMdd", "ddMMyy");
+    private static final List<String> UNREADABLE = List.of(InvalidValue.INVALID, InvalidValue.AMBIGUOUS);
     private static final String IF_SO = "if that is how they are written";
 
     private final List<String> place;
@@ -43,8 +47,55 @@ final class ValueEdits {
         this.inKey = inKey;
     }
 
-    /** Ways to read the values as the column's own type. Several may work, and only the user knows which is right. */
-    List<Edit> readings() {
+    /** Best first. The changes in one list are alternatives, of which only the user knows the right one. */
+    List<List<Edit>> candidates() {
+        if (misfits.codes.contains(Lookup.UNKNOWN_CODE) && column.lookup() != null) {
+            String caution = "loses the codes; to keep them, add them to lookups."
+                    + column.lookup().name();
+            return List.of(List.of(Edit.set(place, "fallback", JsonNodeFactory.instance.nullNode(), caution)));
+        }
+        List<List<Edit>> candidates = new ArrayList<>(ofTheSameKind());
+        boolean isText = type.kind() == Kind.TEXT;
+        String caution = isText ? "" : "keeps the values as written, but the column is then no " + type;
+        candidates.add(List.of(Edit.set(place, "type", isText || inKey ? text() : "text", caution)));
+        candidates.add(
+                List.of(Edit.set(place, "on_invalid", "null", "stores null, and records the value as a finding")));
+        return candidates;
+    }
+
+    /** A column may have several faults, and one can hide the next, so the mends are tried together too. */
+    private List<List<Edit>> ofTheSameKind() {
+        if (!isUnreadable()) {
+            return wider().stream().map(List::of).toList();
+        }
+        List<List<Edit>> candidates = new ArrayList<>();
+        if (type.kind() == Kind.TIMESTAMPTZ) {
+            candidates.add(
+                    List.of(Edit.set(place, "zone", "UTC", "assumes UTC; name the zone in which they were written")));
+        }
+        List<Edit> readings = readings();
+        candidates.addAll(
+                candidates.stream().map(zone -> each(readings, zone.get(0))).toList());
+        candidates.add(Math.min(1, candidates.size()), readings);
+        return alsoWith(alsoWith(candidates, cleaned()), wider());
+    }
+
+    /** The candidates, and then for each further change: that alone, and each candidate with it. */
+    private static List<List<Edit>> alsoWith(List<List<Edit>> candidates, List<Edit> further) {
+        List<List<Edit>> all = new ArrayList<>(candidates);
+        for (Edit edit : further) {
+            all.add(List.of(edit));
+            candidates.forEach(alternatives -> all.add(each(alternatives, edit)));
+        }
+        return all;
+    }
+
+    private static List<Edit> each(List<Edit> alternatives, Edit further) {
+        return alternatives.stream().map(edit -> edit.and(further)).toList();
+    }
+
+    /** Ways to read the values as the column's own type. */
+    private List<Edit> readings() {
         List<Edit> edits = new ArrayList<>();
         boolean isTime = type.kind().hasTime() || type.kind() == Kind.DATE;
         for (String tag : isTime ? DATE_LOCALES : List.of("en-US", "de-DE")) {
@@ -58,60 +109,59 @@ final class ValueEdits {
                     .limit(1)
                     .forEach(pattern -> edits.add(Edit.set(place, "formats", List.of(pattern), IF_SO)));
         }
-        if (type.kind() == Kind.TIMESTAMPTZ) {
-            edits.add(Edit.set(place, "zone", "UTC", "or the zone in which they were written"));
-        } else if (type.kind() == Kind.BINARY) {
+        if (type.kind() == Kind.BINARY) {
             Stream.of("base64", "hex").forEach(encoding -> edits.add(Edit.set(place, "encoding", encoding, IF_SO)));
         }
-        return isUnreadable() ? edits : List.of();
+        return edits;
     }
 
     private boolean isUnreadable() {
-        return misfits.codes.contains(InvalidValue.INVALID) || misfits.codes.contains(InvalidValue.AMBIGUOUS);
+        return misfits.codes.stream().anyMatch(UNREADABLE::contains);
     }
 
-    /** Only a sieve, to save trials. */
+    /** Only a sieve, to save trials. It lets pass what another change would mend. */
     private boolean reads(@Nullable Locale locale, List<String> formats) {
-        Notation notation = new Notation(locale, formats, null);
+        Notation notation = new Notation(locale, formats, ZoneOffset.UTC);
         Conversion conversion =
                 new Conversion(type, notation, column.conversion().excess(), BinaryEncoding.EITHER);
-        try {
-            misfits.samples.forEach(conversion::apply);
-            return !misfits.samples.isEmpty();
-        } catch (InvalidValue fault) {
-            return false;
+        List<String> values = misfits.samples.stream()
+                .filter(value -> PLACEHOLDERS.stream().noneMatch(value::equalsIgnoreCase))
+                .toList();
+        for (String value : values) {
+            try {
+                conversion.apply(isAmount() ? Cleaning.NUMBER.apply(value) : value);
+            } catch (InvalidValue fault) {
+                if (UNREADABLE.contains(fault.code())) {
+                    return false;
+                }
+            }
         }
+        return !values.isEmpty();
     }
 
-    List<Edit> others() {
-        if (misfits.codes.contains(Lookup.UNKNOWN_CODE) && column.lookup() != null) {
-            String caution = "loses the codes; to keep them, add them to lookups."
-                    + column.lookup().name();
-            return List.of(Edit.set(place, "fallback", JsonNodeFactory.instance.nullNode(), caution));
-        }
-        List<Edit> edits = new ArrayList<>(isUnreadable() ? cleaned() : wider());
-        boolean isText = type.kind() == Kind.TEXT;
-        String caution = isText ? "" : "keeps the values as written, but the column is then no " + type;
-        edits.add(Edit.set(place, "type", isText || inKey ? text() : "text", caution));
-        edits.add(Edit.set(place, "on_invalid", "null", "stores null, and records the value as a finding"));
-        return edits;
+    private boolean isAmount() {
+        return type.kind() == Kind.DECIMAL || type.kind() == Kind.DOUBLE;
     }
 
     private List<Edit> cleaned() {
         List<String> placeholders = PLACEHOLDERS.stream()
                 .filter(word -> misfits.samples.stream().anyMatch(word::equalsIgnoreCase))
                 .toList();
+        List<Edit> edits = new ArrayList<>();
         if (!placeholders.isEmpty()) {
             List<String> words = Stream.concat(column.nullIf().stream(), placeholders.stream())
                     .toList();
-            return List.of(Edit.set(place, "null_if", words, "stores null for these"));
+            edits.add(Edit.set(place, "null_if", words, "stores null for these"));
         }
-        boolean isAmount = type.kind() == Kind.DECIMAL || type.kind() == Kind.DOUBLE;
-        return isAmount
-                        && column.cleaning().isEmpty()
-                        && misfits.samples.stream().allMatch(Texts::hasDigit)
-                ? List.of(Edit.set(place, "clean", "number", "drops what stands around the number, such as its unit"))
-                : List.of();
+        if (isAmount()
+                && column.cleaning().isEmpty()
+                && misfits.samples.stream()
+                        .allMatch(value ->
+                                Texts.hasDigit(value) || placeholders.stream().anyMatch(value::equalsIgnoreCase))) {
+            Edit clean = Edit.set(place, "clean", "number", "drops what stands around the number, such as its unit");
+            edits.add(edits.isEmpty() ? clean : edits.get(0).and(clean));
+        }
+        return edits;
     }
 
     private List<Edit> wider() {
@@ -119,9 +169,7 @@ final class ValueEdits {
             return List.of(Edit.set(place, "type", "timestamp", ""));
         }
         if (type.kind().hasTime()) {
-            return List.of(
-                    Edit.set(place, "type", ColumnType.of(type.kind()), ""),
-                    Edit.set(place, "round", true, "rounds the fraction of a second"));
+            return finer();
         }
         if (type.kind().isInteger() && misfits.scale == 0 && misfits.wholeDigits <= 18) {
             return List.of(Edit.set(place, "type", misfits.wholeDigits <= 9 ? "int" : "bigint", ""));
@@ -135,10 +183,28 @@ final class ValueEdits {
         };
         int scale = Math.max(type.scale(), misfits.scale);
         int precision = scale
-                + (misfits.codes.contains(Fitting.OUT_OF_RANGE) ? Math.max(held + 1, misfits.wholeDigits + 2) : held);
+                + (misfits.codes.contains(Fitting.OUT_OF_RANGE) || misfits.wholeDigits > held
+                        ? Math.max(held + 1, misfits.wholeDigits + 2)
+                        : held);
         return held < 0 || precision > Math.max(MOST_DIGITS, type.precision())
                 ? List.of()
                 : List.of(Edit.set(place, "type", ColumnType.decimal(precision, scale), ""));
+    }
+
+    private List<Edit> finer() {
+        List<Edit> edits = new ArrayList<>();
+        if (type.scale() < ColumnType.DEFAULT_TIME_SCALE) {
+            edits.add(Edit.set(place, "type", ColumnType.of(type.kind()), ""));
+        }
+        if (type.scale() < TypeNames.MOST_TIME_DIGITS) {
+            edits.add(Edit.set(
+                    place,
+                    "type",
+                    new ColumnType(type.kind(), 0, TypeNames.MOST_TIME_DIGITS),
+                    "PostgreSQL holds only six digits of a second, so for it set \"round\": true instead of the type"));
+        }
+        edits.add(Edit.set(place, "round", true, "rounds the fraction of a second"));
+        return edits;
     }
 
     /** With room for longer ones. A key needs a length, since SQL Server indexes no text without. */

@@ -100,13 +100,16 @@ class CheckTest {
             buyer/city        ~ buyer/address/city /r/buyer/address/city
             buyer[2]/@x       ~ /r/buyer, but not with that predicate
             buyer/@reason2    ~ /r/buyer/@reason1
+            buyer/@adress     ~ /r/buyer
+            buyer/reason      ~ /r/buyer
+            xy                ~ /r
             buyer/elsewhere   ~ /r/buyer
             """)
     void aPathThatNeverMatchesIsShownWithTheNearest(String path, String expected) {
         String report = check(
                 "`v`: {`from`: `" + path + "`, `type`: `text`}, `w`: {`from`: `buyer/@reason1`, `type`: `text`}",
                 "",
-                "<r><buyer first_name='A' reason1='B'><address><city>C</city></address></buyer></r>");
+                "<r><buyer first_name='A' reason1='B'><address><city>C</city></address></buyer><br/></r>");
 
         assertThat(report).contains(" t.v " + path + " " + expected + "\n", "1 mapping never matched.");
     }

@@ -37,6 +37,16 @@ class RemediesTest {
             "type": "date"                          | 2024-03-05T10:00:00                 | "type": "timestamp"
             "type": "timestamp"                     | 2024-03-05T10:00:00.123456789       | "round": true
             "type": "timestamptz"                   | 2024-03-05T10:00:00                 | "zone": "UTC"
+            "type": "timestamp"                     | 2024-03-05T10:00:00.1234567         | "type": "timestamp(7)"
+            "type": "timestamptz"                   | 2024-03-05T10:00:00.1234567         | "zone": "UTC", "type": "timestamptz(7)"
+            "type": "timestamptz"                   | 2024-03-05T10:00:00;2024-03-05T10:00:00.1234567Z | "zone": "UTC", "type": "timestamptz(7)"
+            "type": "timestamptz"                   | 2024-03-05T10:00:00.123456789       | "zone": "UTC", "round": true
+            "type": "timestamptz"                   | 3/4/2024 10:00;25/4/2024 10:00      | "locale": "en-GB", "zone": "UTC"
+            "type": "date"                          | n/a;3/4/2024;25/4/2024              | "locale": "en-GB", "null_if": ["N/A"]
+            "type": "smallint"                      | n/a;70000                           | "null_if": ["N/A"], "type": "int"
+            "type": "decimal(4,2)"                  | 1.2345 kg                           | "clean": "number", "type": "decimal(6,4)"
+            "type": "decimal(4,2)"                  | n/a;$5.00                           | "null_if": ["N/A"], "clean": "number"
+            "type": "decimal(4,2)"                  | 1,250;1,250.00                      | "locale": "en-US", "type": "decimal(8,2)"
             "type": "binary"                        | cafe                                | "encoding": "base64"
             "type": "int", "lookup": "l"            | A;Z                                 | "fallback": null
             "type": "int", "required": true         | 1;                                  | "required": false
@@ -62,7 +72,8 @@ class RemediesTest {
             <r><must/></r>                                          ~ "from": "$key"
             <r id='1'/>                                             ~ "require": []
             <r id='-1'><must/></r>                                  ~ remove "positive"
-            <s id='1'><must/></s>                                   ~ "root": "/s"
+            <s id='1'><must/></s>                                   ~ "root": "/r | /s"
+            <R id='1'><must/></R>                                   ~ "root": "/R"
             """)
     void ofTheRest(String document, String expected) {
         assertMends("""

@@ -13,7 +13,7 @@ public final class Nearest {
     /** Empty if no known name is close. */
     public static Optional<String> to(String name, Collection<String> known) {
         return known.stream()
-                .filter(candidate -> distance(name, candidate) <= Math.max(2, name.length() / 3)
+                .filter(candidate -> isClose(name, candidate)
                         || (name.length() > 2 && (candidate.startsWith(name) || name.startsWith(candidate))))
                 .min(Comparator.<String>comparingInt(candidate -> distance(name, candidate))
                         .thenComparing(Comparator.naturalOrder()));
@@ -28,6 +28,12 @@ public final class Nearest {
                 .map(nearest -> "; did you mean \"" + nearest + "\"?")
                 .orElseGet(() -> "; known here: "
                         + String.join(", ", known.stream().sorted().toList()));
+    }
+
+    /** Two short names are never far apart, so something of the one must be left in the other. */
+    private static boolean isClose(String name, String candidate) {
+        int distance = distance(name, candidate);
+        return distance <= Math.max(2, name.length() / 3) && distance < Math.max(name.length(), candidate.length());
     }
 
     private static int distance(String one, String other) {
