@@ -53,6 +53,7 @@ public final class Contracts {
     /** Translates a contract of the Python extractor, and checks the result as {@link #load} would. */
     public static Importer.Translation translate(Path file, Importer.BadValues badValues) {
         return fromFile(file, json -> {
+            refusePipeline(json, file.resolveSibling(""));
             Importer.Translation translation = Importer.translate(json, badValues);
             read(translation.contract(), file.resolveSibling(""));
             return translation;
@@ -75,10 +76,28 @@ public final class Contracts {
     }
 
     private static Contract read(JsonNode json, Path folder) {
+        refusePipeline(json, folder);
         return ContractReader.read(
                 Importer.recognises(json)
                         ? Importer.translate(json, Importer.BadValues.REJECT).contract()
                         : json,
                 folder);
+    }
+
+    /** Both files start with "xshred": 1, and are easily mixed up. */
+    private static void refusePipeline(JsonNode json, Path folder) {
+        if (json.has("tables") || !json.has("contract") || !(json.has("xshred") || json.has("target"))) {
+            return;
+        }
+        String named = json.path("contract").asString("");
+        String message = "this is a pipeline's file, not a contract";
+        try {
+            throw new ContractException(
+                    named.isBlank() || isJson(named)
+                            ? message
+                            : message + ". Its contract is " + folder.resolve(named));
+        } catch (InvalidPathException e) {
+            throw new ContractException(message);
+        }
     }
 }

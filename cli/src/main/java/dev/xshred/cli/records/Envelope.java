@@ -30,15 +30,17 @@ final class Envelope {
     record Inheritance(Piece.Surroundings surroundings, byte[] prolog, byte[] declarations) {}
 
     private final SafeParser parser;
+    private final Utf8Stream file;
     private final List<Piece.Tag> open = new ArrayList<>();
     private final List<String> names = new ArrayList<>();
     private String prolog;
     private String lastProbe = "";
     private @Nullable Inheritance last;
 
-    Envelope(SafeParser parser, String version) {
+    Envelope(SafeParser parser, Utf8Stream file) {
+        this.file = file;
         this.parser = parser;
-        this.prolog = "<?xml version=\"" + version + "\" encoding=\"UTF-8\"?>";
+        this.prolog = "<?xml version=\"" + file.version() + "\" encoding=\"UTF-8\"?>";
     }
 
     void declare(String doctype) {
@@ -132,6 +134,9 @@ final class Envelope {
     /** By the name of the declaring attribute. A fault in the probe is the record's own, and is found with it. */
     private Map<String, String> inScope(String probe) throws Broken {
         String tags = open.stream().map(Piece.Tag::markup).collect(Collectors.joining());
+        if (prolog.contains(Utf8Stream.BAD_BYTE) || tags.contains(Utf8Stream.BAD_BYTE)) {
+            throw new Broken("the DOCTYPE or a start tag of " + path() + " has " + file.badByte());
+        }
         Map<String, String> inScope = new LinkedHashMap<>();
         int elements = 0;
         try {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.xshred.engine.Limits;
 import dev.xshred.engine.Xml;
+import dev.xshred.engine.rows.Finding;
 import dev.xshred.engine.xml.SafeParser;
 import dev.xshred.engine.xml.UnreadableXml;
 import java.io.ByteArrayOutputStream;
@@ -77,6 +78,7 @@ public final class Splitter {
     }
 
     private final class Cutting {
+        private final Utf8Stream stream;
         private final Window window;
         private final MarkupSkipper markup;
         private final Envelope envelope;
@@ -85,9 +87,10 @@ public final class Splitter {
         private long recordLine;
 
         Cutting(Utf8Stream stream) throws IOException {
+            this.stream = stream;
             this.window = new Window(stream.bytes(), limits.documentBytes());
             this.markup = new MarkupSkipper(window);
-            this.envelope = new Envelope(parser, stream.version());
+            this.envelope = new Envelope(parser, stream);
             window.takes(BYTE_ORDER_MARK);
         }
 
@@ -195,14 +198,23 @@ public final class Splitter {
                             UnreadableXml.LIMIT,
                             "the record at line " + recordLine + " is larger than the limit of "
                                     + limits.documentBytes() + " bytes")
-                    : new Piece(number, document(inherited, 1 + nameBytes.length), null, inherited.surroundings());
+                    : piece(document(inherited, 1 + nameBytes.length), inherited);
             window.unmark();
             recordLine = 0;
             return piece;
         }
 
+        private Piece piece(byte[] document, Envelope.Inheritance inherited) {
+            long lines = stream.linesBeforeBadByte(document, inherited.prolog().length);
+            if (lines < 0) {
+                return new Piece(number, Xml.of(document), null, inherited.surroundings());
+            }
+            String message = "line " + (recordLine + lines) + " of the file has " + stream.badByte();
+            return new Piece(number, Xml.of(document), Finding.of(UnreadableXml.MALFORMED, message), null);
+        }
+
         /** The one copy that is made of a record. */
-        private Xml document(Envelope.Inheritance inherited, int nameEnd) {
+        private byte[] document(Envelope.Inheritance inherited, int nameEnd) {
             int prolog = inherited.prolog().length;
             int declarations = inherited.declarations().length;
             byte[] document = new byte[prolog + declarations + window.marked()];
@@ -210,7 +222,7 @@ public final class Splitter {
             window.copyMarked(0, document, prolog, nameEnd);
             System.arraycopy(inherited.declarations(), 0, document, prolog + nameEnd, declarations);
             window.copyMarked(nameEnd, document, prolog + nameEnd + declarations, window.marked() - nameEnd);
-            return Xml.of(document);
+            return document;
         }
 
         /** The name that starts so many bytes on, without moving. */

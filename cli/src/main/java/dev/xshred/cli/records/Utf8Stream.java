@@ -16,11 +16,11 @@ import javax.xml.stream.XMLStreamException;
 import org.apache.commons.io.input.ReaderInputStream;
 
 /** An XML file of any encoding as UTF-8, in which markup can be found byte by byte. */
-record Utf8Stream(InputStream bytes, String version) {
+record Utf8Stream(InputStream bytes, String version, Charset charset) {
     private static final int DECLARATION_BYTES = 512;
 
-    /** No XML has this character, so a record with a bad byte is rejected, and no other. */
-    private static final String BAD_BYTE = "\0";
+    /** No XML has this character, so it can stand for a bad byte until the record that has it is known. */
+    static final String BAD_BYTE = "\uFFFF";
 
     static Utf8Stream of(InputStream file, SafeParser parser) throws IOException, Broken {
         byte[] start = file.readNBytes(DECLARATION_BYTES);
@@ -33,14 +33,30 @@ record Utf8Stream(InputStream bytes, String version) {
         }
         Charset charset = declared.charset();
         if (charset.equals(StandardCharsets.UTF_8)) {
-            return new Utf8Stream(whole, declared.version());
+            return new Utf8Stream(whole, declared.version(), charset);
         }
         return new Utf8Stream(
                 ReaderInputStream.builder()
                         .setReader(new InputStreamReader(whole, decoder(charset)))
                         .setCharset(StandardCharsets.UTF_8)
                         .get(),
-                declared.version());
+                declared.version(),
+                charset);
+    }
+
+    /** How many lines lie before the record's first bad byte; negative if none. In UTF-8 the parser finds it. */
+    long linesBeforeBadByte(byte[] record, int from) {
+        if (charset.equals(StandardCharsets.UTF_8)) {
+            return -1;
+        }
+        String text = new String(record, from, record.length - from, StandardCharsets.UTF_8);
+        int bad = text.indexOf(BAD_BYTE);
+        return bad < 0 ? -1 : text.chars().limit(bad).filter(c -> c == '\n').count();
+    }
+
+    String badByte() {
+        return "a byte that is not valid in the file's encoding, which is " + charset
+                + "; the XML declaration can name another";
     }
 
     static String decode(byte[] utf8) {

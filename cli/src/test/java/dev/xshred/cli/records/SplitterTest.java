@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.xshred.engine.Limits;
 import dev.xshred.engine.Xml;
@@ -180,9 +181,33 @@ class SplitterTest {
     @ParameterizedTest
     @ValueSource(strings = {"UTF-8", "windows-1252"})
     void aBadByteRejectsItsRecordAlone(String encoding) {
-        String file = "<?xml version='1.0' encoding='" + encoding + "'?><f><r>1</r><r>\u0081</r><r>3</r></f>";
+        String file = "<?xml version='1.0' encoding='" + encoding + "'?><f><r>1</r><r>\n\u0081</r><r>3</r></f>";
 
-        assertThat(split(file.getBytes(ISO_8859_1), "/f/r")).containsExactly("r(1)", "!malformed", "r(3)");
+        List<Piece> pieces = pieces(new ByteArrayInputStream(file.getBytes(ISO_8859_1)), "/f/r", Limits.DEFAULT);
+
+        assertThat(meanings(pieces)).hasSize(3).startsWith("r(1)").endsWith("r(3)");
+        Piece bad = pieces.get(1);
+        String message = bad.refusal() != null
+                ? bad.refusal().message()
+                : catchThrowable(() -> WHOLE.read(bad.xml())).getMessage();
+        assertThat(message).contains("line 2", "not valid in", "encoding, which is " + encoding);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            UTF-8        | <f a='?'><r/></f>
+            windows-1252 | <f a='?'><r/></f>
+            UTF-8        | <!DOCTYPE r [<!ENTITY e '?'>]><r>&e;</r>
+            windows-1252 | <f><r a='?'/></f>
+            windows-1252 | <f><r xmlns='?'/></f>
+            """)
+    void aBadByteInATagOrTheDoctypeIsCalledThat(String encoding, String content) {
+        String file = "<?xml version='1.0' encoding='" + encoding + "'?>" + content.replace('?', '\u0081');
+
+        assertThat(split(file.getBytes(ISO_8859_1), "r"))
+                .singleElement()
+                .asString()
+                .contains("a byte that is not valid in the file's encoding, which is " + encoding);
     }
 
     @ParameterizedTest

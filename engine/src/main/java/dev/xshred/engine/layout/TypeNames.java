@@ -3,6 +3,7 @@ package dev.xshred.engine.layout;
 import dev.xshred.engine.layout.ColumnType.Kind;
 import dev.xshred.engine.syntax.Nearest;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -19,28 +20,48 @@ public final class TypeNames {
     private static final List<String> NAMES = Arrays.stream(Kind.values())
             .map(kind -> kind.name().toLowerCase(Locale.ROOT))
             .toList();
-    private static final Map<String, String> ELSEWHERE = Map.of(
-            "string", "text",
-            "varchar", "text",
-            "nvarchar", "text",
-            "char", "text",
-            "numeric", "decimal",
-            "float", "double",
-            "bit", "boolean",
-            "tinyint", "smallint",
-            "datetime", "timestamp",
-            "datetime2", "timestamp");
+    private static final Pattern ARGUMENTS = Pattern.compile("\\(([^)]*)\\)?");
+
+    /** What the databases and XML Schema call each type. */
+    private static final Map<String, List<String>> ELSEWHERE = Map.ofEntries(
+            Map.entry(
+                    "text",
+                    List.of(
+                            "string",
+                            "varchar",
+                            "nvarchar",
+                            "varchar2",
+                            "nvarchar2",
+                            "char",
+                            "nchar",
+                            "character",
+                            "character varying",
+                            "bpchar",
+                            "ntext",
+                            "clob")),
+            Map.entry("decimal", List.of("numeric", "number", "dec")),
+            Map.entry("decimal(19,4)", List.of("money")),
+            Map.entry("decimal(10,4)", List.of("smallmoney")),
+            Map.entry("double", List.of("float", "float4", "float8", "real", "double precision")),
+            Map.entry("boolean", List.of("bit", "bool")),
+            Map.entry("smallint", List.of("tinyint", "int2", "short")),
+            Map.entry("int", List.of("integer", "int4")),
+            Map.entry("bigint", List.of("int8", "long")),
+            Map.entry("time", List.of("time without time zone", "time with time zone", "timetz")),
+            Map.entry("timestamp", List.of("datetime", "datetime2", "smalldatetime", "timestamp without time zone")),
+            Map.entry("timestamptz", List.of("datetimeoffset", "timestamp with time zone")),
+            Map.entry("uuid", List.of("uniqueidentifier", "guid")),
+            Map.entry("binary", List.of("varbinary", "bytea", "blob")));
 
     private TypeNames() {}
 
     /** Throws {@link IllegalArgumentException} with the remedy. */
     public static ColumnType parse(String spelling) {
         Matcher parts = SPELLING.matcher(spelling.toLowerCase(Locale.ROOT));
-        String name = parts.matches() ? parts.group(1) : spelling.replaceFirst("(?s)\\(.*", "");
-        if (!parts.matches() || !NAMES.contains(name)) {
-            throw new IllegalArgumentException(
-                    "unknown type " + spelling + Nearest.hint(ELSEWHERE.getOrDefault(name, name), NAMES));
+        if (!parts.matches() || !NAMES.contains(parts.group(1))) {
+            throw new IllegalArgumentException("unknown type " + spelling + hint(spelling.toLowerCase(Locale.ROOT)));
         }
+        String name = parts.group(1);
         Kind kind = Kind.valueOf(name.toUpperCase(Locale.ROOT));
         int first = parts.group(2) == null ? -1 : Integer.parseInt(parts.group(2));
         int second = parts.group(3) == null ? -1 : Integer.parseInt(parts.group(3));
@@ -63,6 +84,30 @@ public final class TypeNames {
                 first <= MOST_TIME_DIGITS && second < 0,
                 "write " + name + "(p) with up to " + MOST_TIME_DIGITS + " digits of a second");
         return new ColumnType(kind, 0, first);
+    }
+
+    private static String hint(String spelling) {
+        Matcher arguments = ARGUMENTS.matcher(spelling);
+        String numbers = arguments.find()
+                ? arguments.group(1).replaceAll("\\s|char|byte", "").replaceAll("[.;]", ",")
+                : "";
+        String name = arguments.replaceAll(" ").strip().replaceAll("\\s+", " ");
+        Map<String, String> ours = new HashMap<>();
+        NAMES.forEach(own -> ours.put(own, own));
+        ELSEWHERE.forEach((own, others) -> others.forEach(other -> ours.put(other, own)));
+        return Nearest.to(name, ours.keySet())
+                .map(ours::get)
+                .map(own -> "; did you mean \"" + sized(own, numbers) + "\"?")
+                .orElseGet(() -> Nearest.hint(name, NAMES));
+    }
+
+    /** Keeps the length, precision and scale that were written, where the type takes them. */
+    private static String sized(String name, String numbers) {
+        if (name.equals("decimal")) {
+            return "decimal(" + (numbers.matches("\\d+(,\\d+)?") ? numbers : "p,s") + ")";
+        }
+        boolean takesOne = name.equals("text") || name.startsWith("time");
+        return takesOne && numbers.matches("\\d+") ? name + "(" + numbers + ")" : name;
     }
 
     private static void require(boolean holds, String remedy) {

@@ -127,6 +127,10 @@ public final class SafeParser {
         } else if (reason.contains("expected a semi-colon after the reference")) {
             // The parser would quote what follows the sign, which is a part of a value.
             reason = "an & starts no entity; write it as &amp;";
+        } else if (reason.startsWith("Undeclared general entity")) {
+            reason = reason.replace("Undeclared general entity", "the entity")
+                    + " is not declared in the document, and an external DTD is never read; declare it inside the"
+                    + " DOCTYPE, or write the character itself";
         } else if (reason.startsWith("Illegal processing instruction target")) {
             reason = "the XML declaration must be the very first thing, with no space or line before it";
         }

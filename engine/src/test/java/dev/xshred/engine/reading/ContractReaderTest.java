@@ -27,7 +27,18 @@ class ContractReaderTest {
             `type`:`text`                             | v: say where its value comes from
             `from`:`a`                                | v.type: is missing
             `from`:`a`,`expr`:`1`,`type`:`text`       | v: give only one of from and expr
-            `from`:`a`,`type`:`varchar(5)`            | did you mean "text"?
+            `from`:`a`,`type`:`varchar(5)`            | did you mean "text(5)"?
+            `from`:`a`,`type`:`NVARCHAR(MAX)`         | did you mean "text"?
+            `from`:`a`,`type`:`character varying (9)` | did you mean "text(9)"?
+            `from`:`a`,`type`:`varchr(30)`            | did you mean "text(30)"?
+            `from`:`a`,`type`:`numeric(9, 2)`         | did you mean "decimal(9,2)"?
+            `from`:`a`,`type`:`decimal(9.2)`          | did you mean "decimal(9,2)"?
+            `from`:`a`,`type`:`numeric`               | did you mean "decimal(p,s)"?
+            `from`:`a`,`type`:`money`                 | did you mean "decimal(19,4)"?
+            `from`:`a`,`type`:`datetime2(3)`          | did you mean "timestamp(3)"?
+            `from`:`a`,`type`:`timestamp(3) with time zone` | did you mean "timestamptz(3)"?
+            `from`:`a`,`type`:`varbinary(16)`         | did you mean "binary"?
+            `from`:`a`,`type`:`geography`             | known here: bigint, binary
             `from`:`a`,`type`:`integer`               | did you mean "int"?
             `from`:`a`,`type`:`decimal`               | write decimal(p,s)
             `from`:`a`,`type`:`int(5)`                | int takes no length
@@ -134,5 +145,15 @@ class ContractReaderTest {
         }
         Path elsewhere = Files.writeString(temporary.resolve("c.json"), json.replace("r.xsd", "my schemas/r.xsd"));
         assertThat(Contracts.load(elsewhere).fingerprint()).isEqualTo(first);
+    }
+
+    @Test
+    void aPipelinesFileIsCalledThatAndItsContractIsNamed(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("p.json"), """
+                {"xshred": 1, "contract": "sale.json", "source": {"mode": "full"}, "target": {"connection.url": "u"}}""");
+
+        assertThatThrownBy(() -> Contracts.load(file))
+                .hasMessage(file + ": this is a pipeline's file, not a contract. Its contract is "
+                        + folder.resolve("sale.json"));
     }
 }

@@ -245,4 +245,17 @@ class ReadingXmlTest {
                 .contains("line 1", "&amp;")
                 .doesNotContain("Daughters");
     }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "<!DOCTYPE r SYSTEM 'r.dtd'><r><v>a&ndash;b</v></r>",
+                "<!DOCTYPE r PUBLIC 'p' 'r.dtd'><r unread='&ndash;'/>",
+                "<!DOCTYPE r [<!ENTITY % p SYSTEM 'r.ent'>%p;]><r><unread>&ndash;</unread></r>",
+                "<r><v>&ndash;</v></r>"
+            })
+    void anEntityFromOutsideIsRefusedWithTheReason(String xml) {
+        assertThat(fault(Xml.of(xml), Limits.DEFAULT).message())
+                .contains("the entity \"ndash\" is not declared in the document, and an external DTD is never read");
+    }
 }
