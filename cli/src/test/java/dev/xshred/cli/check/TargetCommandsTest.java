@@ -173,6 +173,16 @@ class TargetCommandsTest {
     }
 
     @Test
+    void noStatementIsAdvisedWhereTheDatabaseHasNoWiderType() throws SQLException {
+        desk.withContract(CONTRACT.replace("\"@s\", \"type\": \"text\"", "\"@s\", \"type\": \"timestamptz(7)\""));
+        createTables();
+
+        assertThat(as("postgres", "ddl").out())
+                .contains("sale.state", "\"round\": true")
+                .doesNotContain("ALTER");
+    }
+
+    @Test
     void checkDoesNotWaitForATableThatIsInUse() throws SQLException {
         createTables();
         database.execute("ALTER TABLE sale DROP note");

@@ -3,6 +3,7 @@ package dev.xshred.database.schema;
 import dev.xshred.database.Dialect;
 import dev.xshred.database.ledger.LedgerTables;
 import dev.xshred.engine.layout.Column;
+import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.ColumnType.Kind;
 import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.layout.Link;
@@ -100,6 +101,10 @@ final class Ddl {
 
     String addColumn(StoredSchema schema, Table table, Column column) {
         return target.addColumn(name(schema, table), define(column, TargetDialect.Use.VALUE));
+    }
+
+    boolean spellsAlike(ColumnType one, ColumnType other) {
+        return target.typeName(one, TargetDialect.Use.VALUE).equals(target.typeName(other, TargetDialect.Use.VALUE));
     }
 
     String widenColumn(StoredSchema schema, Table table, Column column, StoredColumn real) {

@@ -56,15 +56,10 @@ final class TableCheck {
         } else if (type == null || !Conversion.exists(column.type().kind(), type.kind())) {
             error(column.name(), types + "; change one of them");
         } else if (!Conversion.alwaysFits(column.type(), type)) {
-            // A key's type is tied to those of other tables, and no statement may narrow what is stored.
-            boolean widens = !Ddl.identifies(table, column.name())
-                    && (type.kind() == column.type().kind()
-                            || (type.kind().isInteger() && column.type().kind().isInteger()))
-                    && Conversion.alwaysFits(type, column.type());
             warn(
                     column.name(),
-                    types + ", which holds less; values that do not fit meet the contract's policy until you "
-                            + (widens ? "run " + ddl.widenColumn(schema, table, column, real) : "widen it"));
+                    types + ", which holds less; values that do not fit meet the contract's policy"
+                            + remedy(column, real));
         }
         if (!column.required()
                 && !real.nullable()
@@ -74,6 +69,20 @@ final class TableCheck {
                     column.name(),
                     "the column is NOT NULL without a default, so a document without this value is rejected");
         }
+    }
+
+    private String remedy(Column column, StoredColumn real) {
+        ColumnType wanted = column.type();
+        ColumnType stored = real.knownType();
+        if (wanted.scale() > stored.scale() && ddl.spellsAlike(wanted, stored)) {
+            return ". This database has no wider type, so \"round\": true is the only way to store them";
+        }
+        boolean sameKind = stored.kind() == wanted.kind()
+                || (stored.kind().isInteger() && wanted.kind().isInteger());
+        // A key's type is tied to those of other tables, and no statement may narrow what is stored.
+        return sameKind && !Ddl.identifies(table, column.name()) && Conversion.alwaysFits(stored, wanted)
+                ? " until you run " + ddl.widenColumn(schema, table, column, real)
+                : " until you widen it";
     }
 
     private void unmapped(StoredColumn real) {
