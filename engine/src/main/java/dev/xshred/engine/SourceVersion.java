@@ -13,6 +13,9 @@ import java.util.regex.Pattern;
  * @param position ASCII of a fixed width within its scheme, so that the newer version sorts later
  */
 public record SourceVersion(String scheme, String position) {
+    /** Starts the scheme of a version column that is polled. */
+    public static final String COLUMN = "column:";
+
     private static final Pattern COMMIT_TIME = Pattern.compile("@(\\d{15})$");
 
     /** The same version, with the source's time of its commit after the position. */

@@ -1,7 +1,6 @@
 package dev.xshred.source;
 
 import dev.xshred.database.ConnectionSettings;
-import dev.xshred.database.source.Lineage;
 import dev.xshred.database.source.Mode;
 import dev.xshred.database.source.PacedPoller.Progress;
 import dev.xshred.database.source.Position;
@@ -39,11 +38,6 @@ final class SourceOffsets {
     private static final String KEY = "key.";
     private static final String COMPLETE = "complete";
     private static final String RUN_STARTED = "run_started";
-    private static final String LINEAGE = "lineage";
-    private static final String LAST_KEY = "last.key";
-    private static final String LAST_VERSION = "last.version";
-    private static final String LAST_CONTENT = "last.content";
-    private static final String LAST_ALONE = "last.alone";
 
     private final SourceSpec spec;
     private final String rows;
@@ -105,22 +99,7 @@ final class SourceOffsets {
         if (progress.runStarted() != null) {
             offset.put(RUN_STARTED, progress.runStarted().toString());
         }
-        Lineage lineage = progress.trail().lineage();
-        if (lineage != null) {
-            offset.put(LINEAGE, lineage.toString());
-        }
-        Trail.LastRow last = progress.trail().lastRow();
-        if (last != null) {
-            offset.putAll(Map.of(
-                    LAST_KEY,
-                    last.key(),
-                    LAST_VERSION,
-                    last.version(),
-                    LAST_CONTENT,
-                    last.content(),
-                    LAST_ALONE,
-                    last.alone()));
-        }
+        TrailEntries.write(progress.trail(), offset);
         return offset;
     }
 
@@ -147,25 +126,8 @@ final class SourceOffsets {
         if (version != null && !Versions.isVersion(version)) {
             throw misfit("a version that is a whole number, an ISO 8601 time, or 0x and hex digits");
         }
-        return new Progress(new Position(version, key, complete), trail(offset), runStarted(offset.get(RUN_STARTED)));
-    }
-
-    private static Trail trail(Map<String, ?> offset) {
-        Object given = offset.get(LINEAGE);
-        Lineage lineage = given == null
-                ? null
-                : Lineage.parse(given.toString()).orElseThrow(() -> misfit("the lineage that a task wrote, or none"));
-        if (offset.get(LAST_KEY) == null) {
-            return new Trail(lineage, null);
-        }
-        if (offset.get(LAST_KEY) instanceof String key
-                && offset.get(LAST_VERSION) instanceof String version
-                && Versions.isVersion(version)
-                && offset.get(LAST_CONTENT) instanceof String content
-                && offset.get(LAST_ALONE) instanceof Boolean alone) {
-            return new Trail(lineage, new Trail.LastRow(key, version, content, alone));
-        }
-        throw misfit("the four last.* entries that a task wrote, or none");
+        return new Progress(
+                new Position(version, key, complete), TrailEntries.read(offset), runStarted(offset.get(RUN_STARTED)));
     }
 
     private static @Nullable Instant runStarted(@Nullable Object time) {
@@ -176,7 +138,7 @@ final class SourceOffsets {
         }
     }
 
-    private static ConnectException misfit(String need) {
+    static ConnectException misfit(String need) {
         return new ConnectException("An offset of XmlSourceConnector needs " + need + ".");
     }
 
@@ -204,7 +166,7 @@ final class SourceOffsets {
             Position position = last.position();
             return new Progress(
                     new Position(position.version(), List.of(), position.complete()),
-                    new Trail(last.trail().lineage(), null),
+                    new Trail(last.trail().lineage(), null, last.trail().tail()),
                     last.runStarted());
         });
     }

@@ -102,7 +102,9 @@ class XmlSourceConnectorTest extends ConnectorFixture {
                         "last.key",
                         "last.version",
                         "last.content",
-                        "last.alone");
+                        "tail.from",
+                        "tail.to",
+                        "tail.rows");
         assertThat(alter(partition, record.sourceOffset())).isTrue();
         assertThat(alter(partition, Map.of("format", 1L, "version", 7L, "complete", true)))
                 .isTrue();

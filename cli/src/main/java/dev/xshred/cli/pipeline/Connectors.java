@@ -2,6 +2,7 @@ package dev.xshred.cli.pipeline;
 
 import dev.xshred.cli.connect.ConnectorConfig;
 import dev.xshred.engine.contract.SourceHints;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,6 +65,8 @@ public final class Connectors {
         settings.put("max.message.bytes", Long.toString(batchBytes(documentBytes)));
         // The topic always holds each document's last version, for a replay.
         settings.put("cleanup.policy", "compact");
+        // Kafka would otherwise keep a replaced document, with its personal data, until half the topic is as stale.
+        settings.put("max.compaction.lag.ms", Long.toString(Duration.ofDays(14).toMillis()));
         return settings;
     }
 
@@ -86,6 +89,7 @@ public final class Connectors {
         config.putAll(pipeline.target());
         Map<String, String> chosen = converters(BYTES);
 
+        Optional.ofNullable(pipeline.targetSchema()).ifPresent(schema -> chosen.put("target.schema", schema));
         chosen.put("tasks.max", Integer.toString(pipeline.topic().partitions()));
         chosen.put("consumer.override.isolation.level", "read_committed");
         // A sink that starts first would otherwise have the topic made with the broker's size limit and retention.

@@ -22,8 +22,10 @@ public final class Moves {
 
     private static String place(Map<String, String> settings) {
         String schema = settings.getOrDefault("target.schema", "").strip();
+        String ledger = settings.getOrDefault("ledger.schema", "").strip();
         return database(settings.getOrDefault("connection.url", "").strip())
-                + (schema.isEmpty() ? "" : ", schema " + schema);
+                + (schema.isEmpty() ? "" : ", schema " + schema)
+                + (ledger.isEmpty() || ledger.equals(schema) ? "" : ", with its ledger in " + ledger);
     }
 
     /** A URL that only the workers can read stands for itself, without the properties that may hold a password. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.xshred.cli.Desk;
 import dev.xshred.cli.Run;
 import dev.xshred.database.postgres.TestPostgres;
+import dev.xshred.database.schema.TargetConnection;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -180,6 +181,16 @@ class TargetCommandsTest {
         assertThat(as("postgres", "ddl").out())
                 .contains("sale.state", "\"round\": true")
                 .doesNotContain("ALTER");
+    }
+
+    @Test
+    void checkDoesNotWaitForALoaderThatIsCreatingTables() throws SQLException {
+        try (TargetConnection loader = TargetConnection.open(database.settings());
+                Statement statement = loader.jdbc().createStatement()) {
+            loader.target().lockDefinitions(statement);
+
+            assertThat(as("postgres", "check").out()).contains("0 errors and 1 warning", "could not try");
+        }
     }
 
     @Test

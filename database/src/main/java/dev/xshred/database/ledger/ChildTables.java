@@ -30,7 +30,7 @@ public final class ChildTables {
     public void record(String root, List<String> names) throws SQLException {
         Set<Use> wanted =
                 names.stream().map(name -> new Use(pipeline, name, root)).collect(Collectors.toSet());
-        if (!Set.copyOf(read("c.pipeline = ?")).equals(wanted)) {
+        if (!Set.copyOf(read("c.pipeline = ?", StoredText.escape(pipeline))).equals(wanted)) {
             database.update("DELETE FROM " + table.sql() + " WHERE pipeline = ?", StoredText.escape(pipeline));
             database.copy(
                     table.sql(),
@@ -43,10 +43,17 @@ public final class ChildTables {
 
     /** Those of the other pipelines that have documents. */
     public List<Use> ofOthers() throws SQLException {
-        return read("c.pipeline <> ? AND EXISTS (SELECT 1 FROM " + documents + " d WHERE d.pipeline = c.pipeline)");
+        return read(
+                "c.pipeline <> ? AND EXISTS (SELECT 1 FROM " + documents + " d WHERE d.pipeline = c.pipeline)",
+                StoredText.escape(pipeline));
     }
 
-    private List<Use> read(String condition) throws SQLException {
+    /** Those of every pipeline. */
+    public List<Use> all() throws SQLException {
+        return read("1 = 1");
+    }
+
+    private List<Use> read(String condition, Object... values) throws SQLException {
         List<Use> found = new ArrayList<>();
         database.query(
                 "SELECT c.format, c.pipeline, c.table_name, c.root_table FROM " + table.sql() + " c WHERE " + condition,
@@ -58,7 +65,7 @@ public final class ChildTables {
                             StoredText.unescape(row.getString(3)),
                             StoredText.unescape(row.getString(4))));
                 },
-                StoredText.escape(pipeline));
+                values);
         return found;
     }
 }

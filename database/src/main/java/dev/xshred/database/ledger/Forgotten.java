@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 
 /**
  * Up to when a source row's versions were erased, so that no replay brings them back. A key is kept only as a hash,
- * since it may itself name a person. All is read and written in the connection's open transaction.
+ * which hides it from a reader, though not from a guess. All is read and written in the connection's open transaction.
  */
 public final class Forgotten {
     private final TargetConnection database;
@@ -30,7 +30,7 @@ public final class Forgotten {
         this.pipeline = pipeline;
     }
 
-    /** @param readAt when the newest of the erased versions was read */
+    /** @param readAt up to which versions count as erased */
     public void record(String sourceKey, Instant readAt) throws SQLException {
         database.update(
                 "DELETE FROM " + table.sql() + " WHERE pipeline = ? AND key_hash = ?",

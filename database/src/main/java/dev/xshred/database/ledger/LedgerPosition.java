@@ -40,7 +40,20 @@ public record LedgerPosition(
         if (place != null && other.place != null && place.sharesLogWith(other.place)) {
             return isEchoBeside(other) || (place.offset() < other.place.offset() && !other.isEchoBeside(this));
         }
-        return hasSchemeOf(other) ? hasLowerVersionThan(other) : readAt.isBefore(other.readAt);
+        if (!hasSchemeOf(other)) {
+            return readAt.isBefore(other.readAt);
+        }
+        // Where version and time disagree, the source has gone back in between.
+        return (hasSourcesTime() && other.hasSourcesTime())
+                ? isEchoBeside(other) || (other.hasLowerVersionThan(this) && !other.isEchoBeside(this))
+                : hasLowerVersionThan(other);
+    }
+
+    /** A poll finds a row as it is then, but a log can be read at any later time. */
+    private boolean hasSourcesTime() {
+        return version != null
+                && (version.scheme().startsWith(SourceVersion.COLUMN)
+                        || version.commitTime().isPresent());
     }
 
     /**

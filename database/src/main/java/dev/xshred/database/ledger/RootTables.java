@@ -9,7 +9,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Which pipelines have documents in which root tables, asked in the connection's open transaction. */
 public final class RootTables {
@@ -51,13 +50,25 @@ public final class RootTables {
     /**
      * Clears the contract of the documents in a table, so that none of them counts as loaded already.
      *
-     * @param contract only those that have this fingerprint; null for all
      * @return their pipelines
      */
-    public List<String> outdate(String rootTable, @Nullable String contract) throws SQLException {
-        String where =
-                " WHERE root_table = ? AND document_key IS NOT NULL" + (contract == null ? "" : " AND contract = ?");
-        Object[] values = escaped(Stream.concat(Stream.of(rootTable), Stream.ofNullable(contract)));
+    public List<String> outdate(String rootTable) throws SQLException {
+        return outdateWhere("", rootTable);
+    }
+
+    /** As {@link #outdate}, for those that have this fingerprint. */
+    public List<String> outdateUnderContract(String rootTable, String contract) throws SQLException {
+        return outdateWhere(" AND contract = ?", rootTable, contract);
+    }
+
+    /** As {@link #outdate}, for those of one pipeline. */
+    public List<String> outdateOfPipeline(String rootTable, String pipeline) throws SQLException {
+        return outdateWhere(" AND pipeline = ?", rootTable, pipeline);
+    }
+
+    private List<String> outdateWhere(String condition, String... rootTableAndValues) throws SQLException {
+        String where = " WHERE root_table = ? AND document_key IS NOT NULL" + condition;
+        Object[] values = escaped(Stream.of(rootTableAndValues));
         List<String> pipelines = new ArrayList<>();
         database.query(
                 "SELECT DISTINCT pipeline FROM " + documents + where + " ORDER BY pipeline",

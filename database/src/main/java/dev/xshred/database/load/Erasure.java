@@ -8,7 +8,9 @@ import dev.xshred.database.ledger.StoredText;
 import dev.xshred.database.schema.StoredColumn;
 import dev.xshred.engine.rows.Row;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -43,8 +45,12 @@ public record Erasure(List<String> documentKeys, int entries) {
         session.ledger().write(List.of(), entries);
         for (Entry entry : entries) {
             if (entry.seen().status() != Status.REPLACED) {
+                // Versions that the sink has yet to reach were read before now.
                 session.forgotten()
-                        .record(entry.sourceKey(), entry.seen().position().readAt());
+                        .record(
+                                entry.sourceKey(),
+                                Collections.max(List.of(
+                                        Instant.now(), entry.seen().position().readAt())));
             }
         }
         session.database().commit();

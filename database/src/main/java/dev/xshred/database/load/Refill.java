@@ -1,12 +1,15 @@
 package dev.xshred.database.load;
 
+import dev.xshred.database.SetupException;
+import dev.xshred.database.ledger.ChildTables;
 import dev.xshred.database.ledger.Offsets;
 import dev.xshred.database.ledger.RootTables;
 import dev.xshred.database.schema.StoredSchema;
 import dev.xshred.database.schema.TargetConnection;
 import dev.xshred.database.schema.TargetPlan;
+import dev.xshred.engine.layout.Table;
 import java.sql.SQLException;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -14,39 +17,80 @@ import org.slf4j.LoggerFactory;
  * Has documents loaded again whose tables were emptied, or whose table or column was dropped and has just been created.
  * The ledger would otherwise go on vouching for rows that are gone.
  */
-record Refill(TargetConnection database, Mapping mapping) implements TargetPlan.Creation {
+final class Refill {
     private static final Logger LOG = LoggerFactory.getLogger(Refill.class);
+    private static final String DROPPED = "a table or column that was dropped";
 
-    @Override
-    public void created(TargetPlan before, TargetPlan after) throws SQLException {
-        String root = Tables.bind(mapping.layout(), after, database.dialect()).rootName();
-        // Under another contract, what is missing below the root may simply be new.
-        boolean hadRoot = before.schema().table(mapping.layout().root().name()).isPresent();
-        begin(after.ledger(), root, hadRoot ? mapping.fingerprint() : null, "a table or column that was dropped");
+    private final Mapping mapping;
+    private final String pipeline;
+    private boolean foundEmpty;
+
+    Refill(Mapping mapping, String pipeline) {
+        this.mapping = mapping;
+        this.pipeline = pipeline;
     }
 
-    /** For the start of a transaction, since one new row would hide that the table was empty. It commits if it acts. */
-    void ifEmptied(Tables tables, StoredSchema ledger) throws SQLException {
-        String root = tables.root().bound().sql();
-        // Asked twice, because another writer may commit the first documents in between.
-        if (isEmpty(root) && new RootTables(database, ledger).vouchesFor(tables.rootName()) && isEmpty(root)) {
-            begin(ledger, tables.rootName(), null, "a table that is empty now");
-            database.commit();
+    /** In the transaction that has created what was missing. */
+    void afterCreation(TargetConnection database, TargetPlan before, TargetPlan after) throws SQLException {
+        Tables tables = Tables.bind(mapping.layout(), after, database.dialect());
+        RootTables roots = new RootTables(database, after.ledger());
+        String root = tables.rootName();
+        if (before.schema().table(mapping.layout().root().name()).isEmpty()) {
+            rewind(database, after.ledger(), roots.outdate(root), DROPPED);
+            return;
+        }
+        // What is missing below the root may simply be new, unless the ledger shows who has filled it.
+        List<String> created = mapping.layout().tables().stream()
+                .filter(table -> before.schema().table(table.name()).isEmpty())
+                .map(table ->
+                        after.schema().table(table.name()).orElseThrow().name().toString())
+                .toList();
+        for (ChildTables.Use use : new ChildTables(database, after.ledger(), pipeline).all()) {
+            if (created.contains(use.table())) {
+                rewind(database, after.ledger(), roots.outdateOfPipeline(root, use.pipeline()), DROPPED);
+            }
+        }
+        if (mapping.layout().tables().stream().anyMatch(table -> lacksColumn(before.schema(), table))) {
+            rewind(database, after.ledger(), roots.outdateUnderContract(root, mapping.fingerprint()), DROPPED);
         }
     }
 
-    private boolean isEmpty(String table) throws SQLException {
-        return !database.exists("SELECT 1 FROM " + table);
+    private static boolean lacksColumn(StoredSchema schema, Table table) {
+        return schema.table(table.name())
+                .filter(stored -> table.columns().stream()
+                        .anyMatch(column -> stored.column(column.name()).isEmpty()))
+                .isPresent();
     }
 
-    private void begin(StoredSchema ledger, String root, @Nullable String contract, String place) throws SQLException {
-        for (String pipeline : new RootTables(database, ledger).outdate(root, contract)) {
+    /**
+     * For the start of a transaction, since one new row would hide that the table was empty. It commits if it acts.
+     *
+     * @throws SetupException the second time, since something that drains the table would keep it going for ever
+     */
+    void ifEmptied(TargetConnection database, Tables tables, StoredSchema ledger) throws SQLException {
+        String anyRow = "SELECT 1 FROM " + tables.root().bound().sql();
+        RootTables roots = new RootTables(database, ledger);
+        // Asked twice, because another writer may commit the first documents in between.
+        if (database.exists(anyRow) || !roots.vouchesFor(tables.rootName()) || database.exists(anyRow)) {
+            return;
+        }
+        if (foundEmpty) {
+            throw new SetupException("the table " + tables.rootName() + " has been emptied a second time; its rows must"
+                    + " stay for updates to find them. Start again to refill it");
+        }
+        rewind(database, ledger, roots.outdate(tables.rootName()), "a table that is empty now");
+        database.commit();
+        foundEmpty = true;
+    }
+
+    private static void rewind(TargetConnection database, StoredSchema ledger, List<String> pipelines, String place)
+            throws SQLException {
+        for (String name : pipelines) {
             LOG.warn(
-                    "Pipeline {} had documents in {}. Its sink reads its topics from the start, and load skips none"
-                            + " of them",
-                    pipeline,
+                    "Pipeline {} had documents in {}. Its sink reads its topics from the start, and load skips none of them",
+                    name,
                     place);
-            new Offsets(database, ledger, pipeline).rewind();
+            new Offsets(database, ledger, name).rewind();
         }
     }
 }

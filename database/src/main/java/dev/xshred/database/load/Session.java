@@ -48,7 +48,8 @@ final class Session {
     private final List<StoredTable> stored;
     private final String typesStamp;
 
-    Session(TargetConnection database, TargetPlan plan, TargetSettings settings, Mapping mapping) throws SQLException {
+    Session(TargetConnection database, TargetPlan plan, TargetSettings settings, Mapping mapping, Refill refill)
+            throws SQLException {
         this.database = database;
         this.tables = Tables.bind(mapping.layout(), plan, database.dialect());
         this.rows = new RowWriter(database, tables, mapping.layout(), plan.schema());
@@ -57,7 +58,7 @@ final class Session {
         this.marks = new Marks(database, plan.ledger(), settings.pipeline());
         this.roots = new RootTables(database, plan.ledger());
         this.forgotten = new Forgotten(database, plan.ledger(), settings.pipeline());
-        this.refill = new Refill(database, mapping);
+        this.refill = refill;
         this.ledgerSchema = plan.ledger();
         this.terms = new Terms(
                 settings.pipeline(),
@@ -97,7 +98,7 @@ final class Session {
 
     /** Only between transactions. */
     void refillIfEmptied() throws SQLException {
-        refill.ifEmptied(tables, ledgerSchema);
+        refill.ifEmptied(database, tables, ledgerSchema);
     }
 
     /** Ownership is followed through the root table, so another pipeline's documents would pass for rows of ours. */

@@ -42,6 +42,7 @@ final class Sessions implements AutoCloseable {
     private final Duration patience;
     private final Loader.Listener listener;
     private final Dialect dialect;
+    private final Refill refill;
     private final CountDownLatch closed = new CountDownLatch(1);
     private volatile @Nullable TargetConnection database;
     private @Nullable Session session;
@@ -59,6 +60,7 @@ final class Sessions implements AutoCloseable {
         this.patience = patience;
         this.listener = listener;
         this.dialect = connection.dialect();
+        this.refill = new Refill(mapping, settings.pipeline());
     }
 
     /**
@@ -130,8 +132,12 @@ final class Sessions implements AutoCloseable {
             // one.
             TargetPlan plan = started
                     ? TargetPlan.read(mapping.layout(), settings, opened).requireNoErrors()
-                    : TargetPlan.apply(mapping.layout(), settings, opened, new Refill(opened, mapping));
-            session = new Session(opened, plan, settings, mapping);
+                    : TargetPlan.apply(
+                            mapping.layout(),
+                            settings,
+                            opened,
+                            (before, after) -> refill.afterCreation(opened, before, after));
+            session = new Session(opened, plan, settings, mapping, refill);
             if (!started) {
                 plan.mismatches().forEach(mismatch -> LOG.warn("Pipeline {}: {}", settings.pipeline(), mismatch));
             }

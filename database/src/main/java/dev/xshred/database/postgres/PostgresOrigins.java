@@ -12,18 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads from the catalogue where a source's column comes from, and what issues its versions. */
 final class PostgresOrigins {
-    // A view's stored query names the origin of each column that it passes on unchanged, and 0 for any other. Its own
-    // columns come after those of its subqueries.
-    private static final String BEHIND_VIEW = """
-            SELECT base.attrelid::text, base.attname
-            FROM pg_class v
-            JOIN pg_attribute a ON a.attrelid = v.oid
-            JOIN pg_rewrite r ON r.ev_class = v.oid AND r.rulename = '_RETURN'
-            CROSS JOIN regexp_match(r.ev_action::text,
-                '.* :resno ' || a.attnum || ' :resname (?:\\\\.|[^ \\\\])+ :ressortgroupref \\d+ :resorigtbl (\\d+) :resorigcol (\\d+)') m
-            LEFT JOIN pg_attribute base ON base.attrelid = m[1]::oid AND base.attnum = m[2]::int
-            WHERE v.oid = ?::regclass AND a.attname = ? AND v.relkind = 'v'""";
-
     // The column as a, with its default as d, and each sequence that it draws on as s. A sequence is the column's
     // counter if the default is nothing but its next value, if the column owns it and has no default (as an identity
     // does), or if a trigger assigns its next value.
@@ -54,7 +42,8 @@ final class PostgresOrigins {
             WHERE a.attrelid = ?::regclass AND a.attname = ?""";
 
     private static final String VERSIONS = """
-            SELECT c.relkind NOT IN ('r', 'p') OR a.attidentity <> '' OR d.adbin::text NOT LIKE '{CONST%'
+            SELECT c.relkind IN ('m', 'f') OR EXISTS (SELECT FROM pg_subscription_rel WHERE srrelid = c.oid) AS copied,
+                   a.attidentity <> '' OR d.adbin::text NOT LIKE '{CONST%'
                      OR EXISTS (SELECT FROM pg_trigger t WHERE t.tgrelid = c.oid AND NOT t.tgisinternal) AS filled,
                    s.seqrelid::regclass::text AS sequence, s.is_counter, count(*) OVER () AS sequences,
                    s.seqcache > 1 AS cached, s.seqcycle OR s.seqincrement < 0 AS backwards,
@@ -67,9 +56,9 @@ final class PostgresOrigins {
     // be minutes away.
     private static final String LINEAGE = """
             SELECT concat_ws(' ', db.oid, source.objects),
-                   concat_ws(' ', (pg_control_system()).system_identifier, source.file,
+                   concat_ws(' ', (pg_control_system()).system_identifier,
                        GREATEST((pg_control_checkpoint()).timeline_id, (pg_control_recovery()).min_recovery_end_timeline)),
-                   extract(epoch FROM pg_postmaster_start_time())::numeric(20, 3)::text
+                   concat_ws(' ', extract(epoch FROM pg_postmaster_start_time())::numeric(20, 3), source.file)
             FROM pg_database db
             LEFT JOIN (SELECT c.oid || ' ' || COALESCE(pg_relation_filenode(s.seqrelid), 0) AS objects,
                               pg_relation_filenode(c.oid) AS file
@@ -79,22 +68,8 @@ final class PostgresOrigins {
 
     private PostgresOrigins() {}
 
-    /**
-     * The table's column behind any views; null if one of them computes it. That table is named by its OID, since the
-     * login may have no right to look into its schema.
-     */
-    static @Nullable Origin behindViews(Connection connection, Origin column) throws SQLException {
-        try (PreparedStatement statement = prepare(connection, BEHIND_VIEW, column);
-                ResultSet result = statement.executeQuery()) {
-            if (!result.next()) {
-                return column;
-            }
-            String table = result.getString(1);
-            return table == null ? null : behindViews(connection, new Origin(table, result.getString(2)));
-        }
-    }
-
-    static VersionOrigin versions(Connection connection, Origin column) throws SQLException {
+    static VersionOrigin versions(Connection connection, Origin shown) throws SQLException {
+        Origin column = PostgresViews.behind(connection, shown);
         try (PreparedStatement statement = prepare(connection, VERSIONS, column);
                 ResultSet result = statement.executeQuery()) {
             VersionOrigin found = VersionOrigin.UNKNOWN;
@@ -106,6 +81,10 @@ final class PostgresOrigins {
     }
 
     private static VersionOrigin versions(Connection connection, ResultSet column) throws SQLException {
+        if (column.getBoolean("copied")) {
+            return VersionOrigin.unsafe(
+                    "belongs to a materialized view, a foreign table or a subscription, whose rows arrive after their versions were issued; poll the original, or use mode full");
+        }
         if (!column.getBoolean("filled")) {
             return VersionOrigin.unsafe(
                     "is not filled by the database; give it an identity, a default of nextval() or now(), or a trigger");
@@ -142,7 +121,8 @@ final class PostgresOrigins {
         }
     }
 
-    static Lineage lineage(Connection connection, @Nullable Origin column) throws SQLException {
+    static Lineage lineage(Connection connection, @Nullable Origin shown) throws SQLException {
+        Origin column = shown == null ? null : PostgresViews.behind(connection, shown);
         try (PreparedStatement statement = prepare(connection, LINEAGE, column);
                 ResultSet result = statement.executeQuery()) {
             result.next();
@@ -150,8 +130,7 @@ final class PostgresOrigins {
         }
     }
 
-    private static PreparedStatement prepare(Connection connection, String sql, @Nullable Origin column)
-            throws SQLException {
+    static PreparedStatement prepare(Connection connection, String sql, @Nullable Origin column) throws SQLException {
         PreparedStatement statement = connection.prepareStatement(sql);
         // Without a type, it is read as a name or as an OID.
         statement.setObject(1, column == null ? null : column.table(), Types.OTHER);

@@ -62,7 +62,7 @@ final class PostgresSource implements SourceDialect {
             for (int i = 1; i <= meta.getColumnCount(); i++) {
                 String type = meta.getColumnTypeName(i);
                 boolean nullable = meta.isNullable(i) != ResultSetMetaData.columnNoNulls;
-                SourceColumn.Origin origin = origin(connection, meta.unwrap(PGResultSetMetaData.class), i);
+                SourceColumn.Origin origin = origin(meta.unwrap(PGResultSetMetaData.class), i);
                 columns.add(new SourceColumn(
                         meta.getColumnLabel(i), kindOf(type), type, meta.getScale(i), nullable, "?", origin));
             }
@@ -70,15 +70,12 @@ final class PostgresSource implements SourceDialect {
         }
     }
 
-    private SourceColumn.@Nullable Origin origin(Connection connection, PGResultSetMetaData meta, int column)
-            throws SQLException {
+    private SourceColumn.@Nullable Origin origin(PGResultSetMetaData meta, int column) throws SQLException {
         String table = meta.getBaseTableName(column);
-        if (table.isEmpty()) {
-            return null;
-        }
-        String qualified = dialect.qualify(meta.getBaseSchemaName(column), table);
-        return PostgresOrigins.behindViews(
-                connection, new SourceColumn.Origin(qualified, meta.getBaseColumnName(column)));
+        return table.isEmpty()
+                ? null
+                : new SourceColumn.Origin(
+                        dialect.qualify(meta.getBaseSchemaName(column), table), meta.getBaseColumnName(column));
     }
 
     private static Kind kindOf(String type) {

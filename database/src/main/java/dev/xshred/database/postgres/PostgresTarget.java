@@ -116,8 +116,8 @@ final class PostgresTarget implements TargetDialect {
     }
 
     @Override
-    public void lockDefinitions(Connection connection) throws SQLException {
-        run(connection, "SELECT pg_advisory_xact_lock(" + DEFINITIONS_LOCK + ")");
+    public void lockDefinitions(Statement statement) throws SQLException {
+        statement.execute("SELECT pg_advisory_xact_lock(" + DEFINITIONS_LOCK + ")");
     }
 
     @Override

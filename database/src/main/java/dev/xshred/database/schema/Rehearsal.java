@@ -20,24 +20,24 @@ public final class Rehearsal {
     /** The first statement that fails, as the loader would stop at it. */
     public static Optional<Mismatch> of(Layout layout, TargetSettings settings, TargetConnection database)
             throws SQLException {
-        if (TargetPlan.read(layout, settings, database).required().isEmpty()) {
+        TargetPlan plan = TargetPlan.read(layout, settings, database);
+        if (plan.required().isEmpty()) {
             return Optional.empty();
         }
+        database.commit();
+        String attempt = plan.required().get(0);
         try (Statement statement = database.jdbc().createStatement()) {
             statement.setEscapeProcessing(false);
             statement.setQueryTimeout(PATIENCE_SECONDS);
             // A task that is starting may create the same.
-            database.commit();
-            database.target().lockDefinitions(database.jdbc());
-            TargetPlan plan = TargetPlan.read(layout, settings, database);
-            for (String sql : plan.required()) {
-                try {
-                    statement.execute(sql);
-                } catch (SQLException e) {
-                    return Optional.of(mismatch(plan, sql, e, database.dialect()));
-                }
+            database.target().lockDefinitions(statement);
+            for (String sql : TargetPlan.read(layout, settings, database).required()) {
+                attempt = sql;
+                statement.execute(sql);
             }
             return Optional.empty();
+        } catch (SQLException e) {
+            return Optional.of(mismatch(plan, attempt, e, database.dialect()));
         } finally {
             database.rollback();
         }

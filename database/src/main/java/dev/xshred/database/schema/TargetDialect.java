@@ -5,6 +5,7 @@ import dev.xshred.engine.rows.Row;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -70,7 +71,7 @@ public interface TargetDialect {
     String typesStamp(Connection connection, List<StoredTable> tables) throws SQLException;
 
     /** Waits until no other xshred is changing definitions, and keeps them out until the transaction ends. */
-    void lockDefinitions(Connection connection) throws SQLException;
+    void lockDefinitions(Statement statement) throws SQLException;
 
     // Reading and writing.
 

@@ -8,6 +8,7 @@ import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.layout.Link;
 import dev.xshred.engine.layout.Table;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -95,7 +96,9 @@ public final class TargetPlan {
         if (!plan.required.isEmpty()) {
             // Tasks start together, so another may have done the work by the time that the lock is ours.
             database.commit();
-            database.target().lockDefinitions(database.jdbc());
+            try (Statement statement = database.jdbc().createStatement()) {
+                database.target().lockDefinitions(statement);
+            }
             TargetPlan before = read(layout, settings, database).requireNoErrors();
             database.execute(before.required);
             plan = read(layout, settings, database).requireNoErrors();

@@ -29,6 +29,9 @@ final class Continuity {
     private final SourceChecks checks;
     private final PageReader reader;
 
+    /** Every task watches the same tail, whichever keys it reads. */
+    private final PageReader allKeys;
+
     private Trail trail;
     private boolean resumed = true;
 
@@ -45,6 +48,7 @@ final class Continuity {
         this.versioning = spec.versioning();
         this.checks = new SourceChecks(session, table, spec);
         this.reader = reader;
+        this.allKeys = new PageReader(session, table, spec.with(SourceSpec.Selection.ALL));
         this.trail = trail;
     }
 
@@ -52,12 +56,26 @@ final class Continuity {
         return trail;
     }
 
-    void noteLast(SourceRow row, boolean more) {
-        trail = new Trail(trail.lineage(), LastRow.of(row, more));
+    void noteLast(SourceRow row) {
+        trail = new Trail(trail.lineage(), LastRow.of(row), trail.tail());
+    }
+
+    /** @param mark no row up to it can still commit */
+    void noteTail(String mark) throws SQLException {
+        String from = versioning.mode() == Mode.INCREMENTING && versioning.validate()
+                ? allKeys.versionBack(mark, Tail.VERSIONS)
+                : null;
+        if (from != null) {
+            PageReader.Rows rows = allKeys.read(at(from), mark, Tail.MOST_ROWS);
+            // A part would not do, so an earlier tail stays if there are too many rows or bytes.
+            if (!rows.more() && !rows.rows().isEmpty()) {
+                trail = new Trail(trail.lineage(), trail.lastRow(), Tail.of(from, mark, rows.rows()));
+            }
+        }
     }
 
     void forgetRows() {
-        trail = new Trail(trail.lineage(), null);
+        trail = Trail.of(trail.lineage());
     }
 
     /**
@@ -77,7 +95,7 @@ final class Continuity {
         if (cause == null) {
             requireCounterAt(highest, counter);
         }
-        trail = new Trail(lineage, trail.lastRow());
+        trail = new Trail(lineage, trail.lastRow(), trail.tail());
         resumed = false;
         return cause;
     }
@@ -106,31 +124,35 @@ final class Continuity {
         if (!before.objects().equals(now.objects())) {
             return "the database, the table or its counter is not the one that was read";
         }
-        // A counter that cannot be watched shows a reseed only by the versions that it issues again.
-        boolean unwatched = counter == null && highest != null && Versions.ORDER.compare(highest, read) > 0;
-        return resumed || unwatched || !before.equals(now) ? breakAtLastRow(before, now) : null;
+        boolean suspect = resumed || !before.equals(now);
+        Tail tail = trail.tail();
+        if (tail != null
+                && (suspect || (highest != null && Versions.ORDER.compare(highest, read) > 0))
+                && tail.isReplacedBy(
+                        allKeys.read(at(tail.from()), tail.to(), Tail.MOST_ROWS).rows())) {
+            return "the versions " + tail.from() + " to " + tail.to() + " belong to other documents now";
+        }
+        return suspect ? breakAtLastRow(before, now) : null;
     }
 
     private @Nullable String breakAtLastRow(Lineage before, Lineage now) throws SQLException {
         LastRow last = trail.lastRow();
         Fate fate = last == null ? Fate.UNKNOWN : fateOf(last);
-        if (fate == Fate.OLDER) {
+        // A computed version falls when a row that it is made of goes.
+        if (fate == Fate.OLDER && (version.origin() != null || !before.equals(now))) {
             return "the last row that was read has an older version now";
         }
-        if (last != null && versioning.mode() == Mode.INCREMENTING && isIssuedAgain(last)) {
-            return "the version " + last.version() + " has been issued again";
-        }
         if (fate != Fate.SAME && !before.history().equals(now.history())) {
-            return "it has failed over, or been restored or rewritten, and no row shows that nothing was lost";
+            return "it has failed over or been restored, and no row shows that nothing was lost";
         }
-        return fate == Fate.LOST && !before.boot().equals(now.boot())
-                ? "the server has restarted without the last row that was read"
+        return fate == Fate.LOST && !before.storage().equals(now.storage())
+                ? "the server has restarted or the table was rewritten, without the last row that was read"
                 : null;
     }
 
     private Fate fateOf(LastRow last) throws SQLException {
         List<String> key = List.of(last.key());
-        List<SourceRow> since = reader.read(key, from(last)).rows();
+        List<SourceRow> since = reader.read(key, at(last.version())).rows();
         if (since.isEmpty()) {
             return reader.read(key, Position.START).rows().isEmpty() ? Fate.LOST : Fate.OLDER;
         }
@@ -138,17 +160,11 @@ final class Continuity {
         if (!last.version().equals(first.position().version())) {
             return Fate.NEWER;
         }
-        return last.hasContentOf(first) ? Fate.SAME : Fate.LOST;
+        return last.content().equals(Trail.contentOf(first)) ? Fate.SAME : Fate.LOST;
     }
 
-    private boolean isIssuedAgain(LastRow last) throws SQLException {
-        return last.alone()
-                && reader.read(from(last), last.version(), 2).rows().stream()
-                        .anyMatch(row -> !row.key().equals(last.key()));
-    }
-
-    private static Position from(LastRow last) {
-        return new Position(last.version(), List.of(), false);
+    private static Position at(String version) {
+        return new Position(version, List.of(), false);
     }
 
     private void requireCounterAt(@Nullable String highest, VersionOrigin.@Nullable Counter counter) {

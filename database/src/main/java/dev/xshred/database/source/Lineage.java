@@ -9,15 +9,16 @@ import java.util.regex.Pattern;
  * Which life of a source its versions belong to. Each part is a hash of what the catalogue says.
  *
  * @param objects changes when the database, the table or its counter is another one, so that versions start again
- * @param history changes with a failover, a restore or a rewrite of the table, which may or may not have lost rows
- * @param boot changes when the server starts, perhaps from a copy of its disk
+ * @param history changes with a failover or a restore, which may or may not have lost rows
+ * @param storage changes when the server starts or the table is rewritten. That is mostly upkeep, but may be a copy of
+ *     the disk or a TRUNCATE
  */
-public record Lineage(String objects, String history, String boot) {
+public record Lineage(String objects, String history, String storage) {
     private static final int DIGITS = 8;
     private static final Pattern TEXT = Pattern.compile("(\\p{XDigit}{8})-(\\p{XDigit}{8})-(\\p{XDigit}{8})");
 
-    public static Lineage ofFacts(String objects, String history, String boot) {
-        return new Lineage(hash(objects), hash(history), hash(boot));
+    public static Lineage ofFacts(String objects, String history, String storage) {
+        return new Lineage(hash(objects), hash(history), hash(storage));
     }
 
     private static String hash(String facts) {
@@ -34,6 +35,6 @@ public record Lineage(String objects, String history, String boot) {
 
     @Override
     public String toString() {
-        return objects + "-" + history + "-" + boot;
+        return objects + "-" + history + "-" + storage;
     }
 }

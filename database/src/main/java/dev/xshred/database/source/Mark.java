@@ -21,7 +21,7 @@ public record Mark(String version, @Nullable Lineage lineage) {
     }
 
     public Trail trail() {
-        return new Trail(lineage, null);
+        return Trail.of(lineage);
     }
 
     @Override

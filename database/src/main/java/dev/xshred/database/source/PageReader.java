@@ -86,7 +86,25 @@ final class PageReader {
     @Nullable
     String highestVersion() throws SQLException {
         SourceColumn version = Objects.requireNonNull(table.version());
-        Sql select = Sql.of("SELECT MAX(" + table.reference(version) + ") FROM " + table.from());
+        return onlyVersion(Sql.of("SELECT MAX(" + table.reference(version) + ") FROM " + table.from()));
+    }
+
+    /** The least version of so many last rows up to the mark, whatever the selection. Null if there are none. */
+    @Nullable
+    String versionBack(String mark, int rows) throws SQLException {
+        SourceColumn version = Objects.requireNonNull(table.version());
+        String column = table.reference(version);
+        Sql upTo = Sql.compare(column, "<=", new Sql.Value(version, mark));
+        String last = session.dialect()
+                .first(
+                        rows,
+                        column + " AS v",
+                        "FROM " + table.from() + " WHERE " + upTo.text() + " ORDER BY " + column + " DESC");
+        return onlyVersion(new Sql("SELECT MIN(v) FROM (" + last + ") newest", upTo.values()));
+    }
+
+    private @Nullable String onlyVersion(Sql select) throws SQLException {
+        SourceColumn version = Objects.requireNonNull(table.version());
         return session.query(select, result -> Optional.ofNullable(result.next() ? version.read(result, 1) : null))
                 .map(version::spell)
                 .orElse(null);

@@ -107,6 +107,9 @@ public final class Poller implements AutoCloseable {
                 if (horizon != null && !hasRowsUpTo(next.mark())) {
                     return new Page(List.of(), next.waitingFor() == null, next.waitingFor());
                 }
+                if (continuity != null && next.mark() != null) {
+                    continuity.noteTail(next.mark());
+                }
                 reach = next;
             }
             return read(reach);
@@ -167,7 +170,7 @@ public final class Poller implements AutoCloseable {
         int last = rows.size() - 1;
         allowance -= rows.size();
         if (continuity != null && last >= 0) {
-            continuity.noteLast(rows.get(last), page.more());
+            continuity.noteLast(rows.get(last));
         }
         if (page.more()) {
             position = rows.get(last).position();

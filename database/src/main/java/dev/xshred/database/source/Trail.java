@@ -10,29 +10,30 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lineage null before the first run, and for a position that a person gave
  * @param lastRow null before the first row
+ * @param tail only in incrementing mode
  */
-public record Trail(@Nullable Lineage lineage, @Nullable LastRow lastRow) {
-    public static final Trail NONE = new Trail(null, null);
+public record Trail(
+        @Nullable Lineage lineage,
+        @Nullable LastRow lastRow,
+        @Nullable Tail tail) {
+    public static final Trail NONE = of(null);
 
     /**
      * @param key as {@link SourceRow#key} spells it
      * @param content a hash of its document
-     * @param alone whether no other row had its version
      */
-    public record LastRow(String key, String version, String content, boolean alone) {
-        /** @param more whether rows that may have the same version were left to read */
-        static LastRow of(SourceRow row, boolean more) {
-            String version = Objects.requireNonNull(row.position().version());
-            boolean alone = !more && !version.equals(row.before().version());
-            return new LastRow(row.key(), version, contentOf(row), alone);
+    public record LastRow(String key, String version, String content) {
+        static LastRow of(SourceRow row) {
+            return new LastRow(row.key(), Objects.requireNonNull(row.position().version()), contentOf(row));
         }
+    }
 
-        boolean hasContentOf(SourceRow row) {
-            return content.equals(contentOf(row));
-        }
+    public static Trail of(@Nullable Lineage lineage) {
+        return new Trail(lineage, null, null);
+    }
 
-        private static String contentOf(SourceRow row) {
-            return Objects.requireNonNullElse(ContentHash.of(row.document().xml(), Map.of()), "none");
-        }
+    static String contentOf(SourceRow row) {
+        return Objects.requireNonNullElseGet(
+                ContentHash.of(row.document().xml(), Map.of()), () -> ContentHash.ofText(""));
     }
 }

@@ -47,7 +47,7 @@ public final class Versions {
     /** Versions of two columns belong to two schemes, so they are never compared. */
     static SourceVersion of(SourceColumn column, String version) {
         return new SourceVersion(
-                "column:" + column.name().toLowerCase(Locale.ROOT),
+                SourceVersion.COLUMN + column.name().toLowerCase(Locale.ROOT),
                 ordinal(version).add(BIAS).toString());
     }
 

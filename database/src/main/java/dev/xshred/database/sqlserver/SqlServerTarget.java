@@ -137,9 +137,8 @@ final class SqlServerTarget implements TargetDialect {
     }
 
     @Override
-    public void lockDefinitions(Connection connection) throws SQLException {
-        try (Statement statement = connection.createStatement();
-                ResultSet result = statement.executeQuery(LOCK_DEFINITIONS)) {
+    public void lockDefinitions(Statement statement) throws SQLException {
+        try (ResultSet result = statement.executeQuery(LOCK_DEFINITIONS)) {
             if (!result.next() || result.getInt(1) < 0) {
                 throw new SQLException("another xshred is still creating tables", null, LOCK_TIMED_OUT);
             }

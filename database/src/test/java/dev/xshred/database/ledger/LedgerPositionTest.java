@@ -29,11 +29,34 @@ class LedgerPositionTest {
         assertThat(before.isOlderThan(later)).as(story).isEqualTo(!older);
     }
 
+    /** The record in the other partition has version 5, and is as above. */
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            a newer version,                  column:v, 6, 60,   , false
+            sent late by a replaced task,     column:v, 4, 45,   , true
+            a source restored from a backup,  column:v, 4, 60,   , false
+            a log that is read again,         lsn,      4, 60, 30, true
+            the same without times of commit, lsn,      4, 60,   , true
+            the log of a new server,          lsn,      4, 60, 55, false
+            """)
+    void acrossPartitionsALowerVersionIsOlderUnlessTheSourceHasGoneBack(
+            String story, String scheme, String version, int readAt, Integer committedAt, boolean older) {
+        LedgerPosition before = at(0, 1, new SourceVersion(scheme, "5"), 50, committedAt == null ? null : 40);
+        LedgerPosition later = at(1, 1, new SourceVersion(scheme, version), readAt, committedAt);
+
+        assertThat(later.isOlderThan(before)).as(story).isEqualTo(older);
+        assertThat(before.isOlderThan(later)).as(story).isEqualTo(!older);
+    }
+
     private static LedgerPosition at(long offset, String position, int readAt, Integer committedAt) {
-        var version = new SourceVersion("counter", position);
+        return at(0, offset, new SourceVersion("counter", position), readAt, committedAt);
+    }
+
+    private static LedgerPosition at(
+            int partition, long offset, SourceVersion version, int readAt, Integer committedAt) {
         return new LedgerPosition(
                 Instant.ofEpochSecond(readAt),
-                new LedgerPosition.Place("orders", 0, 0, offset),
+                new LedgerPosition.Place("orders", partition, 0, offset),
                 committedAt == null ? version : version.committedAt(Instant.ofEpochSecond(committedAt)));
     }
 }

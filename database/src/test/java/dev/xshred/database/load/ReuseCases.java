@@ -187,6 +187,47 @@ interface ReuseCases extends Cases {
     }
 
     @Test
+    default void stopsRatherThanRefillATableThatSomethingDrains() {
+        Shop shop = shop();
+        Function<String, List<Outcome.Result>> loadAndDrain = run -> {
+            List<Outcome.Result> results =
+                    shop.write(shop.file("a.xml", order(1, "x"), run).unlessLoaded());
+            database().execute("DELETE FROM orders");
+            return results;
+        };
+
+        assertThat(loadAndDrain.apply("first")).containsExactly(LOADED);
+        assertThat(loadAndDrain.apply("refill")).containsExactly(LOADED);
+        assertThatThrownBy(() -> loadAndDrain.apply("third")).hasMessageContaining("emptied a second time");
+    }
+
+    @Test
+    default void refillsEveryPipelineThatHadADroppedTableButNoneForANewTableOfTheLedger() {
+        String other = Shop.CONTRACT.replace("@sku", "@code");
+        shop().load("a", order(1, "x", line(1, "pen")));
+        shop(other, TargetSettings.defaults("other")).load("b", order(2, "x", line(1, "pen")));
+
+        database().execute("DROP TABLE xshred_forgotten");
+        assertThat(shop().claim(Shop.PARTITION).progress().nextOffset()).isOne();
+
+        database().execute("DROP TABLE line");
+        shop().loader().start();
+        assertThat(shop(other, TargetSettings.defaults("other"))
+                        .claim(Shop.PARTITION)
+                        .progress()
+                        .nextOffset())
+                .isZero();
+    }
+
+    @Test
+    default void loadsEverythingAgainOnceADroppedColumnIsAddedAnew() {
+        shop().load("a", order(1, "x"));
+        database().execute("ALTER TABLE orders DROP COLUMN note");
+
+        assertThat(shop().claim(Shop.PARTITION).progress().nextOffset()).isZero();
+    }
+
+    @Test
     default void keepsItsOffsetsWhenItsOwnDeletesEmptyTheTables() {
         Shop shop = shopThatDeletes();
         shop.load("a", order(1, "x"));
@@ -216,11 +257,14 @@ interface ReuseCases extends Cases {
         Shop shop = shopThatDeletes();
         shop.write(shop.next("a", order(1, "secret")), shop.next("b", order(2, "x")));
         shop.loader().forget(Erasure.By.SOURCE_KEY, "a");
-        Function<String, Incoming> later =
-                xml -> shop.next(shop.upsert("a", Xml.of(xml), null, Shop.START.plusSeconds(1)));
+        Function<String, Incoming> later = xml ->
+                shop.next(shop.upsert("a", Xml.of(xml), null, Instant.now().plusSeconds(1)));
 
         assertThat(shop.write(shop.at(0, "a", order(1, "secret")), shop.at(1, "b", order(2, "x"))))
                 .containsExactly(SKIPPED, LOADED);
+        assertThat(shop.write(
+                        shop.next(shop.upsert("a", Xml.of(order(1, "lagging")), null, Shop.START.plusSeconds(9)))))
+                .containsExactly(SKIPPED);
         assertThat(shop.ledger()).containsExactly("b|loaded");
 
         assertThat(shop.write(later.apply("<broken"), shop.at(0, "a", order(1, "secret"))))

@@ -88,7 +88,8 @@ class PostgresReseedTest {
     @ValueSource(
             strings = {
                 "VACUUM FULL docs",
-                "UPDATE docs SET doc = 'no new version' WHERE id = 3",
+                "UPDATE docs SET doc = 'no new version' WHERE id > 1",
+                "DELETE FROM docs WHERE id > 1; UPDATE docs SET doc = 'no new version'",
                 "ALTER TABLE docs ADD note text",
                 "SELECT setval('docs_version_seq', 100)"
             })
@@ -125,6 +126,111 @@ class PostgresReseedTest {
     }
 
     @Test
+    void aRewriteIsNoBreakIfTheLastRowHasMerelyChanged() throws SQLException {
+        createAndRead("bigserial");
+
+        database.execute("VACUUM FULL docs", "UPDATE docs SET version = DEFAULT WHERE id = 3");
+
+        assertThat(read()).containsExactly("3");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 10})
+    void aRunningPollerNoticesARefillBetweenTwoRunsWhetherOrNotItsKeysAreNew(int shift) throws SQLException {
+        createAndRead("bigserial");
+
+        try (Poller poller = Poller.open(database.settings(), spec, position, trail)) {
+            assertThat(read(poller)).isEmpty();
+            database.execute(refill(shift + 1, shift + 4));
+            assertThat(read(poller)).hasSize(4);
+        }
+    }
+
+    @Test
+    void eachOfSeveralTasksNoticesARefill() throws SQLException {
+        database.execute("CREATE TABLE docs (id int PRIMARY KEY, doc text, version bigserial)");
+        int read = 0;
+        for (int share = 0; share < 4; share++) {
+            spec = incrementing("docs").with(new SourceSpec.Selection(null, null, Long.MAX_VALUE, share, 4));
+            position = Position.START;
+            trail = Trail.NONE;
+            database.execute(refill(1, 100));
+            assertThat(read()).isNotEmpty();
+            database.execute(refill(1001, 1110));
+            read += read().size();
+        }
+
+        assertThat(read).isEqualTo(110);
+    }
+
+    private static String refill(int firstKey, int lastKey) {
+        return "DELETE FROM docs; SELECT setval('docs_version_seq', 1, false);"
+                + " INSERT INTO docs (id, doc) SELECT n, 'new' FROM generate_series(" + firstKey + ", " + lastKey
+                + ") n";
+    }
+
+    @Test
+    void aComputedVersionMayFall() throws SQLException {
+        createAndRead("bigserial");
+        database.execute(
+                "CREATE TABLE note (id int, version bigint DEFAULT nextval('docs_version_seq'))",
+                "INSERT INTO docs SELECT n, 'x' FROM generate_series(4, 9) n",
+                "INSERT INTO note VALUES (2)");
+        spec = SourceSpec.query(
+                        "SELECT id, doc, GREATEST(d.version, n.version) AS version FROM docs d LEFT JOIN note n USING (id)",
+                        List.of("id"),
+                        "doc")
+                .with(spec.versioning());
+        assertThat(read()).contains("2");
+
+        database.execute("DELETE FROM note", "INSERT INTO docs VALUES (10, 'x')");
+
+        assertThat(read()).containsExactly("10");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "(SELECT region FROM branch LIMIT 1)",
+                "(SELECT id FROM branch LIMIT 1)",
+                "string_agg(d.doc, '}')"
+            })
+    void aViewsOtherColumnsDoNotPassForItsVersion(String other) {
+        database.execute(
+                "CREATE TABLE branch (id serial, region text)",
+                "CREATE TABLE docs (id int PRIMARY KEY, doc text, version bigserial)",
+                "ALTER SEQUENCE docs_version_seq CACHE 20",
+                "CREATE VIEW shown AS SELECT version, id, doc, " + other + " AS \"a {b\" FROM docs d GROUP BY id");
+        spec = incrementing("shown");
+
+        assertThatThrownBy(this::read).hasMessageContaining("ALTER SEQUENCE docs_version_seq CACHE 1");
+    }
+
+    @Test
+    void aViewThatIsPointedAtAnotherTableIsReadAgain() throws SQLException {
+        createAndRead("bigserial");
+        database.execute(
+                "CREATE VIEW shown AS SELECT * FROM docs",
+                "CREATE TABLE green (id int PRIMARY KEY, doc text, version bigserial)",
+                "INSERT INTO green VALUES (7, 'x')");
+
+        try (Poller poller = Poller.open(database.settings(), incrementing("shown"), position, trail)) {
+            assertThat(read(poller)).isEmpty();
+            database.execute("CREATE OR REPLACE VIEW shown AS SELECT * FROM green");
+            assertThat(read(poller)).containsExactly("7");
+        }
+    }
+
+    @Test
+    void refusesAMaterializedView() throws SQLException {
+        createAndRead("bigserial");
+        database.execute("CREATE MATERIALIZED VIEW copied AS SELECT * FROM docs");
+        spec = incrementing("copied");
+
+        assertThatThrownBy(this::read).hasMessageContaining("materialized view");
+    }
+
+    @Test
     void aCounterBehindTheColumnStopsThePollerAtTheStart() throws SQLException {
         createAndRead("bigserial");
         database.execute("SELECT setval('docs_version_seq', 1)", "INSERT INTO docs VALUES (4, 'x')");
@@ -136,16 +242,13 @@ class PostgresReseedTest {
     }
 
     @Test
-    void aCounterThatCannotBeWatchedShowsAReseedOnceItCatchesUp() throws SQLException {
+    void aCounterThatCannotBeWatchedShowsAReseedByTheVersionsThatItIssuesAgain() throws SQLException {
         database.execute("CREATE SEQUENCE s");
         createAndRead("bigint DEFAULT nextval('s') + 1000");
 
-        try (Poller poller = Poller.open(database.settings(), spec, position, trail)) {
-            database.execute("SELECT setval('s', 1)", "INSERT INTO docs VALUES (4, 'x')");
-            assertThat(read(poller)).isEmpty();
-            database.execute("INSERT INTO docs VALUES (5, 'x'), (6, 'x')");
-            assertThat(read(poller)).contains("4", "5", "6");
-        }
+        database.execute("SELECT setval('s', 1)", "INSERT INTO docs VALUES (4, 'x')");
+
+        assertThat(read()).contains("4");
     }
 
     @Test
