@@ -32,6 +32,7 @@ public final class Notation {
     private final TimeReader times;
     private final List<DateTimeFormatter> formats;
     private final @Nullable ZoneId zone;
+    private final ZoneNames zoneNames;
 
     /**
      * @param formats patterns that {@link #checkFormat} accepts
@@ -45,6 +46,7 @@ public final class Notation {
                 .map(pattern -> formatter(pattern, locale == null ? Locale.ENGLISH : locale))
                 .toList();
         this.zone = zone;
+        this.zoneNames = new ZoneNames(formats.isEmpty() ? null : zone, locale == null ? Locale.ENGLISH : locale);
     }
 
     /** Throws {@link IllegalArgumentException} unless the pattern reads back all that it writes. */
@@ -116,7 +118,7 @@ public final class Notation {
         return zone;
     }
 
-    private static @Nullable Temporal formatted(String text, DateTimeFormatter format) {
+    private @Nullable Temporal formatted(String text, DateTimeFormatter format) {
         ParsePosition position = new ParsePosition(0);
         if (format.parseUnresolved(text, position) == null || position.getIndex() < text.length()) {
             return null;
@@ -131,8 +133,14 @@ public final class Notation {
         LocalTime time = parsed.query(TemporalQueries.localTime());
         ZoneOffset offset = parsed.query(TemporalQueries.offset());
         ZoneId named = offset != null ? offset : parsed.query(TemporalQueries.zoneId());
+        if (named != null && !(named instanceof ZoneOffset)) {
+            named = zoneNames.meant(text, named, date);
+        }
         if (date == null) {
-            return time == null || offset == null ? time : time.atOffset(offset);
+            if (named != null && !(named instanceof ZoneOffset)) {
+                throw InvalidValue.ambiguous("without a date, its zone has no one offset", text);
+            }
+            return (time != null && named instanceof ZoneOffset fixed) ? time.atOffset(fixed) : time;
         }
         if (named != null) {
             return Times.inZone(time == null ? date.atStartOfDay() : date.atTime(time), named);

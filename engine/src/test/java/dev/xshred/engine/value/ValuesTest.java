@@ -129,6 +129,24 @@ class ValuesTest {
             timestamp(7) | | 2024-03-05T10:00:00.1234567 | 2024-03-05T10:00:00.1234567
             timestamp(3) | `round`:true | 2024-12-31T23:59:59.9995 | 2025-01-01T00:00:00
             timestamp | `formats`:`d.M.yyyy H:mm XXX` | 3.4.2024 9:00 +02:00 | 2024-04-03T07:00:00
+            timestamptz | `formats`:`d MMM yyyy HH:mm z` | 1 Aug 2019 16:15 EST | 2019-08-01T16:15:00-05:00
+            timestamptz | `formats`:`d MMM yyyy HH:mm z` | 6 Feb 2020 16:15 PDT | 2020-02-06T16:15:00-07:00
+            timestamptz | `formats`:`d MMM yyyy HH:mm z` | 3 Nov 2019 01:30 EST | 2019-11-03T01:30:00-05:00
+            timestamptz | `formats`:`d MMM yyyy HH:mm z` | 1 Aug 2019 16:15 CET | 2019-08-01T16:15:00+01:00
+            timestamptz | `formats`:`d MMM yyyy HH:mm z` | 1 Aug 2019 16:15 GMT | 2019-08-01T16:15:00Z
+            timestamptz | `formats`:`d MMM yyyy HH:mm z` | 1 Aug 2019 16:15 Z   | 2019-08-01T16:15:00Z
+            timestamptz | `formats`:`d MMM yyyy HH:mm z` | 1 Aug 2019 16:15 GMT+02:00 | 2019-08-01T16:15:00+02:00
+            timestamptz | `formats`:`d MMM yyyy HH:mm z` | 1 Aug 2019 16:15 BST | !ambiguous
+            timestamptz | `formats`:`d MMM yyyy HH:mm z` | 1 Aug 2019 16:15 IST | !ambiguous
+            timestamptz | `formats`:`d MMM yyyy HH:mm zzzz` | 1 Aug 2019 16:15 Eastern Standard Time | !ambiguous
+            timestamptz | `formats`:`d MMM yyyy HH:mm VV` | 1 Aug 2019 16:15 Europe/Oslo | 2019-08-01T16:15:00+02:00
+            timestamptz | `formats`:`d MMM yyyy HH:mm z`,`zone`:`Europe/London` | 1 Aug 2019 16:15 BST | 2019-08-01T16:15:00+01:00
+            timestamptz | `formats`:`d MMM yyyy HH:mm z`,`zone`:`Europe/London` | 1 Jan 2019 16:15 BST | !invalid
+            timestamptz | `formats`:`d MMM yyyy HH:mm z`,`zone`:`America/Chicago` | 1 Aug 2019 16:15 CST | 2019-08-01T16:15:00-06:00
+            timestamptz | `formats`:`d MMM yyyy HH:mm z`,`zone`:`Asia/Kolkata` | 1 Aug 2019 16:15 IST | 2019-08-01T16:15:00+05:30
+            timestamptz | `formats`:`d MMM yyyy HH:mm z`,`zone`:`+03:00` | 1 Aug 2019 16:15 GMT | 2019-08-01T16:15:00Z
+            time        | `formats`:`HH:mm z`  | 16:15 EST         | 21:15:00
+            time        | `formats`:`HH:mm VV` | 16:15 Europe/Oslo | !ambiguous
             timestamptz | | 2024-03-05T10:00:00+02:00 | 2024-03-05T10:00:00+02:00
             timestamptz | | 2024-03-05T10:00:00       | !ambiguous
             timestamptz | `zone`:`Europe/Berlin` | 2024-07-05T10:00:00 | 2024-07-05T10:00:00+02:00

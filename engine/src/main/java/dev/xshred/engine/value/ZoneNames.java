@@ -1,0 +1,111 @@
+package dev.xshred.engine.value;
+
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.zone.ZoneRules;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TimeZone;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the name of a zone in a text means. Java's parser takes a name for any region that ever used it, and then applies
+ * that region's summer time: it reads BST as Bougainville's, and EST in August as EDT.
+ */
+final class ZoneNames {
+    private static final Pattern WITH_OFFSET = Pattern.compile("(?i)(GMT|UTC?)[+-]\\d");
+    private static final Pattern NO_LETTERS = Pattern.compile("\\P{L}+");
+
+    /** Hours from UTC. Those with several meanings in wide use, such as BST, CST and IST, are left out. */
+    private static final Map<String, Integer> KNOWN = Map.ofEntries(
+            Map.entry("UT", 0),
+            Map.entry("UTC", 0),
+            Map.entry("GMT", 0),
+            Map.entry("WET", 0),
+            Map.entry("WEST", 1),
+            Map.entry("CET", 1),
+            Map.entry("CEST", 2),
+            Map.entry("EET", 2),
+            Map.entry("EEST", 3),
+            Map.entry("EST", -5),
+            Map.entry("EDT", -4),
+            Map.entry("CDT", -5),
+            Map.entry("MST", -7),
+            Map.entry("MDT", -6),
+            Map.entry("PST", -8),
+            Map.entry("PDT", -7),
+            Map.entry("JST", 9),
+            Map.entry("AEST", 10),
+            Map.entry("AEDT", 11),
+            Map.entry("NZST", 12),
+            Map.entry("NZDT", 13));
+
+    private final @Nullable ZoneId own;
+
+    /** The names of the contract's zone, each with whether it is that of summer time. */
+    private final Map<String, Boolean> ownNames = new HashMap<>();
+
+    ZoneNames(@Nullable ZoneId own, Locale locale) {
+        this.own = own;
+        if (own != null) {
+            TimeZone zone = TimeZone.getTimeZone(own);
+            for (int style : new int[] {TimeZone.SHORT, TimeZone.LONG}) {
+                ownNames.put(words(zone.getDisplayName(true, style, locale)), true);
+                ownNames.put(words(zone.getDisplayName(false, style, locale)), false);
+            }
+            // Java calls a zone that has no name GMT+03:00.
+            ownNames.remove(" GMT ");
+        }
+    }
+
+    /**
+     * @param parsed what Java made of the name
+     * @param day null for a time of day alone
+     * @throws InvalidValue if the name has several meanings
+     */
+    ZoneId meant(String text, ZoneId parsed, @Nullable LocalDate day) {
+        boolean isRegion = parsed.getId().contains("/")
+                && text.toUpperCase(Locale.ROOT).contains(parsed.getId().toUpperCase(Locale.ROOT));
+        if (isRegion
+                || (parsed.getRules().isFixedOffset()
+                        && WITH_OFFSET.matcher(text).find())) {
+            return parsed.normalized();
+        }
+        String words = words(text);
+        for (Map.Entry<String, Boolean> name : ownNames.entrySet()) {
+            if (own != null && day != null && words.contains(name.getKey())) {
+                return offsetOf(own.getRules(), day, name.getValue(), text);
+            }
+        }
+        return KNOWN.entrySet().stream()
+                .filter(name -> words.contains(" " + name.getKey() + " "))
+                .map(name -> ZoneOffset.ofHours(name.getValue()))
+                .reduce((one, another) -> {
+                    throw ambiguous(text);
+                })
+                .orElseThrow(() -> ambiguous(text));
+    }
+
+    /** Summer time is whatever the clocks showed, so it has a meaning only on a day that had it. */
+    private static ZoneOffset offsetOf(ZoneRules rules, LocalDate day, boolean summer, String text) {
+        for (LocalDate midnight : new LocalDate[] {day, day.plusDays(1)}) {
+            var moment = midnight.atStartOfDay().toInstant(rules.getOffset(midnight.atStartOfDay()));
+            if (!summer || rules.isDaylightSavings(moment)) {
+                return summer ? rules.getOffset(moment) : rules.getStandardOffset(moment);
+            }
+        }
+        throw InvalidValue.invalid("it names summer time on a day without it", text);
+    }
+
+    private static InvalidValue ambiguous(String text) {
+        return InvalidValue.ambiguous(
+                "the name of its zone may mean several; name the \"zone\", such as Europe/London", text);
+    }
+
+    private static String words(String text) {
+        return NO_LETTERS.matcher(" " + text.toUpperCase(Locale.ROOT) + " ").replaceAll(" ");
+    }
+}
