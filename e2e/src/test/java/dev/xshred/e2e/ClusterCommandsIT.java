@@ -60,7 +60,7 @@ class ClusterCommandsIT {
         pipeline.withContract(withOneMoreColumn());
         assertThat(xshred("replay", pipeline).err()).contains("Run xshred deploy first");
         assertThat(xshred("deploy", pipeline).out()).contains("-source: unchanged", "-sink: updated");
-        assertThat(xshred("status", pipeline).out()).contains("58 of the loaded have no rows under this contract");
+        assertThat(xshred("status", pipeline).out()).contains("58 of the loaded were written under another contract");
         assertThat(xshred("replay", pipeline).out()).contains("from the start");
         pipeline.eventually(() -> assertThat(pipeline.target().query("SELECT COUNT(product_code) FROM application"))
                 .containsExactly("58"));

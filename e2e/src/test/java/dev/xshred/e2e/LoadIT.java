@@ -73,6 +73,25 @@ class LoadIT {
         assertThat(recordsInTopic(pipeline)).isBetween(1L, 2L * CHANGING);
     }
 
+    @Test
+    void aPipelinesFileDrivesTheLoadAndItsMarkOutlastsAnotherDeploy() throws Exception {
+        TestPipeline pipeline = pipelines.create(Pipelines.creditContract());
+        pipeline.write(1, 10, id -> APPLICATIONS.document(id, 0));
+
+        Run load = xshred("load", "-f", pipeline.file());
+        assertThat(load.out())
+                .as(load.err())
+                .contains(
+                        "10 loaded",
+                        "mark is "
+                                + pipeline.source()
+                                        .query("SELECT MAX(version) FROM documents")
+                                        .get(0) + "@");
+        assertThat(xshred("deploy", pipeline.file(), "--from-mark").out()).contains("-source: created");
+
+        assertThat(xshred("deploy", pipeline.file()).out()).contains("-source: unchanged");
+    }
+
     /** Updates old rows and inserts new ones, in transactions of several statements. */
     private static Void write(TestPipeline pipeline, AtomicBoolean writing, AtomicInteger commits) throws SQLException {
         try (var table = pipeline.openSourceTable()) {

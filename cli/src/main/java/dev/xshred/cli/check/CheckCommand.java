@@ -39,7 +39,7 @@ public final class CheckCommand implements Callable<Integer> {
     private final Terminal terminal;
 
     @Mixin
-    private PipelineDefaults defaults = new PipelineDefaults();
+    private PipelineDefaults defaults;
 
     @Mixin
     private ContractOptions options = new ContractOptions();
@@ -75,6 +75,7 @@ public final class CheckCommand implements Callable<Integer> {
 
     CheckCommand(Terminal terminal) {
         this.terminal = terminal;
+        this.defaults = new PipelineDefaults(terminal);
         this.files = new FileOptions(terminal);
         this.source = new SourceOptions(terminal);
         this.target = new TargetOptions(terminal);

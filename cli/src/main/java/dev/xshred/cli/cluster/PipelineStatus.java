@@ -104,7 +104,7 @@ record PipelineStatus(
         if (documents.outdated() > 0) {
             out.println(
                     "  " + count(documents.outdated())
-                            + " of the loaded have no rows under this contract yet. Run replay and, for any that remain, verify --repair.");
+                            + " of the loaded were written under another contract, or lost their rows. Run replay and, for any that remain, verify --repair.");
         }
         if (!documents.reasons().isEmpty()) {
             var table = new TextTable("rejected", "reason", "table", "column");

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,7 +36,7 @@ public final class DdlCommand implements Callable<Integer> {
     private final Terminal terminal;
 
     @Mixin
-    private PipelineDefaults defaults = new PipelineDefaults();
+    private PipelineDefaults defaults;
 
     @Mixin
     private ContractOptions options = new ContractOptions();
@@ -54,6 +55,7 @@ public final class DdlCommand implements Callable<Integer> {
 
     DdlCommand(Terminal terminal) {
         this.terminal = terminal;
+        this.defaults = new PipelineDefaults(terminal);
         this.target = new TargetOptions(terminal);
     }
 
@@ -98,12 +100,12 @@ public final class DdlCommand implements Callable<Integer> {
                     .filter(mismatch -> !mismatch.isError() && mismatch.column() != null)
                     .toList();
             print(narrow.stream().map(Mismatch::toString).toList(), "-- ");
-            if (plan.statements().isEmpty() && grants.isEmpty() && narrow.isEmpty()) {
-                terminal.out().println("-- Nothing is missing.");
-            }
             List<Mismatch> unmended = plan.mismatchesBeyondRights().stream()
                     .filter(Mismatch::isError)
                     .toList();
+            if (Stream.of(plan.statements(), grants, narrow, unmended).allMatch(List::isEmpty)) {
+                terminal.out().println("-- Nothing is missing.");
+            }
             unmended.forEach(mismatch -> terminal.err().println("xshred ddl: this script does not mend " + mismatch));
             return unmended.isEmpty() ? ExitStatus.OK : ExitStatus.REJECTED_OR_DIFFERENT;
         }

@@ -10,8 +10,11 @@ import dev.xshred.cli.input.LimitOptions;
 import dev.xshred.cli.input.ProgressLine;
 import dev.xshred.cli.input.SourceOptions;
 import dev.xshred.cli.input.WorkOptions;
+import dev.xshred.cli.pipeline.PipelineDefaults;
+import dev.xshred.database.ConnectionSettings;
 import dev.xshred.database.source.SourceSpec;
 import dev.xshred.engine.contract.Contract;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -34,6 +37,9 @@ import tools.jackson.databind.json.JsonMapper;
         })
 public final class LoadCommand implements Callable<Integer> {
     private final Terminal terminal;
+
+    @Mixin
+    private PipelineDefaults defaults;
 
     @Mixin
     private ContractOptions mapping = new ContractOptions();
@@ -79,13 +85,15 @@ public final class LoadCommand implements Callable<Integer> {
 
     LoadCommand(Terminal terminal) {
         this.terminal = terminal;
+        this.defaults = new PipelineDefaults(terminal);
         this.target = new TargetOptions(terminal);
         this.files = new FileOptions(terminal);
         this.source = new SourceOptions(terminal);
     }
 
     @Override
-    public Integer call() throws InterruptedException {
+    public Integer call() throws IOException, InterruptedException {
+        defaults.apply(target);
         LoadPlan plan = plan();
         if (dryRun) {
             show(plan.describe());
@@ -117,16 +125,17 @@ public final class LoadCommand implements Callable<Integer> {
     }
 
     private LoadPlan.From from(Contract contract) {
-        SourceSpec.Versioning versioning = mark.versioning();
-        if (source.isChosen(files, target)) {
+        if ((defaults.hasSource() && !files.isGiven()) || source.isChosen(files, target)) {
+            ConnectionSettings connection = defaults.source(source, target);
+            SourceSpec.Versioning versioning = mark.versioning();
             SourceSpec spec = source.spec(contract, limits.limits());
             if (versioning != null && spec.selection().shares() > 1) {
                 throw new CommandException("a mark speaks for all keys. Load the shards without --mode, then run once"
                         + " more with --mode and without shards: that run skips what is loaded.");
             }
-            return new LoadPlan.Table(source.connection(target), spec, versioning);
+            return new LoadPlan.Table(connection, spec, versioning);
         }
-        if (versioning != null) {
+        if (mark.versioning() != null) {
             throw new CommandException("files have no mark. --mode goes with --source.");
         }
         if (!contract.sourceColumns().isEmpty()) {

@@ -99,7 +99,7 @@ public final class VerifyCommand implements Callable<Integer> {
     }
 
     private Tally verifyTable(PipelineOptions.Chosen chosen, Function<Input, Incoming> shred) {
-        ConnectionSettings connection = pipeline.source(source);
+        ConnectionSettings connection = pipeline.source(source, pipeline.target());
         SourceSpec spec = source.spec(chosen.contract(), chosen.limits());
         try (Poller finder = Poller.open(connection, spec, Position.START)) {
             Verifier.Rereader rereader = (keys, pages) -> {

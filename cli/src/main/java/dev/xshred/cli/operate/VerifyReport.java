@@ -115,9 +115,9 @@ final class VerifyReport implements Verifier.Listener, AutoCloseable {
         note("Past a limit of this run", tally.of(Verdict.UNCHECKED), "raise it with a --max option");
         note("Still changing", tally.of(Verdict.CHANGING), "verify again when they are quiet");
         note(
-                "Right, but not booked under this contract",
+                "Right, but not in the ledger under this contract",
                 tally.of(Verdict.UNBOOKED),
-                options.repair() ? "now booked" : "--repair books them");
+                options.repair() ? "now they are" : "--repair enters them");
         note(
                 "In " + rootTable + ", but in neither the source nor the ledger",
                 tally.strays().count(),

@@ -1,5 +1,7 @@
 package dev.xshred.cli.pipeline;
 
+import static dev.xshred.database.source.SourceSpec.VERSION_AFTER;
+
 import dev.xshred.cli.CommandException;
 import dev.xshred.cli.Waiting;
 import dev.xshred.cli.connect.ConnectClient;
@@ -7,6 +9,7 @@ import dev.xshred.cli.connect.ConnectOptions;
 import dev.xshred.cli.connect.ConnectorConfig;
 import dev.xshred.cli.connect.ConnectorStatus;
 import dev.xshred.cli.connect.Validation;
+import dev.xshred.database.source.Mark;
 import dev.xshred.engine.syntax.Nearest;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -40,13 +43,27 @@ public record Deployment(ConnectClient connect, Pipeline pipeline, Duration time
 
     /** Has a worker check both connectors, and only then creates or updates them. */
     public Map<String, Outcome> apply() {
-        List<ConnectorConfig> connectors = Connectors.of(pipeline);
+        List<ConnectorConfig> connectors =
+                Connectors.of(pipeline).stream().map(this::withPendingMark).toList();
         validate(connectors);
         Map<String, Outcome> outcomes = new LinkedHashMap<>();
         for (ConnectorConfig connector : connectors) {
             outcomes.put(connector.name(), put(connector));
         }
         return outcomes;
+    }
+
+    /** A source that began at a load's mark has only that to go by, until it has sent a record. */
+    private ConnectorConfig withPendingMark(ConnectorConfig connector) {
+        Map<String, String> deployed = connect.config(connector.name()).orElse(Map.of());
+        String mark = deployed.get(VERSION_AFTER);
+        return (mark != null
+                        && Mark.parse(mark).lineage() != null
+                        && !connector.config().containsKey(VERSION_AFTER)
+                        && SourceMark.sourceOf(deployed).equals(SourceMark.sourceOf(connector.config()))
+                        && connect.offsets(connector.name()).isEmpty())
+                ? connector.with(VERSION_AFTER, mark)
+                : connector;
     }
 
     /** The connectors that are deployed for other databases than the pipeline's, a sentence each. */

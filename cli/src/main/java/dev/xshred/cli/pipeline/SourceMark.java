@@ -47,7 +47,7 @@ public final class SourceMark {
         return sourceOf(settings);
     }
 
-    private static String sourceOf(Map<String, ? extends @Nullable String> settings) {
+    static String sourceOf(Map<String, ? extends @Nullable String> settings) {
         return IDENTITY.stream()
                 .map(name -> name + "=" + tidy(name, Objects.requireNonNullElse(settings.get(name), "")))
                 .filter(setting -> setting.indexOf('=') < setting.length() - 1)

@@ -104,12 +104,12 @@ public final class LedgerTables {
             2,
             List.of(PIPELINE, required("key_hash", ColumnType.text(36)), FORMAT_COLUMN, required("read_at", MOMENT)));
 
-    static final Table CHILD_TABLES = table(
-            "xshred_child_tables",
+    static final Table PIPELINE_TABLES = table(
+            "xshred_tables",
             2,
             List.of(PIPELINE, required("table_name", TABLE_NAME), FORMAT_COLUMN, required("root_table", TABLE_NAME)));
 
-    public static final List<Table> ALL = List.of(DOCUMENTS, FINDINGS, OFFSETS, MARKS, FORGOTTEN, CHILD_TABLES);
+    public static final List<Table> ALL = List.of(DOCUMENTS, FINDINGS, OFFSETS, MARKS, FORGOTTEN, PIPELINE_TABLES);
 
     private LedgerTables() {}
 

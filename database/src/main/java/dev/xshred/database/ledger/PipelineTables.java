@@ -8,29 +8,35 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** Which pipelines fill which tables below their root, in the connection's open transaction. */
-public final class ChildTables {
-    public record Use(String pipeline, String table, String rootTable) {}
+/** Which pipelines fill which tables, in the connection's open transaction. */
+public final class PipelineTables {
+    public record Use(String pipeline, String table, String rootTable) {
+        public boolean isRoot() {
+            return table.equals(rootTable);
+        }
+    }
 
     private final TargetConnection database;
     private final BoundTable table;
     private final String documents;
     private final String pipeline;
 
-    public ChildTables(TargetConnection database, StoredSchema ledger, String pipeline) {
+    public PipelineTables(TargetConnection database, StoredSchema ledger, String pipeline) {
         this.database = database;
-        this.table = BoundTable.of(LedgerTables.CHILD_TABLES, ledger, database.dialect());
+        this.table = BoundTable.of(LedgerTables.PIPELINE_TABLES, ledger, database.dialect());
         this.documents = BoundTable.of(LedgerTables.DOCUMENTS, ledger, database.dialect())
                 .sql();
         this.pipeline = pipeline;
     }
 
     /** Takes the place of the pipeline's earlier list. */
-    public void record(String root, List<String> names) throws SQLException {
+    public void record(String root, List<String> children) throws SQLException {
+        List<String> names = Stream.concat(Stream.of(root), children.stream()).toList();
         Set<Use> wanted =
                 names.stream().map(name -> new Use(pipeline, name, root)).collect(Collectors.toSet());
-        if (!Set.copyOf(read("c.pipeline = ?", StoredText.escape(pipeline))).equals(wanted)) {
+        if (!Set.copyOf(own()).equals(wanted)) {
             database.update("DELETE FROM " + table.sql() + " WHERE pipeline = ?", StoredText.escape(pipeline));
             database.copy(
                     table.sql(),
@@ -39,6 +45,10 @@ public final class ChildTables {
                             .map(name -> StoredText.row(pipeline, name, LedgerTables.FORMAT, root))
                             .toList());
         }
+    }
+
+    public List<Use> own() throws SQLException {
+        return read("c.pipeline = ?", StoredText.escape(pipeline));
     }
 
     /** Those of the other pipelines that have documents. */

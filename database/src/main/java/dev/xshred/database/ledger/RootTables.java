@@ -39,6 +39,12 @@ public final class RootTables {
         return found.stream().findFirst();
     }
 
+    /** Has the entries of every pipeline follow a table to its new name. */
+    public void rename(String from, String to) throws SQLException {
+        database.update(
+                "UPDATE " + documents + " SET root_table = ? WHERE root_table = ?", escaped(Stream.of(to, from)));
+    }
+
     /** Whether any document counts as loaded into the table. */
     public boolean vouchesFor(String rootTable) throws SQLException {
         return database.exists(

@@ -1,6 +1,7 @@
 package dev.xshred.database.load;
 
 import dev.xshred.database.ledger.Entry;
+import dev.xshred.database.ledger.Status;
 import dev.xshred.database.ledger.StoredText;
 import dev.xshred.engine.rows.Finding;
 import dev.xshred.engine.rows.Row;
@@ -196,6 +197,9 @@ final class Ownership {
         String holder = document == null ? "no document of " + rootTable : "document " + document;
         if (owner != null) {
             holder += " (source key " + owner.sourceKey() + " of pipeline " + owner.pipeline() + ")";
+            if (owner.seen().status() == Status.REJECTED) {
+                holder += ", the last good version of a row that is rejected now; mend or forget that one";
+            }
         } else if (document != null) {
             holder += " (not in the ledger)";
         }

@@ -1,8 +1,8 @@
 package dev.xshred.database.load;
 
 import dev.xshred.database.SetupException;
-import dev.xshred.database.ledger.ChildTables;
 import dev.xshred.database.ledger.Offsets;
+import dev.xshred.database.ledger.PipelineTables;
 import dev.xshred.database.ledger.RootTables;
 import dev.xshred.database.schema.StoredSchema;
 import dev.xshred.database.schema.TargetConnection;
@@ -45,7 +45,7 @@ final class Refill {
                 .map(table ->
                         after.schema().table(table.name()).orElseThrow().name().toString())
                 .toList();
-        for (ChildTables.Use use : new ChildTables(database, after.ledger(), pipeline).all()) {
+        for (PipelineTables.Use use : new PipelineTables(database, after.ledger(), pipeline).all()) {
             if (created.contains(use.table())) {
                 rewind(database, after.ledger(), roots.outdateOfPipeline(root, use.pipeline()), DROPPED);
             }

@@ -1,7 +1,5 @@
 package dev.xshred.database.load;
 
-import dev.xshred.database.SetupException;
-import dev.xshred.database.ledger.ChildTables;
 import dev.xshred.database.ledger.Claim;
 import dev.xshred.database.ledger.Forgotten;
 import dev.xshred.database.ledger.Ledger;
@@ -9,7 +7,6 @@ import dev.xshred.database.ledger.Marks;
 import dev.xshred.database.ledger.Offsets;
 import dev.xshred.database.ledger.Partition;
 import dev.xshred.database.ledger.PartitionProgress;
-import dev.xshred.database.ledger.RootTables;
 import dev.xshred.database.schema.StoredSchema;
 import dev.xshred.database.schema.StoredTable;
 import dev.xshred.database.schema.TargetConnection;
@@ -40,7 +37,7 @@ final class Session {
     private final Ledger ledger;
     private final Offsets offsets;
     private final Marks marks;
-    private final RootTables roots;
+    private final TableClaims claims;
     private final Forgotten forgotten;
     private final Refill refill;
     private final StoredSchema ledgerSchema;
@@ -56,7 +53,7 @@ final class Session {
         this.ledger = new Ledger(database, plan.ledger(), settings.pipeline());
         this.offsets = new Offsets(database, plan.ledger(), settings.pipeline());
         this.marks = new Marks(database, plan.ledger(), settings.pipeline());
-        this.roots = new RootTables(database, plan.ledger());
+        this.claims = new TableClaims(database, plan.ledger(), tables, settings.pipeline());
         this.forgotten = new Forgotten(database, plan.ledger(), settings.pipeline());
         this.refill = refill;
         this.ledgerSchema = plan.ledger();
@@ -68,32 +65,9 @@ final class Session {
                 settings.deletes() == TargetSettings.Deletes.APPLY);
         this.stored = plan.schema().tables();
         this.typesStamp = database.target().typesStamp(database.jdbc(), stored);
-        requireOwnChildTables();
-        ChildTables children = new ChildTables(database, plan.ledger(), settings.pipeline());
-        requireNoForeignChildRows(children);
-        children.record(tables.rootName(), tables.childNames());
+        claims.claim();
         refillIfEmptied();
         database.commit();
-    }
-
-    /** Child rows that hang from another root would pass for ours wherever two keys happen to be equal. */
-    private void requireNoForeignChildRows(ChildTables children) throws SQLException {
-        for (ChildTables.Use use : children.ofOthers()) {
-            if (use.table().equals(tables.rootName())) {
-                throw sharedTable("the root table " + use.table() + " is a child table", use.pipeline());
-            }
-            if (tables.childNames().contains(use.table()) && !use.rootTable().equals(tables.rootName())) {
-                throw sharedTable(
-                        "the table " + use.table() + " is below " + use.rootTable() + ", the root table",
-                        use.pipeline());
-            }
-        }
-    }
-
-    private static SetupException sharedTable(String how, String pipeline) {
-        return new SetupException(how + " of the pipeline " + pipeline + ", whose rows would be changed or deleted;"
-                + " give one of them another table or, if that pipeline is retired, delete its entries from"
-                + " xshred_documents");
     }
 
     /** Only between transactions. */
@@ -101,13 +75,8 @@ final class Session {
         refill.ifEmptied(database, tables, ledgerSchema);
     }
 
-    /** Ownership is followed through the root table, so another pipeline's documents would pass for rows of ours. */
     void requireOwnChildTables() throws SQLException {
-        RootTables.Use use =
-                roots.ofAnother(terms.pipeline(), tables.childNames()).orElse(null);
-        if (use != null) {
-            throw sharedTable("the child table " + use.rootTable() + " is the root table", use.pipeline());
-        }
+        claims.requireOwnChildTables();
     }
 
     /**

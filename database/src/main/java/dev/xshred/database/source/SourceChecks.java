@@ -25,9 +25,23 @@ final class SourceChecks {
         SourceColumn version = table.version();
         if (version != null) {
             checkVersionType(version);
-            session.dialect().requireSightOfWriters(session.connection(), spec.mode());
-            var unused = safeOrigin(version);
+            checkSightAndOrigin(version);
         }
+    }
+
+    /** A new login lacks a grant for each, and should hear of both at once. */
+    private void checkSightAndOrigin(SourceColumn version) throws SQLException {
+        try {
+            session.dialect().requireSightOfWriters(session.connection(), spec.mode());
+        } catch (InvalidSource blind) {
+            String hazard = origin(version).hazard();
+            throw hazard == null
+                    ? blind
+                    : new InvalidSource(
+                            blind.setting(),
+                            blind.getMessage() + ". Also, the column " + version.name() + " " + hazard);
+        }
+        var unused = safeOrigin(version);
     }
 
     private void checkKeyBound(String setting, @Nullable String bound) throws SQLException {
@@ -70,11 +84,14 @@ final class SourceChecks {
     }
 
     /** Where the versions come from, unless the settings waive that. */
+    private VersionOrigin origin(SourceColumn version) throws SQLException {
+        return (!spec.versioning().validate() || version.origin() == null || version.kind() == Kind.ROWVERSION)
+                ? VersionOrigin.UNKNOWN
+                : session.dialect().versionOrigin(session.connection(), version.origin());
+    }
+
     VersionOrigin safeOrigin(SourceColumn version) throws SQLException {
-        if (!spec.versioning().validate() || version.origin() == null || version.kind() == Kind.ROWVERSION) {
-            return VersionOrigin.UNKNOWN;
-        }
-        VersionOrigin origin = session.dialect().versionOrigin(session.connection(), version.origin());
+        VersionOrigin origin = origin(version);
         if (origin.hazard() != null) {
             throw new InvalidSource(
                     SourceSpec.VERSION_COLUMN,

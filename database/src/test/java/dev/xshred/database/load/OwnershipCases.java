@@ -200,7 +200,7 @@ interface OwnershipCases extends Cases {
 
         assertThatThrownBy(() -> people().load("p", "<contact id='7' order='1'/>"))
                 .isInstanceOf(SetupException.class)
-                .hasMessageContaining("contact is a child table of the pipeline shop");
+                .hasMessageContainingAll("contact is below", "orders, the root table of the pipeline shop");
 
         database().execute("DELETE FROM xshred_documents");
         assertThat(people().load("p", "<contact id='7' order='1'/>").result())

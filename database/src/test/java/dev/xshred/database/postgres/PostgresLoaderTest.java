@@ -7,10 +7,12 @@ import static org.awaitility.Awaitility.await;
 
 import dev.xshred.database.ConnectionSettings;
 import dev.xshred.database.TestDatabase;
+import dev.xshred.database.load.Erasure;
 import dev.xshred.database.load.Incoming;
 import dev.xshred.database.load.LoaderSuite;
 import dev.xshred.database.load.Outcome;
 import dev.xshred.database.load.Shop;
+import dev.xshred.database.schema.TargetSettings;
 import dev.xshred.engine.rows.Finding;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -48,6 +50,20 @@ class PostgresLoaderTest extends LoaderSuite {
     @Override
     public int lockWaits() {
         return database.query("SELECT 1 FROM pg_locks WHERE NOT granted").size();
+    }
+
+    @Test
+    void theLedgerFollowsARootTableThatIsRenamed() {
+        shop().load("a", Shop.order(1, "x", Shop.line(1, "pen")));
+        database.execute("ALTER TABLE orders RENAME TO sales");
+        Shop renamed = shop(
+                Shop.CONTRACT.replace("\"orders\"", "\"sales\""),
+                TargetSettings.defaults("shop").with(TargetSettings.Deletes.APPLY));
+
+        assertThat(renamed.loader().forget(Erasure.By.SOURCE_KEY, "a")).contains(new Erasure(List.of("1"), 1));
+
+        assertThat(renamed.rows("sales")).isEmpty();
+        assertThat(renamed.rows("line")).isEmpty();
     }
 
     @Test

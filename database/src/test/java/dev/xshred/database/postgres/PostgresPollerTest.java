@@ -189,15 +189,16 @@ class PostgresPollerTest extends PollerSuite {
         database.execute(
                 "CREATE ROLE " + reader + " LOGIN",
                 "GRANT USAGE ON SCHEMA " + database.schema() + " TO " + reader,
-                "GRANT SELECT ON docs, docs_version_seq TO " + reader);
+                "GRANT SELECT ON docs TO " + reader);
         Connection slow = transaction();
         insert(slow, 1);
         insert(database.connection(), 2);
 
         assertThatThrownBy(() -> Poller.open(database.settingsFor(reader), spec, Position.START))
-                .hasMessageContaining("GRANT pg_read_all_stats TO " + reader);
+                .hasMessageContainingAll(
+                        "GRANT pg_read_all_stats TO " + reader, "GRANT SELECT ON SEQUENCE docs_version_seq");
 
-        database.execute("GRANT pg_read_all_stats TO " + reader);
+        database.execute("GRANT pg_read_all_stats TO " + reader, "GRANT SELECT ON docs_version_seq TO " + reader);
         try (Poller poller = Poller.open(database.settingsFor(reader), spec, Position.START)) {
             assertWaits(poller);
             database.execute("REVOKE pg_read_all_stats FROM " + reader);
