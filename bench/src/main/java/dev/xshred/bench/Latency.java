@@ -91,7 +91,9 @@ final class Latency {
 
     /** Gives the sink's offset. */
     private long reset() throws SQLException {
-        source.execute("TRUNCATE " + Database.SOURCE_TABLE);
+        // TRUNCATE would send the poller back to the start, with one record more than there are documents.
+        source.execute("DELETE FROM " + Database.SOURCE_TABLE);
+        source.execute("VACUUM " + Database.SOURCE_TABLE);
         sink.database().emptyWithLedger(contract.layout());
         return sink.database().consumed();
     }
