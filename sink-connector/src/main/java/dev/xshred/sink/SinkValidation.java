@@ -10,7 +10,6 @@ import dev.xshred.database.schema.TargetSettings;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.ContractException;
-import dev.xshred.engine.layout.Layout;
 import dev.xshred.transform.ConnectionConfig;
 import dev.xshred.transform.Converters;
 import dev.xshred.transform.ShredXml;
@@ -68,12 +67,10 @@ final class SinkValidation {
         }
         ConnectionSettings connection = config.connection();
         try (TargetConnection database = TargetConnection.open(connection)) {
-            Layout layout = config.contract().layout();
-            List<Mismatch> errors =
-                    errorsAmong(TargetPlan.read(layout, target, database).mismatches());
+            TargetPlan plan = TargetPlan.read(config.contract().layout(), target, database);
+            List<Mismatch> errors = errorsAmong(plan.mismatches());
             if (errors.isEmpty()) {
-                errors = errorsAmong(
-                        Rehearsal.of(layout, target, database).stream().toList());
+                errors = errorsAmong(Rehearsal.of(plan, database).stream().toList());
             }
             errors.forEach(error -> fail(SinkConfig.CONTRACT, error.toString()));
         } catch (SetupException e) {

@@ -122,8 +122,7 @@ public final class CheckCommand implements Callable<Integer> {
             List<Mismatch> mismatches = new ArrayList<>(new Rights(plan, contract.layout(), database).mismatches());
             mismatches.addAll(plan.mismatches());
             if (allowStart(mismatches)) {
-                Rehearsal.of(contract.layout(), target.settings(contract), database)
-                        .ifPresent(mismatches::add);
+                Rehearsal.of(plan, database).ifPresent(mismatches::add);
             }
             reporter.target(plan, mismatches);
             return allowStart(mismatches);

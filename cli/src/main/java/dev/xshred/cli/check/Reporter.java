@@ -50,9 +50,7 @@ final class Reporter {
     void target(TargetPlan plan, List<Mismatch> found) {
         List<Mismatch> mismatches =
                 found.stream().sorted(Comparator.comparing(Mismatch::severity)).toList();
-        long errors = mismatches.stream()
-                .filter(each -> each.severity() == Mismatch.Severity.ERROR)
-                .count();
+        long errors = mismatches.stream().filter(Mismatch::isError).count();
         summary.add("The target gives " + count(errors, "error") + " and "
                 + count(mismatches.size() - errors, "warning")
                 + "."

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -83,25 +84,30 @@ public final class DeployCommand implements Callable<Integer> {
             deployment.requireNoMove("For a second pipeline, give the file a \"name\". To move this one, add --move.");
         }
         Map<String, Deployment.Outcome> outcomes = deployment.apply();
-        Map<String, String> states = new HashMap<>();
+        Map<String, String> states = Map.of();
         try {
-            Map<String, String> started = new HashMap<>();
-            outcomes.keySet()
-                    .forEach(connector -> started.put(
-                            connector,
-                            ", "
-                                    + deployment
-                                            .awaitStarted(connector)
-                                            .connector()
-                                            .state()));
-            deployment.requireNoEarlyFailure();
-            states.putAll(started);
+            states = awaitStates(deployment, outcomes.keySet());
         } finally {
             // What was changed is told even if it did not start.
-            outcomes.forEach((connector, outcome) -> terminal.out()
-                    .println(connector + ": "
-                            + (outcome + states.getOrDefault(connector, "")).toLowerCase(Locale.ROOT)));
+            print(outcomes, states);
         }
         return ExitStatus.OK;
+    }
+
+    /** Throws if a connector fails, at once or in its first steps. */
+    private static Map<String, String> awaitStates(Deployment deployment, Set<String> connectors) {
+        Map<String, String> states = new HashMap<>();
+        for (String connector : connectors) {
+            states.put(connector, deployment.awaitStarted(connector).connector().state());
+        }
+        deployment.requireNoEarlyFailure();
+        return states;
+    }
+
+    private void print(Map<String, Deployment.Outcome> outcomes, Map<String, String> states) {
+        outcomes.forEach((connector, outcome) -> {
+            String told = outcome + (states.containsKey(connector) ? ", " + states.get(connector) : "");
+            terminal.out().println(connector + ": " + told.toLowerCase(Locale.ROOT));
+        });
     }
 }

@@ -2,7 +2,6 @@ package dev.xshred.database.schema;
 
 import dev.xshred.database.Dialect;
 import dev.xshred.database.Fault;
-import dev.xshred.engine.layout.Layout;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Optional;
@@ -18,9 +17,7 @@ public final class Rehearsal {
     private Rehearsal() {}
 
     /** The first statement that fails, as the loader would stop at it. */
-    public static Optional<Mismatch> of(Layout layout, TargetSettings settings, TargetConnection database)
-            throws SQLException {
-        TargetPlan plan = TargetPlan.read(layout, settings, database);
+    public static Optional<Mismatch> of(TargetPlan plan, TargetConnection database) throws SQLException {
         if (plan.required().isEmpty()) {
             return Optional.empty();
         }
@@ -31,7 +28,7 @@ public final class Rehearsal {
             statement.setQueryTimeout(PATIENCE_SECONDS);
             // A task that is starting may create the same.
             database.target().lockDefinitions(statement);
-            for (String sql : TargetPlan.read(layout, settings, database).required()) {
+            for (String sql : plan.readAgain(database).required()) {
                 attempt = sql;
                 statement.execute(sql);
             }

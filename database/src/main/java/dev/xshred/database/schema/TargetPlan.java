@@ -119,6 +119,10 @@ public final class TargetPlan {
         return Stream.concat(required.stream(), advised.stream()).toList();
     }
 
+    TargetPlan readAgain(TargetConnection database) throws SQLException {
+        return read(layout, settings, database);
+    }
+
     /** Those that the loader runs by itself. */
     List<String> required() {
         return List.copyOf(required);

@@ -74,28 +74,23 @@ final class Continuity {
         }
     }
 
-    void forgetRows() {
-        trail = Trail.of(trail.lineage());
-    }
-
     /**
      * Looks at the source before a stretch of reading.
      *
+     * @param highest in incrementing mode, the highest version, read before this call and so before the counter
      * @return why all must be read again; null if the position holds
      * @throws InvalidSource if new rows would be missed from here on
      */
     @Nullable
-    String findBreak(Position position) throws SQLException {
+    String findBreak(Position position, @Nullable String highest) throws SQLException {
         SourceColumn.Origin origin = version.origin() == null ? table.xml().origin() : version.origin();
         Lineage lineage = session.dialect().lineage(session.connection(), origin);
-        // In this order, so that the counter is the later of the two.
-        String highest = versioning.mode() == Mode.INCREMENTING ? reader.highestVersion() : null;
         VersionOrigin.Counter counter = counter();
         String cause = position.version() == null ? null : breakSince(position.version(), lineage, counter, highest);
         if (cause == null) {
             requireCounterAt(highest, counter);
         }
-        trail = new Trail(lineage, trail.lastRow(), trail.tail());
+        trail = cause == null ? new Trail(lineage, trail.lastRow(), trail.tail()) : Trail.of(lineage);
         resumed = false;
         return cause;
     }

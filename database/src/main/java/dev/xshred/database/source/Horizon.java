@@ -29,16 +29,14 @@ final class Horizon {
     record Reach(@Nullable String mark, @Nullable String waitingFor) {}
 
     private final SourceConnection session;
-    private final PageReader reader;
     private final SourceColumn version;
     private final SourceSpec.Versioning versioning;
 
     private @Nullable String goal;
     private List<OpenTransaction> awaited = List.of();
 
-    Horizon(SourceConnection session, PageReader reader, SourceColumn version, SourceSpec.Versioning versioning) {
+    Horizon(SourceConnection session, SourceColumn version, SourceSpec.Versioning versioning) {
         this.session = session;
-        this.reader = reader;
         this.version = version;
         this.versioning = versioning;
     }
@@ -48,7 +46,8 @@ final class Horizon {
         goal = null;
     }
 
-    Reach advance(Position position) throws SQLException {
+    /** @param highest in incrementing mode, the highest version, read before this call */
+    Reach advance(Position position, @Nullable String highest) throws SQLException {
         if (versioning.mode() == Mode.ROWVERSION) {
             return belowActiveRowVersions();
         }
@@ -56,9 +55,7 @@ final class Horizon {
         String read = position.complete() ? position.version() : null;
         String aim = goal;
         if (aim == null) {
-            aim = versioning.mode() == Mode.TIMESTAMP
-                    ? before(session.dialect().now(session.connection()))
-                    : reader.highestVersion();
+            aim = versioning.mode() == Mode.TIMESTAMP ? before(session.dialect().now(session.connection())) : highest;
             if (aim == null || (read != null && Versions.ORDER.compare(aim, read) <= 0)) {
                 return new Reach(aim, null);
             }

@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -25,6 +26,7 @@ public final class Poller implements AutoCloseable {
     private final SourceTable table;
     private final SourceChecks checks;
     private final PageReader reader;
+    private final Mode mode;
     private final @Nullable Horizon horizon;
     private final @Nullable Continuity continuity;
 
@@ -39,9 +41,10 @@ public final class Poller implements AutoCloseable {
         this.table = table;
         this.checks = new SourceChecks(session, table, spec);
         this.reader = new PageReader(session, table, spec);
+        this.mode = spec.mode();
         this.allowance = spec.selection().limit();
         SourceColumn version = table.version();
-        this.horizon = version == null ? null : new Horizon(session, reader, version, spec.versioning());
+        this.horizon = version == null ? null : new Horizon(session, version, spec.versioning());
         this.continuity = version == null ? null : new Continuity(session, table, version, spec, reader, trail);
         this.position = version == null || start.version() == null
                 ? start
@@ -100,10 +103,11 @@ public final class Poller implements AutoCloseable {
         }
         try {
             if (reach == null) {
-                if (hasGoneBack()) {
+                String highest = highest();
+                if (startsOver(highest)) {
                     return firstRowAgain();
                 }
-                Horizon.Reach next = beginStretch();
+                Horizon.Reach next = beginStretch(highest);
                 if (horizon != null && !hasRowsUpTo(next.mark())) {
                     return new Page(List.of(), next.waitingFor() == null, next.waitingFor());
                 }
@@ -124,16 +128,19 @@ public final class Poller implements AutoCloseable {
         }
     }
 
-    private boolean hasGoneBack() throws SQLException {
-        String cause = continuity == null ? null : continuity.findBreak(position);
-        if (cause == null || continuity == null || horizon == null) {
-            return false;
+    /** Read once for a stretch, so that the check for a break covers all that the stretch goes on to read. */
+    private @Nullable String highest() throws SQLException {
+        return mode == Mode.INCREMENTING ? reader.highestVersion() : null;
+    }
+
+    private boolean startsOver(@Nullable String highest) throws SQLException {
+        String cause = continuity == null ? null : continuity.findBreak(position, highest);
+        if (cause != null) {
+            LOG.warn("Reading the source again from its start, because {}", cause);
+            position = Position.START;
+            Objects.requireNonNull(horizon).reset();
         }
-        LOG.warn("Reading the source again from its start, because {}", cause);
-        position = Position.START;
-        continuity.forgetRows();
-        horizon.reset();
-        return true;
+        return cause != null;
     }
 
     // Connect stores an offset only with a record, and the next look at the source may stop the task.
@@ -142,7 +149,7 @@ public final class Poller implements AutoCloseable {
         return new Page(first.stream().map(row -> row.at(Position.START)).toList(), false, null);
     }
 
-    private Horizon.Reach beginStretch() throws SQLException {
+    private Horizon.Reach beginStretch(@Nullable String highest) throws SQLException {
         if (!keysChecked || horizon == null) {
             checks.requireNoNulls(table.key());
             keysChecked = true;
@@ -153,7 +160,7 @@ public final class Poller implements AutoCloseable {
             return new Horizon.Reach(null, null);
         }
         checks.requireNoNulls(List.of(version));
-        return horizon.advance(position);
+        return horizon.advance(position, highest);
     }
 
     private boolean hasRowsUpTo(@Nullable String mark) {
@@ -219,9 +226,10 @@ public final class Poller implements AutoCloseable {
      * @return null in full mode, and if the source has no rows
      */
     public @Nullable Mark awaitMark(Consumer<String> waiting) throws SQLException, InterruptedException {
-        var unused = hasGoneBack();
+        String highest = highest();
+        var unused = startsOver(highest);
         while (horizon != null) {
-            Horizon.Reach next = horizon.advance(Position.START);
+            Horizon.Reach next = horizon.advance(Position.START, highest);
             if (next.waitingFor() == null) {
                 return next.mark() == null ? null : new Mark(next.mark(), trail().lineage());
             }

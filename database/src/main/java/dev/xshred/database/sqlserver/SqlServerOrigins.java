@@ -1,10 +1,10 @@
 package dev.xshred.database.sqlserver;
 
+import dev.xshred.database.schema.CatalogQuery;
 import dev.xshred.database.source.Lineage;
 import dev.xshred.database.source.SourceColumn.Origin;
 import dev.xshred.database.source.VersionOrigin;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.regex.Matcher;
@@ -48,13 +48,12 @@ final class SqlServerOrigins {
 
     static VersionOrigin versions(Connection connection, Origin column) throws SQLException {
         String table = column.table();
-        try (PreparedStatement statement = prepare(connection, COLUMN, table, table, table, column.column());
-                ResultSet result = statement.executeQuery()) {
-            if (!result.next()) {
-                return VersionOrigin.UNKNOWN;
-            }
-            return result.getBoolean("is_identity") ? ofIdentity(table, result) : ofDefault(connection, result);
-        }
+        CatalogQuery catalog = new CatalogQuery(connection);
+        CatalogQuery.Mapper<VersionOrigin> origin =
+                row -> row.getBoolean("is_identity") ? ofIdentity(table, row) : ofDefault(catalog, row);
+        return catalog.list(COLUMN, origin, table, table, table, column.column()).stream()
+                .findFirst()
+                .orElse(VersionOrigin.UNKNOWN);
     }
 
     private static VersionOrigin ofIdentity(String table, ResultSet column) throws SQLException {
@@ -68,7 +67,7 @@ final class SqlServerOrigins {
                 : VersionOrigin.drawnFrom(name, lastIssued);
     }
 
-    private static VersionOrigin ofDefault(Connection connection, ResultSet column) throws SQLException {
+    private static VersionOrigin ofDefault(CatalogQuery catalog, ResultSet column) throws SQLException {
         String definition = column.getString("fallback");
         if (definition == null && column.getInt("default_object_id") != 0) {
             return VersionOrigin.unsafe(
@@ -83,21 +82,16 @@ final class SqlServerOrigins {
         }
         Matcher next = NEXT_VALUE.matcher(definition);
         return next.matches()
-                ? ofSequence(connection, next.group(1), grant(next.group(1), column))
+                ? ofSequence(catalog, next.group(1), grant(next.group(1), column))
                 : VersionOrigin.UNKNOWN;
     }
 
-    private static VersionOrigin ofSequence(Connection connection, String sequence, String grant) throws SQLException {
+    private static VersionOrigin ofSequence(CatalogQuery catalog, String sequence, String grant) throws SQLException {
         String name = "the sequence " + sequence;
-        try (PreparedStatement statement = prepare(connection, SEQUENCE, sequence);
-                ResultSet result = statement.executeQuery()) {
-            if (!result.next()) {
-                return VersionOrigin.hidden(name, grant);
-            }
-            return result.getInt("backwards") == 1
-                    ? VersionOrigin.unsafe("draws on " + name + ", which cycles or descends")
-                    : VersionOrigin.drawnFrom(name, result.getString("last_issued"));
-        }
+        CatalogQuery.Mapper<VersionOrigin> origin = row -> row.getInt("backwards") == 1
+                ? VersionOrigin.unsafe("draws on " + name + ", which cycles or descends")
+                : VersionOrigin.drawnFrom(name, row.getString("last_issued"));
+        return catalog.list(SEQUENCE, origin, sequence).stream().findFirst().orElse(VersionOrigin.hidden(name, grant));
     }
 
     private static String grant(String object, ResultSet column) throws SQLException {
@@ -105,31 +99,17 @@ final class SqlServerOrigins {
     }
 
     static Lineage lineage(Connection connection, @Nullable Origin column) throws SQLException {
-        String table;
-        String boot;
-        boolean showsFork;
-        try (PreparedStatement statement = prepare(connection, LINEAGE, column == null ? "" : column.table());
-                ResultSet result = statement.executeQuery()) {
-            result.next();
-            table = String.valueOf(result.getString(1));
-            boot = String.valueOf(result.getString(2));
-            showsFork = result.getString(3) != null;
-        }
-        return Lineage.ofFacts(table, showsFork ? fork(connection) : "", boot);
+        CatalogQuery catalog = new CatalogQuery(connection);
+        CatalogQuery.Mapper<Lineage> lineage = row -> {
+            String table = String.valueOf(row.getString(1));
+            String boot = String.valueOf(row.getString(2));
+            return Lineage.ofFacts(table, row.getString(3) == null ? "" : fork(catalog), boot);
+        };
+        return catalog.list(LINEAGE, lineage, column == null ? "" : column.table())
+                .get(0);
     }
 
-    private static String fork(Connection connection) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(FORK);
-                ResultSet result = statement.executeQuery()) {
-            return result.next() ? String.valueOf(result.getString(1)) : "";
-        }
-    }
-
-    private static PreparedStatement prepare(Connection connection, String sql, String... values) throws SQLException {
-        PreparedStatement statement = connection.prepareStatement(sql);
-        for (int i = 0; i < values.length; i++) {
-            statement.setNString(i + 1, values[i]);
-        }
-        return statement;
+    private static String fork(CatalogQuery catalog) throws SQLException {
+        return String.join("", catalog.list(FORK, row -> String.valueOf(row.getString(1))));
     }
 }
