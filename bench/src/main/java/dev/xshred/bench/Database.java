@@ -1,7 +1,7 @@
 package dev.xshred.bench;
 
 import dev.xshred.cli.CommandException;
-import dev.xshred.database.ConnectionSettings;
+import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.layout.Table;
 import java.sql.Connection;

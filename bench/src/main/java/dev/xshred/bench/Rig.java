@@ -7,7 +7,7 @@ import dev.xshred.cli.connect.ConnectorConfig;
 import dev.xshred.cli.connect.ConnectorStatus;
 import dev.xshred.cli.stack.LocalStack;
 import dev.xshred.cli.stack.StackOptions;
-import dev.xshred.engine.Limits;
+import dev.xshred.engine.document.Limits;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;

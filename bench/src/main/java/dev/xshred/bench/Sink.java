@@ -2,8 +2,8 @@ package dev.xshred.bench;
 
 import dev.xshred.cli.pipeline.Connectors;
 import dev.xshred.cli.pipeline.Pipeline;
-import dev.xshred.engine.Limits;
 import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.document.Limits;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.xshred.cli;
 
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.finding.Finding;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -7,7 +7,7 @@ import static org.testcontainers.utility.MountableFile.forHostPath;
 
 import dev.xshred.cli.connect.ConnectClient;
 import dev.xshred.cli.connect.ConnectorConfig;
-import dev.xshred.database.ConnectionSettings;
+import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.TestDatabase;
 import java.io.IOException;
 import java.net.URI;

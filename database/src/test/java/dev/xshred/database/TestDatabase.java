@@ -1,5 +1,6 @@
 package dev.xshred.database;
 
+import dev.xshred.database.connection.ConnectionSettings;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

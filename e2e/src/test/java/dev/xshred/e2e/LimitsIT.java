@@ -10,7 +10,7 @@ import dev.xshred.e2e.harness.Debezium;
 import dev.xshred.e2e.harness.Pipelines;
 import dev.xshred.e2e.harness.Teams;
 import dev.xshred.e2e.harness.TestPipeline;
-import dev.xshred.engine.Limits;
+import dev.xshred.engine.document.Limits;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

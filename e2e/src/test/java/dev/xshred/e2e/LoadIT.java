@@ -13,7 +13,7 @@ import dev.xshred.e2e.harness.Pipelines;
 import dev.xshred.e2e.harness.SharedStack;
 import dev.xshred.e2e.harness.TestPipeline;
 import dev.xshred.engine.Contracts;
-import dev.xshred.engine.Xml;
+import dev.xshred.engine.document.Xml;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;

@@ -12,7 +12,7 @@ import dev.xshred.database.ledger.Status;
 import dev.xshred.e2e.harness.Pipelines;
 import dev.xshred.e2e.harness.SharedStack;
 import dev.xshred.e2e.harness.TestPipeline;
-import dev.xshred.engine.Xml;
+import dev.xshred.engine.document.Xml;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;

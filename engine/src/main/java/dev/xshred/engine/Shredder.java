@@ -1,10 +1,14 @@
 package dev.xshred.engine;
 
 import dev.xshred.engine.contract.Contract;
-import dev.xshred.engine.contract.Needs;
-import dev.xshred.engine.path.Demand;
+import dev.xshred.engine.contract.ContractReads;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
+import dev.xshred.engine.path.PathReads;
 import dev.xshred.engine.plan.Plan;
-import dev.xshred.engine.rows.Finding;
 import dev.xshred.engine.rows.RowSet;
 import dev.xshred.engine.xml.TreeReader;
 import dev.xshred.engine.xml.UnreadableXml;
@@ -18,7 +22,7 @@ public final class Shredder {
     private final Plan plan;
 
     public Shredder(Contract contract, Limits limits) {
-        Demand demand = Needs.of(contract);
+        PathReads demand = ContractReads.of(contract);
         this.preparation = contract.preparation(limits);
         this.reader = new TreeReader(demand.document(), limits);
         this.plan = new Plan(contract, demand.sourceColumns(), limits);
@@ -27,7 +31,7 @@ public final class Shredder {
     /** Never throws for a bad document: it is rejected. */
     public RowSet shred(Document document) {
         if (document.xml() == null) {
-            return rejected(Finding.of(UnreadableXml.NO_DOCUMENT, "the source's XML is null"));
+            return rejected(Finding.of(FindingCode.NO_DOCUMENT, "the source's XML is null"));
         }
         try {
             return plan.run(document, reader.read(preparation.apply(document.xml())));

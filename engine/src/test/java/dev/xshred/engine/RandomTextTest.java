@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.ContractException;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.rows.RowSet;
 import java.util.List;
 import java.util.Random;

@@ -3,7 +3,10 @@ package dev.xshred.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.xshred.engine.contract.Contract;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.rows.Row;
 import dev.xshred.engine.rows.RowSet;
 import dev.xshred.engine.value.Spelling;

@@ -1,11 +1,11 @@
 package dev.xshred.sink;
 
+import dev.xshred.database.ContentHash;
 import dev.xshred.database.ledger.Claim;
-import dev.xshred.database.ledger.ContentHash;
 import dev.xshred.database.ledger.PartitionProgress;
 import dev.xshred.database.ledger.PartitionProgress.LastRecord;
 import dev.xshred.database.load.Origin;
-import dev.xshred.engine.Change;
+import dev.xshred.engine.change.Change;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.OptionalLong;

@@ -5,7 +5,7 @@ import dev.xshred.database.ledger.Partition;
 import dev.xshred.database.load.Incoming;
 import dev.xshred.database.load.Origin;
 import dev.xshred.database.load.WriteQueue;
-import dev.xshred.engine.Change;
+import dev.xshred.engine.change.Change;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;

@@ -1,8 +1,8 @@
 package dev.xshred.sink;
 
-import dev.xshred.database.ConnectionSettings;
+import dev.xshred.database.TargetSettings;
+import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.load.WriteQueue;
-import dev.xshred.database.schema.TargetSettings;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.transform.ConnectionConfig;

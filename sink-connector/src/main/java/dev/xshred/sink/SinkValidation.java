@@ -1,12 +1,12 @@
 package dev.xshred.sink;
 
-import dev.xshred.database.ConnectionSettings;
 import dev.xshred.database.SetupException;
+import dev.xshred.database.TargetSettings;
+import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.database.connection.TargetConnection;
 import dev.xshred.database.schema.Mismatch;
 import dev.xshred.database.schema.Rehearsal;
-import dev.xshred.database.schema.TargetConnection;
 import dev.xshred.database.schema.TargetPlan;
-import dev.xshred.database.schema.TargetSettings;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.ContractException;

@@ -2,12 +2,12 @@ package dev.xshred.sink;
 
 import dev.xshred.database.Backoff;
 import dev.xshred.database.SetupException;
+import dev.xshred.database.TargetSettings;
 import dev.xshred.database.load.Incoming;
 import dev.xshred.database.load.Loader;
 import dev.xshred.database.load.Mapping;
 import dev.xshred.database.load.Outcome;
 import dev.xshred.database.load.WriteQueue;
-import dev.xshred.database.schema.TargetSettings;
 import dev.xshred.transform.RowSetFormat;
 import java.time.Duration;
 import java.time.InstantSource;

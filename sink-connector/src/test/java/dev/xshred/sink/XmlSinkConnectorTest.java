@@ -2,9 +2,9 @@ package dev.xshred.sink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.xshred.database.TargetSettings;
 import dev.xshred.database.load.Shop;
 import dev.xshred.database.postgres.TestPostgres;
-import dev.xshred.database.schema.TargetSettings;
 import dev.xshred.engine.Contracts;
 import dev.xshred.transform.ShredXml;
 import java.util.HashMap;

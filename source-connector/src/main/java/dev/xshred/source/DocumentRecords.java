@@ -1,9 +1,9 @@
 package dev.xshred.source;
 
 import dev.xshred.database.source.SourceRow;
-import dev.xshred.engine.Xml;
-import dev.xshred.engine.rows.Finding;
-import dev.xshred.engine.xml.UnreadableXml;
+import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.transform.Converters;
 import dev.xshred.transform.DocumentHeader;
 import dev.xshred.transform.DocumentHeader.Content;
@@ -62,12 +62,12 @@ final class DocumentRecords implements Emitter {
         // limit.
         if (xml != null && xml.isLargerThan(maxDocumentBytes)) {
             return Finding.of(
-                    UnreadableXml.LIMIT,
+                    FindingCode.LIMIT,
                     "the document is larger than the limit of " + maxDocumentBytes + " bytes ("
                             + ShredSettings.MAX_DOCUMENT_BYTES + ")");
         }
         return Finding.of(
-                Finding.RECORD_TOO_LARGE,
+                FindingCode.RECORD_TOO_LARGE,
                 "the document does not fit a record of " + maxRecordBytes + " bytes (" + SourceSettings.MAX_REQUEST_SIZE
                         + ")");
     }

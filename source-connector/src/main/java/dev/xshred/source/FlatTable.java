@@ -1,10 +1,10 @@
 package dev.xshred.source;
 
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.Table;
 import dev.xshred.engine.rows.Row;
-import dev.xshred.engine.value.Fitting;
 import dev.xshred.engine.value.InvalidValue;
 import dev.xshred.engine.value.Spelling;
 import java.time.Duration;
@@ -118,7 +118,7 @@ final class FlatTable {
     private static Double finite(Column column, Double number) {
         if (!Double.isFinite(number)) {
             throw new InvalidValue(
-                    Fitting.OUT_OF_RANGE, column.name() + " is not finite, which a flat record cannot carry");
+                    FindingCode.OUT_OF_RANGE, column.name() + " is not finite, which a flat record cannot carry");
         }
         return number;
     }
@@ -131,7 +131,7 @@ final class FlatTable {
             return time.toNanos();
         } catch (ArithmeticException e) {
             throw new InvalidValue(
-                    Fitting.OUT_OF_RANGE,
+                    FindingCode.OUT_OF_RANGE,
                     column.name() + " is outside the years 1678 to 2261, which a count of nanoseconds holds");
         }
     }

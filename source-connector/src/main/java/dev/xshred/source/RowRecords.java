@@ -3,9 +3,10 @@ package dev.xshred.source;
 import dev.xshred.database.source.SourceRow;
 import dev.xshred.engine.Shredder;
 import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.layout.Table;
-import dev.xshred.engine.rows.Finding;
 import dev.xshred.engine.rows.Row;
 import dev.xshred.engine.rows.RowSet;
 import dev.xshred.engine.value.Fitting;
@@ -104,7 +105,7 @@ final class RowRecords implements Emitter {
         if (JsonSize.of(key.schema(), key) + JsonSize.of(value.schema(), value) + JsonSize.FRAMING_BYTES
                 > maxRecordBytes) {
             throw new InvalidValue(
-                    Finding.RECORD_TOO_LARGE, "a row does not fit a record of " + maxRecordBytes + " bytes");
+                    FindingCode.RECORD_TOO_LARGE, "a row does not fit a record of " + maxRecordBytes + " bytes");
         }
         return new Message(
                 topic,

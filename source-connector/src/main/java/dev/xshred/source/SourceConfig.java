@@ -1,9 +1,9 @@
 package dev.xshred.source;
 
-import dev.xshred.database.ConnectionSettings;
-import dev.xshred.database.source.InvalidSource;
+import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.database.dialect.InvalidSource;
+import dev.xshred.database.dialect.Mode;
 import dev.xshred.database.source.Mark;
-import dev.xshred.database.source.Mode;
 import dev.xshred.database.source.PacedPoller.Progress;
 import dev.xshred.database.source.Position;
 import dev.xshred.database.source.SourceSpec;

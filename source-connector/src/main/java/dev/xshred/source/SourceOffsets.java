@@ -1,7 +1,7 @@
 package dev.xshred.source;
 
-import dev.xshred.database.ConnectionSettings;
-import dev.xshred.database.source.Mode;
+import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.database.dialect.Mode;
 import dev.xshred.database.source.PacedPoller.Progress;
 import dev.xshred.database.source.Position;
 import dev.xshred.database.source.SourceSpec;

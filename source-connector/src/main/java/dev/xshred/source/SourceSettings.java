@@ -1,6 +1,6 @@
 package dev.xshred.source;
 
-import dev.xshred.database.source.Mode;
+import dev.xshred.database.dialect.Mode;
 import dev.xshred.database.source.SourceSpec;
 import dev.xshred.transform.ConnectionConfig;
 import dev.xshred.transform.ShredSettings;

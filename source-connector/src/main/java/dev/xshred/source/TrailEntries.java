@@ -1,6 +1,6 @@
 package dev.xshred.source;
 
-import dev.xshred.database.source.Lineage;
+import dev.xshred.database.dialect.Lineage;
 import dev.xshred.database.source.Tail;
 import dev.xshred.database.source.Trail;
 import dev.xshred.database.source.Versions;

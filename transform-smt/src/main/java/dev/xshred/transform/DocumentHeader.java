@@ -1,7 +1,7 @@
 package dev.xshred.transform;
 
-import dev.xshred.engine.SourceVersion;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.change.SourceVersion;
+import dev.xshred.engine.finding.Finding;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;

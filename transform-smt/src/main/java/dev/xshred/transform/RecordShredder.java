@@ -1,11 +1,12 @@
 package dev.xshred.transform;
 
-import dev.xshred.engine.Change;
-import dev.xshred.engine.Document;
 import dev.xshred.engine.Shredder;
-import dev.xshred.engine.SourceVersion;
-import dev.xshred.engine.Xml;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.change.Change;
+import dev.xshred.engine.change.SourceVersion;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.rows.RowSet;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
@@ -19,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds out what a record of any supported shape says about its source row, and shreds the document in it. */
 final class RecordShredder {
-    private static final String UNREADABLE = "unreadable_record";
     private static final String RESELECT = " Have Debezium re-select the column, with ReselectColumnsPostProcessor.";
 
     private final Shredder shredder;
@@ -37,7 +37,7 @@ final class RecordShredder {
     }
 
     /** Which row a record speaks of, and which version of it. */
-    private record Origin(@Nullable String key, @Nullable SourceVersion version, Instant readAt) {
+    private record Heading(@Nullable String key, @Nullable SourceVersion version, Instant readAt) {
         Change rejected(Finding reason, @Nullable Xml xml, Map<String, @Nullable String> source) {
             return new Change.Upsert(key, version, readAt, new RowSet.Rejected(null, List.of(reason)), xml, source);
         }
@@ -52,7 +52,8 @@ final class RecordShredder {
             return dispatch(record);
         } catch (UnreadableRecord e) {
             // Without a key, the sink books the record under its topic, partition and offset.
-            return new Origin(null, null, RowSetFormat.readAt(record)).rejected(UNREADABLE, e.reason());
+            return new Heading(null, null, RowSetFormat.readAt(record))
+                    .rejected(FindingCode.UNREADABLE_RECORD, e.reason());
         }
     }
 
@@ -71,30 +72,31 @@ final class RecordShredder {
         if (header != null) {
             return fromOurSource(header, value);
         }
-        Origin origin = new Origin(RecordKeys.of(record, types), null, RowSetFormat.readAt(record));
-        if (value == null && origin.key() != null) {
-            return new Change.Delete(origin.key(), null, origin.readAt());
+        Heading heading = new Heading(RecordKeys.of(record, types), null, RowSetFormat.readAt(record));
+        if (value == null && heading.key() != null) {
+            return new Change.Delete(heading.key(), null, heading.readAt());
         }
-        return document(origin, value == null ? null : RowReader.xmlOf(value), Map.of());
+        return document(heading, value == null ? null : RowReader.xmlOf(value), Map.of());
     }
 
     private Change fromOurSource(DocumentHeader header, @Nullable Object value) {
-        Origin origin = new Origin(header.key(), header.version(), header.readAt());
+        Heading heading = new Heading(header.key(), header.version(), header.readAt());
         if (header.refusal() != null) {
-            return origin.rejected(header.refusal(), null, header.source());
+            return heading.rejected(header.refusal(), null, header.source());
         }
         if (header.content() == DocumentHeader.Content.NONE || value == null) {
-            return document(origin, null, header.source());
+            return document(heading, null, header.source());
         }
         Xml xml = RowReader.xmlOf(value);
         if (header.content() == DocumentHeader.Content.BINARY && xml instanceof Xml.Text) {
-            return origin.rejected(
-                    UNREADABLE, "the source column is binary: set value.converter to ByteArrayConverter");
+            return heading.rejected(
+                    FindingCode.UNREADABLE_RECORD,
+                    "the source column is binary: set value.converter to ByteArrayConverter");
         }
         if (header.content() == DocumentHeader.Content.TEXT && xml instanceof Xml.Bytes bytes) {
             xml = Xml.of(new String(bytes.bytes(), StandardCharsets.UTF_8));
         }
-        return document(origin, xml, header.source());
+        return document(heading, xml, header.source());
     }
 
     private Change fromRow(ConnectRecord<?> record, RowEvent event) {
@@ -102,39 +104,42 @@ final class RecordShredder {
         String key = row == null || keyFields.isEmpty()
                 ? RecordKeys.of(record, types)
                 : RecordKeys.of(row, keyFields, types);
-        Origin origin = new Origin(
+        Heading heading = new Heading(
                 key, event.version(), Objects.requireNonNullElseGet(event.readAt(), () -> RowSetFormat.readAt(record)));
         if (event.kind() == RowEvent.Kind.DELETED) {
             return key == null
-                    ? origin.rejected(UNREADABLE, "a delete has no key: give the table one, or set key.field")
-                    : new Change.Delete(key, origin.version(), origin.readAt());
+                    ? heading.rejected(
+                            FindingCode.UNREADABLE_RECORD, "a delete has no key: give the table one, or set key.field")
+                    : new Change.Delete(key, heading.version(), heading.readAt());
         }
         if (event.kind() == RowEvent.Kind.OTHER || row == null) {
-            return origin.rejected(
-                    "unsupported_event", "the event names no row; after a truncate, xshred verify finds the deletes");
+            return heading.rejected(
+                    FindingCode.UNSUPPORTED_EVENT,
+                    "the event names no row; after a truncate, xshred verify finds the deletes");
         }
         try {
-            return written(origin, row);
+            return written(heading, row);
         } catch (UnreadableRecord e) {
-            return origin.rejected(UNREADABLE, e.reason());
+            return heading.rejected(FindingCode.UNREADABLE_RECORD, e.reason());
         }
     }
 
-    private Change written(Origin origin, Fields row) {
+    private Change written(Heading heading, Fields row) {
         Xml xml = rows.xml(row);
         if (rows.isPlaceholder(xml)) {
-            return origin.key() == null || rows.readsSource()
-                    ? origin.rejected(
-                            Finding.UNAVAILABLE_VALUE, "Debezium left out the XML, as it did not change." + RESELECT)
-                    : new Change.Unchanged(origin.key(), origin.version(), origin.readAt());
+            return heading.key() == null || rows.readsSource()
+                    ? heading.rejected(
+                            FindingCode.UNAVAILABLE_VALUE,
+                            "Debezium left out the XML, as it did not change." + RESELECT)
+                    : new Change.Unchanged(heading.key(), heading.version(), heading.readAt());
         }
         String unavailable = rows.unavailableColumn(row);
         if (unavailable != null) {
             Finding reason = Finding.of(
-                    Finding.UNAVAILABLE_VALUE, "Debezium left out the column " + unavailable + "." + RESELECT);
-            return origin.rejected(reason, xml, rows.source(row));
+                    FindingCode.UNAVAILABLE_VALUE, "Debezium left out the column " + unavailable + "." + RESELECT);
+            return heading.rejected(reason, xml, rows.source(row));
         }
-        return document(origin, xml, rows.source(row));
+        return document(heading, xml, rows.source(row));
     }
 
     // A row set from a source's chain, which is how such a topic is replayed under a new contract.
@@ -143,21 +148,23 @@ final class RecordShredder {
                 || (upsert.xml() == null && upsert.rows() instanceof RowSet.Rejected)) {
             return change;
         }
-        Origin origin = new Origin(upsert.sourceKey(), upsert.version(), upsert.readAt());
+        Heading heading = new Heading(upsert.sourceKey(), upsert.version(), upsert.readAt());
         return upsert.xml() == null
-                ? origin.rejected(UNREADABLE, "the row set had no room for its XML, so it cannot be shredded again")
-                : document(origin, upsert.xml(), upsert.source());
+                ? heading.rejected(
+                        FindingCode.UNREADABLE_RECORD,
+                        "the row set had no room for its XML, so it cannot be shredded again")
+                : document(heading, upsert.xml(), upsert.source());
     }
 
     // An accepted document keeps only what the contract read, as on every other route. A rejected one keeps all its
     // columns, since the mended contract under which it is run again may read others.
-    private Change document(Origin origin, @Nullable Xml xml, Map<String, @Nullable String> columns) {
+    private Change document(Heading heading, @Nullable Xml xml, Map<String, @Nullable String> columns) {
         Map<String, @Nullable String> source = readByContract(columns);
-        RowSet rowSet = shredder.shred(new Document(origin.key(), xml, source));
+        RowSet rowSet = shredder.shred(new Document(heading.key(), xml, source));
         if (rowSet instanceof RowSet.Rejected) {
             source.putAll(columns);
         }
-        return new Change.Upsert(origin.key(), origin.version(), origin.readAt(), rowSet, xml, source);
+        return new Change.Upsert(heading.key(), heading.version(), heading.readAt(), rowSet, xml, source);
     }
 
     // PostgreSQL folds a column's name to lower case, whatever the query and the contract wrote.

@@ -1,6 +1,6 @@
 package dev.xshred.transform;
 
-import dev.xshred.engine.SourceVersion;
+import dev.xshred.engine.change.SourceVersion;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.Locale;

@@ -1,6 +1,6 @@
 package dev.xshred.transform;
 
-import dev.xshred.engine.Xml;
+import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.value.Spelling;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;

@@ -1,10 +1,10 @@
 package dev.xshred.transform;
 
-import dev.xshred.engine.Change;
-import dev.xshred.engine.SourceVersion;
-import dev.xshred.engine.Xml;
+import dev.xshred.engine.change.Change;
+import dev.xshred.engine.change.SourceVersion;
+import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.layout.Layout;
-import dev.xshred.engine.rows.Finding;
 import dev.xshred.engine.rows.RowSet;
 import java.time.Instant;
 import java.util.HashMap;

@@ -1,9 +1,9 @@
 package dev.xshred.transform;
 
 import dev.xshred.engine.Contracts;
-import dev.xshred.engine.Limits;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.ContractException;
+import dev.xshred.engine.document.Limits;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;

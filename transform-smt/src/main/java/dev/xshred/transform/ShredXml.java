@@ -1,9 +1,10 @@
 package dev.xshred.transform;
 
-import dev.xshred.engine.Change;
 import dev.xshred.engine.Shredder;
+import dev.xshred.engine.change.Change;
 import dev.xshred.engine.contract.Contract;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.rows.RowSet;
 import java.util.List;
 import java.util.Map;
@@ -88,7 +89,7 @@ public final class ShredXml<R extends ConnectRecord<R>> implements Transformatio
             return rowsAlone;
         }
         Finding reason = Finding.of(
-                Finding.RECORD_TOO_LARGE,
+                FindingCode.RECORD_TOO_LARGE,
                 "the row set does not fit a record of " + limit + " bytes; run ShredXml in the sink's chain");
         return withoutXml(upsert, new RowSet.Rejected(upsert.rows().key(), List.of(reason)), Map.of());
     }

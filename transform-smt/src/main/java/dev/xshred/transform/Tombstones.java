@@ -1,6 +1,6 @@
 package dev.xshred.transform;
 
-import dev.xshred.engine.Change;
+import dev.xshred.engine.change.Change;
 import java.util.LinkedHashMap;
 import java.util.Map;
 

@@ -5,7 +5,7 @@ import static dev.xshred.transform.Shredding.note;
 import static dev.xshred.transform.Shredding.reason;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.xshred.engine.Change;
+import dev.xshred.engine.change.Change;
 import io.debezium.config.Configuration;
 import io.debezium.connector.postgresql.PostgresConnectorConfig;
 import io.debezium.data.Envelope;

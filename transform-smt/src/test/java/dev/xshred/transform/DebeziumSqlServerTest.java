@@ -12,7 +12,7 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.xshred.engine.Change;
+import dev.xshred.engine.change.Change;
 import io.debezium.relational.Column;
 import io.debezium.transforms.ExtractNewRecordState;
 import java.math.BigDecimal;

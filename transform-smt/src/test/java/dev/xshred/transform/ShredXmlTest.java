@@ -7,10 +7,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.xshred.engine.Change;
-import dev.xshred.engine.SourceVersion;
-import dev.xshred.engine.Xml;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.change.Change;
+import dev.xshred.engine.change.SourceVersion;
+import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.finding.Finding;
 import dev.xshred.transform.DocumentHeader.Content;
 import java.nio.ByteBuffer;
 import java.time.Instant;

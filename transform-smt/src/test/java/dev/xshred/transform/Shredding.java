@@ -2,9 +2,9 @@ package dev.xshred.transform;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.xshred.engine.Change;
 import dev.xshred.engine.Contracts;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.change.Change;
+import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.rows.RowSet;
 import java.util.HashMap;
 import java.util.List;

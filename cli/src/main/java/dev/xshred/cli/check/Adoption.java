@@ -1,10 +1,10 @@
 package dev.xshred.cli.check;
 
 import dev.xshred.cli.CommandException;
-import dev.xshred.database.schema.StoredColumn;
-import dev.xshred.database.schema.StoredSchema;
-import dev.xshred.database.schema.StoredTable;
-import dev.xshred.database.schema.TargetConnection;
+import dev.xshred.database.catalog.StoredColumn;
+import dev.xshred.database.catalog.StoredSchema;
+import dev.xshred.database.catalog.StoredTable;
+import dev.xshred.database.connection.TargetConnection;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.ColumnType;

@@ -1,10 +1,8 @@
 package dev.xshred.cli.check;
 
-import dev.xshred.cli.input.SeenKeys;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.layout.Table;
-import dev.xshred.engine.plan.Plan;
-import dev.xshred.engine.rows.Finding;
-import dev.xshred.engine.xml.SchemaGate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,9 +36,9 @@ final class Candidates {
             case Subject.REQUIRED -> subject.column() == null ? requirement(first) : required(subject, table, column);
             case Subject.CHECK -> check(first, table);
             case "several_values" -> several(first, table, column);
-            case SeenKeys.CODE -> subject.table() == null ? List.of() : duplicate(subject, table);
-            case Plan.WRONG_ROOT -> root(first);
-            case SchemaGate.CODE -> List.of(Edit.remove(List.of(), "xsd", "validates no document any more"));
+            case FindingCode.DUPLICATE_KEY -> subject.table() == null ? List.of() : duplicate(subject, table);
+            case FindingCode.WRONG_ROOT -> root(first);
+            case FindingCode.SCHEMA -> List.of(Edit.remove(List.of(), "xsd", "validates no document any more"));
             default -> List.of();
         };
         return edits.stream().map(List::of).toList();

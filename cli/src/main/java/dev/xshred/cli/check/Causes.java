@@ -1,6 +1,6 @@
 package dev.xshred.cli.check;
 
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.finding.Finding;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;

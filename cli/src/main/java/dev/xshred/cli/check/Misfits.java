@@ -1,8 +1,8 @@
 package dev.xshred.cli.check;
 
 import dev.xshred.engine.contract.ColumnMapping;
+import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.layout.ColumnType;
-import dev.xshred.engine.rows.Finding;
 import dev.xshred.engine.value.Cleaning;
 import dev.xshred.engine.value.Fitting;
 import dev.xshred.engine.value.InvalidValue;

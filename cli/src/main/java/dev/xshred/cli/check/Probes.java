@@ -99,12 +99,12 @@ final class Probes {
 
     void add(Node document, Trace trace, Function<Node, PathUsage> places) {
         root.tryFrom(document, new NoRow(), places);
-        for (Trace.Origin row : trace.tried()) {
+        for (Trace.Attempt row : trace.tried()) {
             for (Probe probe : fromOwnRows.getOrDefault(row.template(), List.of())) {
                 probe.tryFrom(row.node(), row.scope(), places);
             }
         }
-        for (Trace.Origin row : trace.kept()) {
+        for (Trace.Attempt row : trace.kept()) {
             for (Chooser chooser : fromKeptRows.getOrDefault(row.table().table().name(), List.of())) {
                 chooser.from().tryFrom(row.node(), row.scope(), places);
                 if (!chooser.inside().stream().allMatch(Probe::hasMatched)) {

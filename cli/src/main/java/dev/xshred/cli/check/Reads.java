@@ -26,7 +26,7 @@ final class Reads {
     final BitSet noticed = new BitSet();
 
     Reads(Trace trace) {
-        for (Trace.Origin row : trace.kept()) {
+        for (Trace.Attempt row : trace.kept()) {
             noticed.set(row.node().order());
             int index = row.table().inherited();
             for (ColumnMapping column : row.template().columns()) {
@@ -44,7 +44,7 @@ final class Reads {
         }
     }
 
-    private void column(ColumnMapping column, boolean storesNull, Trace.Origin row) {
+    private void column(ColumnMapping column, boolean storesNull, Trace.Attempt row) {
         if (column.source() instanceof ValueSource.FromPath from) {
             notice(from.path(), row);
             if (storesNull) {
@@ -68,7 +68,7 @@ final class Reads {
     }
 
     /** Whether the column holds its fallback, from which nobody can tell what the code was. */
-    private static boolean fallsBack(ColumnMapping column, Path path, Trace.Origin row) {
+    private static boolean fallsBack(ColumnMapping column, Path path, Trace.Attempt row) {
         if (column.lookup() == null || column.fallback() == null) {
             return false;
         }
@@ -80,7 +80,7 @@ final class Reads {
         }
     }
 
-    private void notice(Path path, Trace.Origin row) {
+    private void notice(Path path, Trace.Attempt row) {
         for (Term.Selection selection : selections(path.term())) {
             selection.select(row.node(), row.scope()).forEach(node -> noticed.set(node.order()));
         }

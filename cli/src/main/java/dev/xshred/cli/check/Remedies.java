@@ -2,8 +2,8 @@ package dev.xshred.cli.check;
 
 import dev.xshred.cli.check.Specimens.Specimen;
 import dev.xshred.engine.Shredder;
-import dev.xshred.engine.plan.Plan;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.rows.RowSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -62,7 +62,7 @@ final class Remedies {
         if (shredder == null) {
             return false;
         }
-        boolean isRoot = subject.kind().equals(Plan.WRONG_ROOT);
+        boolean isRoot = subject.kind().equals(FindingCode.WRONG_ROOT);
         boolean helps = false;
         int bystanders = 0;
         for (Specimen specimen : survey.specimens.all) {

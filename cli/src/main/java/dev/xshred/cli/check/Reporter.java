@@ -4,17 +4,15 @@ import static dev.xshred.cli.TextTable.count;
 
 import dev.xshred.cli.check.Report.Section;
 import dev.xshred.cli.check.Report.Style;
-import dev.xshred.cli.input.SeenKeys;
+import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.schema.Mismatch;
-import dev.xshred.database.schema.StoredSchema;
 import dev.xshred.database.schema.TargetPlan;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.TableMapping;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.Table;
-import dev.xshred.engine.plan.Plan;
-import dev.xshred.engine.rows.Finding;
-import dev.xshred.engine.xml.UnreadableXml;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -130,9 +128,9 @@ final class Reporter {
 
     private static String noChange(Finding finding) {
         return switch (finding.code()) {
-            case UnreadableXml.LIMIT -> "none in the contract; see the --max options";
-            case Plan.MISSING_SOURCE_COLUMN -> "none; read the documents from their table, with --source";
-            case SeenKeys.CODE -> "none was found; if they are not copies, the key needs other columns";
+            case FindingCode.LIMIT -> "none in the contract; see the --max options";
+            case FindingCode.MISSING_SOURCE_COLUMN -> "none; read the documents from their table, with --source";
+            case FindingCode.DUPLICATE_KEY -> "none was found; if they are not copies, the key needs other columns";
             default -> "no one line of the contract accepts these";
         };
     }

@@ -1,8 +1,8 @@
 package dev.xshred.cli.check;
 
 import dev.xshred.cli.input.Input;
-import dev.xshred.engine.Document;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.rows.RowSet;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.xshred.cli.check;
 
-import dev.xshred.engine.rows.Finding;
-import dev.xshred.engine.xml.UnreadableXml;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,7 @@ record Subject(
         String code = finding.code();
         boolean ofValue = finding.column() != null && !code.equals(REQUIRED) && !code.equals("several_values");
         boolean byRule = finding.column() == null
-                && Set.of(REQUIRED, CHECK, UnreadableXml.LIMIT).contains(code);
+                && Set.of(REQUIRED, CHECK, FindingCode.LIMIT).contains(code);
         return new Subject(
                 ofValue ? VALUE : code, finding.table(), finding.column(), byRule ? finding.message() : null);
     }

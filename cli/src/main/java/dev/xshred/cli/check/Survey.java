@@ -2,19 +2,20 @@ package dev.xshred.cli.check;
 
 import dev.xshred.cli.input.Input;
 import dev.xshred.cli.input.SeenKeys;
-import dev.xshred.engine.Document;
-import dev.xshred.engine.Limits;
 import dev.xshred.engine.Shredder;
-import dev.xshred.engine.Xml;
 import dev.xshred.engine.contract.ColumnMapping;
 import dev.xshred.engine.contract.Contract;
-import dev.xshred.engine.contract.Needs;
+import dev.xshred.engine.contract.ContractReads;
 import dev.xshred.engine.contract.ValueSource;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.layout.Table;
-import dev.xshred.engine.path.Demand;
+import dev.xshred.engine.path.PathReads;
 import dev.xshred.engine.plan.Plan;
 import dev.xshred.engine.plan.Trace;
-import dev.xshred.engine.rows.Finding;
 import dev.xshred.engine.rows.Row;
 import dev.xshred.engine.rows.RowSet;
 import dev.xshred.engine.xml.Node;
@@ -66,7 +67,7 @@ final class Survey {
         this.probes = new Probes(contract);
         this.shredder = new Shredder(contract, limits);
         this.preparation = contract.preparation(limits);
-        Demand demand = Needs.of(contract);
+        PathReads demand = ContractReads.of(contract);
         // The whole tree has more nodes than the contract reaches, and must not be refused for that.
         this.wholeTrees = new TreeReader(
                 demand.document().withEverything(),
@@ -89,7 +90,7 @@ final class Survey {
         Xml xml = input.document().xml();
         if (xml != null
                 && input.refusal() == null
-                && verdict.findings().stream().map(Finding::code).noneMatch(UnreadableXml.LIMIT::equals)) {
+                && verdict.findings().stream().map(Finding::code).noneMatch(FindingCode.LIMIT::equals)) {
             trace(input.document(), xml);
         }
     }
@@ -126,7 +127,7 @@ final class Survey {
             if (subject.kind().equals(Subject.VALUE)) {
                 novel |= misfits.computeIfAbsent(subject, unused -> new Misfits())
                         .add(finding, mapping(subject));
-            } else if (finding.code().equals(Plan.WRONG_ROOT)
+            } else if (finding.code().equals(FindingCode.WRONG_ROOT)
                     && finding.path() != null
                     && otherRoots.size() < MOST_ROOTS) {
                 novel |= otherRoots.add(finding.path());

@@ -1,15 +1,14 @@
 package dev.xshred.cli.check;
 
 import dev.xshred.engine.contract.ColumnMapping;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.ColumnType.Kind;
 import dev.xshred.engine.layout.TypeNames;
 import dev.xshred.engine.value.BinaryEncoding;
 import dev.xshred.engine.value.Cleaning;
 import dev.xshred.engine.value.Conversion;
-import dev.xshred.engine.value.Fitting;
 import dev.xshred.engine.value.InvalidValue;
-import dev.xshred.engine.value.Lookup;
 import dev.xshred.engine.value.Notation;
 import dev.xshred.engine.value.Texts;
 import java.time.ZoneOffset;
@@ -30,7 +29,7 @@ final class ValueEdits {
             List.of("en-US", "en-GB", "de-DE", "fr-FR", "es-ES", "it-IT", "nl-NL");
     private static final List<String> FORMATS =
             List.of("M/d/yy", "d/M/yy", "d.M.yy", "d MMM yy", "d-MMM-yy", "MMddyyyy", "ddMMyyyy", "yyMMdd", "ddMMyy");
-    private static final List<String> UNREADABLE = List.of(InvalidValue.INVALID, InvalidValue.AMBIGUOUS);
+    private static final List<String> UNREADABLE = List.of(FindingCode.INVALID, FindingCode.AMBIGUOUS);
     private static final String IF_SO = "if that is how they are written";
 
     private final List<String> place;
@@ -49,7 +48,7 @@ final class ValueEdits {
 
     /** Best first. The changes in one list are alternatives, of which only the user knows the right one. */
     List<List<Edit>> candidates() {
-        if (misfits.codes.contains(Lookup.UNKNOWN_CODE) && column.lookup() != null) {
+        if (misfits.codes.contains(FindingCode.UNKNOWN_CODE) && column.lookup() != null) {
             String caution = "loses the codes; to keep them, add them to lookups."
                     + column.lookup().name();
             return List.of(List.of(Edit.set(place, "fallback", JsonNodeFactory.instance.nullNode(), caution)));
@@ -183,7 +182,7 @@ final class ValueEdits {
         };
         int scale = Math.max(type.scale(), misfits.scale);
         int precision = scale
-                + (misfits.codes.contains(Fitting.OUT_OF_RANGE) || misfits.wholeDigits > held
+                + (misfits.codes.contains(FindingCode.OUT_OF_RANGE) || misfits.wholeDigits > held
                         ? Math.max(held + 1, misfits.wholeDigits + 2)
                         : held);
         return held < 0 || precision > Math.max(MOST_DIGITS, type.precision())

@@ -2,7 +2,7 @@ package dev.xshred.cli.database;
 
 import dev.xshred.cli.CommandException;
 import dev.xshred.cli.Terminal;
-import dev.xshred.database.ConnectionSettings;
+import dev.xshred.database.connection.ConnectionSettings;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Map;

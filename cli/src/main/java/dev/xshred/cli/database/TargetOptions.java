@@ -2,7 +2,7 @@ package dev.xshred.cli.database;
 
 import dev.xshred.cli.CommandException;
 import dev.xshred.cli.Terminal;
-import dev.xshred.database.schema.TargetSettings;
+import dev.xshred.database.TargetSettings;
 import dev.xshred.engine.contract.Contract;
 import java.time.Duration;
 import java.util.Objects;

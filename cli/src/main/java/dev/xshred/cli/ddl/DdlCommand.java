@@ -6,13 +6,14 @@ import dev.xshred.cli.Terminal;
 import dev.xshred.cli.database.TargetOptions;
 import dev.xshred.cli.input.ContractOptions;
 import dev.xshred.cli.pipeline.PipelineDefaults;
-import dev.xshred.database.ConnectionSettings;
-import dev.xshred.database.Dialect;
+import dev.xshred.database.TargetSettings;
+import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.database.connection.Dialects;
+import dev.xshred.database.connection.TargetConnection;
+import dev.xshred.database.dialect.Dialect;
 import dev.xshred.database.schema.Mismatch;
 import dev.xshred.database.schema.Rights;
-import dev.xshred.database.schema.TargetConnection;
 import dev.xshred.database.schema.TargetPlan;
-import dev.xshred.database.schema.TargetSettings;
 import dev.xshred.engine.contract.Contract;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -112,11 +113,11 @@ public final class DdlCommand implements Callable<Integer> {
     }
 
     private Dialect named() {
-        return Dialect.all().stream()
+        return Dialects.all().stream()
                 .filter(known -> known.name().equalsIgnoreCase(dialect))
                 .findFirst()
                 .orElseThrow(() -> new CommandException("give --dialect "
-                        + Dialect.all().stream().map(Dialect::name).collect(Collectors.joining(" or "))
+                        + Dialects.all().stream().map(Dialect::name).collect(Collectors.joining(" or "))
                         + (dialect == null ? ", or a --target." : ".")));
     }
 

@@ -9,7 +9,7 @@ import dev.xshred.cli.input.FileOptions;
 import dev.xshred.cli.stack.Home;
 import dev.xshred.cli.stack.StackOptions;
 import dev.xshred.engine.Contracts;
-import dev.xshred.engine.Limits;
+import dev.xshred.engine.document.Limits;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;

@@ -4,7 +4,7 @@ import dev.xshred.cli.CommandException;
 import dev.xshred.cli.demo.CreditApplications.Flaw;
 import dev.xshred.cli.input.Input;
 import dev.xshred.cli.input.Inputs;
-import dev.xshred.engine.Xml;
+import dev.xshred.engine.document.Xml;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;

@@ -1,12 +1,12 @@
 package dev.xshred.cli.demo;
 
-import dev.xshred.database.ConnectionSettings;
-import dev.xshred.database.ledger.ContentHash;
+import dev.xshred.database.ContentHash;
+import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.stored.StoredLedger;
-import dev.xshred.engine.Xml;
-import dev.xshred.engine.rows.Finding;
-import dev.xshred.engine.xml.UnreadableXml;
+import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -166,7 +166,7 @@ public final class DemoSource implements AutoCloseable {
         return hashes.isEmpty()
                 || ledger.findings(entry.sourceKey()).stream()
                         .map(Finding::code)
-                        .anyMatch(Set.of(UnreadableXml.LIMIT, Finding.RECORD_TOO_LARGE)::contains);
+                        .anyMatch(Set.of(FindingCode.LIMIT, FindingCode.RECORD_TOO_LARGE)::contains);
     }
 
     private static @Nullable Xml xml(@Nullable Object column) {

@@ -3,7 +3,7 @@ package dev.xshred.cli.demo;
 import dev.xshred.cli.CommandException;
 import dev.xshred.cli.Passwords;
 import dev.xshred.cli.database.TargetLogin;
-import dev.xshred.database.ConnectionSettings;
+import dev.xshred.database.connection.ConnectionSettings;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

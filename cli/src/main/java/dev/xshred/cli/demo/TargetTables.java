@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.xshred.cli.TextTable;
 import dev.xshred.cli.pipeline.Pipeline;
-import dev.xshred.database.ConnectionSettings;
-import dev.xshred.database.Dialect;
+import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.database.dialect.Dialect;
 import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.Layout;

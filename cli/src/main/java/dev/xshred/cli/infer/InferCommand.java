@@ -8,12 +8,12 @@ import dev.xshred.cli.input.Input;
 import dev.xshred.cli.input.Inputs;
 import dev.xshred.cli.input.LimitOptions;
 import dev.xshred.cli.input.SourceOptions;
-import dev.xshred.engine.Xml;
+import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.reading.ContractPrinter;
 import dev.xshred.engine.syntax.Nearest;
+import dev.xshred.engine.xml.ReadPlace;
 import dev.xshred.engine.xml.TreeReader;
 import dev.xshred.engine.xml.UnreadableXml;
-import dev.xshred.engine.xml.Want;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -96,7 +96,7 @@ public final class InferCommand implements Callable<Integer> {
 
     /** Gives how many documents could not be used. */
     private long sample(Inference inference) {
-        TreeReader reader = new TreeReader(Want.everything(), limits.limits());
+        TreeReader reader = new TreeReader(ReadPlace.everything(), limits.limits());
         long documents = 0;
         long unreadable = 0;
         try (Inputs inputs = source.open(files, null, null, limits.limits())) {

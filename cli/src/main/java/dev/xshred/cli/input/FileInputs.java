@@ -4,10 +4,11 @@ import dev.xshred.cli.Terminal;
 import dev.xshred.cli.records.Piece;
 import dev.xshred.cli.records.RecordPath;
 import dev.xshred.cli.records.Splitter;
-import dev.xshred.engine.Document;
-import dev.xshred.engine.Limits;
-import dev.xshred.engine.Xml;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.xml.SafeParser;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads files as documents, whole or cut into records. */
 public final class FileInputs implements Inputs {
-    private static final String UNREADABLE = "unreadable";
 
     /** A document and, if it was cut from a file, what surrounded it there. */
     public record Cut(Input input, Piece.@Nullable Surroundings surroundings) {}
@@ -101,7 +101,7 @@ public final class FileInputs implements Inputs {
                 InputStream in = unpacked(file);
                 open = new Open(file, readAt, in, new Splitter(in, records, limits, parser));
             } catch (IOException e) {
-                Finding refusal = Finding.of(UNREADABLE, "cannot read the file: " + reason(e));
+                Finding refusal = Finding.of(FindingCode.UNREADABLE, "cannot read the file: " + reason(e));
                 return new Cut(input(file, records == null ? "" : "#1", null, refusal, readAt), null);
             }
         }

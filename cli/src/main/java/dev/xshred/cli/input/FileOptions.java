@@ -3,7 +3,7 @@ package dev.xshred.cli.input;
 import dev.xshred.cli.CommandException;
 import dev.xshred.cli.Terminal;
 import dev.xshred.cli.records.RecordPath;
-import dev.xshred.engine.Limits;
+import dev.xshred.engine.document.Limits;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

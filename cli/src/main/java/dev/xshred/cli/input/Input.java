@@ -1,10 +1,10 @@
 package dev.xshred.cli.input;
 
 import dev.xshred.database.load.Incoming;
-import dev.xshred.engine.Change;
-import dev.xshred.engine.Document;
-import dev.xshred.engine.SourceVersion;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.change.Change;
+import dev.xshred.engine.change.SourceVersion;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.rows.RowSet;
 import java.time.Instant;
 import java.util.List;

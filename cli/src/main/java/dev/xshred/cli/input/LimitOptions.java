@@ -1,7 +1,7 @@
 package dev.xshred.cli.input;
 
 import dev.xshred.cli.CommandException;
-import dev.xshred.engine.Limits;
+import dev.xshred.engine.document.Limits;
 import picocli.CommandLine.Option;
 
 /** The options of every command that reads documents. */

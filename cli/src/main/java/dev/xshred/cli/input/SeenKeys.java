@@ -1,13 +1,13 @@
 package dev.xshred.cli.input;
 
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import java.nio.charset.StandardCharsets;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The keys of one run, where no ledger keeps them. There may be millions, so it holds 63 bits of a hash for each. */
 public final class SeenKeys {
-    public static final String CODE = "duplicate_key";
 
     private long[] slots = new long[1024];
     private int count;
@@ -18,7 +18,7 @@ public final class SeenKeys {
         // Odd, since 0 marks a free slot.
         long hash = (digest.getMostSignificantBits() ^ digest.getLeastSignificantBits()) | 1;
         if (!insert(slots, hash)) {
-            return Finding.of(CODE, "an earlier document has the same key, " + key);
+            return Finding.of(FindingCode.DUPLICATE_KEY, "an earlier document has the same key, " + key);
         }
         if (++count > slots.length / 2) {
             long[] larger = new long[2 * slots.length];

@@ -2,13 +2,13 @@ package dev.xshred.cli.input;
 
 import dev.xshred.cli.CommandException;
 import dev.xshred.database.Backoff;
-import dev.xshred.database.ConnectionSettings;
+import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.database.connection.Transactions;
 import dev.xshred.database.source.Page;
 import dev.xshred.database.source.Poller;
 import dev.xshred.database.source.Position;
 import dev.xshred.database.source.SourceRow;
 import dev.xshred.database.source.SourceSpec;
-import dev.xshred.database.stored.Transactions;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayDeque;

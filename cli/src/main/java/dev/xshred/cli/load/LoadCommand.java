@@ -11,7 +11,7 @@ import dev.xshred.cli.input.ProgressLine;
 import dev.xshred.cli.input.SourceOptions;
 import dev.xshred.cli.input.WorkOptions;
 import dev.xshred.cli.pipeline.PipelineDefaults;
-import dev.xshred.database.ConnectionSettings;
+import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.source.SourceSpec;
 import dev.xshred.engine.contract.Contract;
 import java.io.IOException;

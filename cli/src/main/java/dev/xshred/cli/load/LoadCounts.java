@@ -3,7 +3,8 @@ package dev.xshred.cli.load;
 import dev.xshred.database.ledger.Marks;
 import dev.xshred.database.ledger.Reason;
 import dev.xshred.database.load.Outcome;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -17,9 +18,6 @@ import org.jspecify.annotations.Nullable;
 final class LoadCounts {
     private static final int REJECTIONS_SHOWN = 10;
     private static final int REASONS_SHOWN = 10;
-
-    /** The one rejection that the loader may yet undo within the run. */
-    private static final String KEY_TAKEN = "key_taken";
 
     private record Cause(
             String code, @Nullable String table, @Nullable String column) {}
@@ -68,7 +66,7 @@ final class LoadCounts {
         Cause cause = new Cause(first.code(), first.table(), first.column());
         rejected++;
         causes.merge(cause, 1L, Long::sum);
-        if (first.code().equals(KEY_TAKEN)) {
+        if (first.code().equals(FindingCode.KEY_TAKEN)) {
             blocked.put(outcome.sourceKey(), cause);
         }
         // What could not be read may stand for the whole rest of a file, so it is never left out.

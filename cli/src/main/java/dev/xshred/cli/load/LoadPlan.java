@@ -1,12 +1,12 @@
 package dev.xshred.cli.load;
 
 import dev.xshred.cli.Passwords;
-import dev.xshred.database.ConnectionSettings;
+import dev.xshred.database.TargetSettings;
+import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.schema.TargetPlan;
-import dev.xshred.database.schema.TargetSettings;
 import dev.xshred.database.source.SourceSpec;
-import dev.xshred.engine.Limits;
 import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.document.Limits;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;

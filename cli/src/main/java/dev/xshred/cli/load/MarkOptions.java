@@ -1,7 +1,7 @@
 package dev.xshred.cli.load;
 
 import dev.xshred.cli.CommandException;
-import dev.xshred.database.source.Mode;
+import dev.xshred.database.dialect.Mode;
 import dev.xshred.database.source.SourceSpec.Versioning;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;

@@ -1,13 +1,14 @@
 package dev.xshred.cli.load;
 
 import dev.xshred.database.SetupException;
+import dev.xshred.database.catalog.StoredColumn;
+import dev.xshred.database.catalog.StoredTable;
+import dev.xshred.database.connection.TargetConnection;
 import dev.xshred.database.load.Outcome;
-import dev.xshred.database.schema.StoredColumn;
-import dev.xshred.database.schema.StoredTable;
-import dev.xshred.database.schema.TargetConnection;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.Table;
-import dev.xshred.engine.rows.Finding;
 import dev.xshred.engine.rows.Row;
 import java.math.BigDecimal;
 import java.sql.SQLException;
@@ -34,8 +35,9 @@ final class ProcessingLog {
     private static final String ID = "app_id";
     private static final List<String> COLUMNS =
             List.of(ID, "status", "failure_reason", "processing_time", "session_id", "app_id_start", "app_id_end");
-    private static final Set<String> BEFORE_MAPPING = Set.of("no_document", "wrong_root", "schema", "limit");
-    private static final Set<String> BY_THE_DATABASE = Set.of("refused", "key_taken");
+    private static final Set<String> BEFORE_MAPPING =
+            Set.of(FindingCode.NO_DOCUMENT, FindingCode.WRONG_ROOT, FindingCode.SCHEMA, FindingCode.LIMIT);
+    private static final Set<String> BY_THE_DATABASE = Set.of(FindingCode.REFUSED, FindingCode.KEY_TAKEN);
 
     private final LoadPlan plan;
     private final String session = DateTimeFormatter.ofPattern("uuuuMMdd_HHmmss", Locale.ROOT)
@@ -125,10 +127,10 @@ final class ProcessingLog {
     /** In ASCII, which every code page holds. The ledger has the exact words. */
     private static String reason(Finding finding) {
         String stage;
-        if (finding.code().equals("malformed")) {
+        if (finding.code().equals(FindingCode.MALFORMED)) {
             stage = "parsing";
         } else if (BEFORE_MAPPING.contains(finding.code())
-                || (finding.code().equals("required") && finding.table() == null)) {
+                || (finding.code().equals(FindingCode.REQUIRED) && finding.table() == null)) {
             stage = "validation";
         } else {
             stage = BY_THE_DATABASE.contains(finding.code()) ? "constraint_violation" : "mapping";

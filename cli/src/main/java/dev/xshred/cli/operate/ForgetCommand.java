@@ -2,9 +2,9 @@ package dev.xshred.cli.operate;
 
 import dev.xshred.cli.ExitStatus;
 import dev.xshred.cli.Terminal;
+import dev.xshred.database.TargetSettings;
 import dev.xshred.database.load.Erasure;
 import dev.xshred.database.load.Loader;
-import dev.xshred.database.schema.TargetSettings;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

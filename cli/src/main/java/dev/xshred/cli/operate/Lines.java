@@ -1,7 +1,7 @@
 package dev.xshred.cli.operate;
 
 import dev.xshred.cli.TextTable;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.finding.Finding;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;

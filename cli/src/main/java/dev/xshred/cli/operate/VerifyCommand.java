@@ -10,7 +10,7 @@ import dev.xshred.cli.input.Inputs;
 import dev.xshred.cli.input.SourceOptions;
 import dev.xshred.cli.input.TableInputs;
 import dev.xshred.cli.input.WorkOptions;
-import dev.xshred.database.ConnectionSettings;
+import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.load.Incoming;
 import dev.xshred.database.load.Mapping;
 import dev.xshred.database.source.Poller;

@@ -5,7 +5,7 @@ import static dev.xshred.cli.TextTable.count;
 import dev.xshred.cli.Terminal;
 import dev.xshred.cli.input.Inputs;
 import dev.xshred.cli.input.ProgressLine;
-import dev.xshred.database.schema.TargetSettings;
+import dev.xshred.database.TargetSettings;
 import dev.xshred.database.verify.Difference;
 import dev.xshred.database.verify.RowDifference;
 import dev.xshred.database.verify.Tally;

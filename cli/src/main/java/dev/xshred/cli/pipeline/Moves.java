@@ -1,8 +1,8 @@
 package dev.xshred.cli.pipeline;
 
 import dev.xshred.cli.connect.ConnectorConfig;
-import dev.xshred.database.ConnectionSettings;
 import dev.xshred.database.SetupException;
+import dev.xshred.database.connection.ConnectionSettings;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.common.config.ConfigTransformer;

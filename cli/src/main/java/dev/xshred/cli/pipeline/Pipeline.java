@@ -1,6 +1,6 @@
 package dev.xshred.cli.pipeline;
 
-import dev.xshred.database.ConnectionSettings;
+import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.stored.StoredLedger;
 import dev.xshred.engine.contract.Contract;
 import java.util.Map;

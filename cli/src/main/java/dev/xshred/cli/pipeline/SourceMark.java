@@ -13,7 +13,7 @@ import static dev.xshred.database.source.SourceSpec.XML_COLUMN;
 import static java.util.stream.Collectors.joining;
 
 import dev.xshred.cli.CommandException;
-import dev.xshred.database.ConnectionSettings;
+import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.ledger.Marks;
 import dev.xshred.database.ledger.StoredText;
 import dev.xshred.database.source.SourceSpec;

@@ -2,11 +2,11 @@ package dev.xshred.cli.produce;
 
 import dev.xshred.cli.input.Input;
 import dev.xshred.cli.input.SeenKeys;
-import dev.xshred.engine.Limits;
 import dev.xshred.engine.Shredder;
 import dev.xshred.engine.contract.Contract;
-import dev.xshred.engine.contract.Needs;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.contract.ContractReads;
+import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.finding.Finding;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,8 @@ final class KeyChooser {
     private final SeenKeys seen = new SeenKeys();
 
     KeyChooser(@Nullable Contract contract, Limits limits) {
-        this.shredder = contract == null || Needs.of(contract).readsKey() ? null : new Shredder(contract, limits);
+        this.shredder =
+                contract == null || ContractReads.of(contract).readsKey() ? null : new Shredder(contract, limits);
     }
 
     /** Thread-safe. */

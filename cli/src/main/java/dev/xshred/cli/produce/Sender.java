@@ -3,10 +3,10 @@ package dev.xshred.cli.produce;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.xshred.cli.input.Input;
-import dev.xshred.engine.SourceVersion;
-import dev.xshred.engine.Xml;
-import dev.xshred.engine.rows.Finding;
-import dev.xshred.engine.xml.UnreadableXml;
+import dev.xshred.engine.change.SourceVersion;
+import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.transform.DocumentHeader;
 import dev.xshred.transform.DocumentHeader.Content;
 import java.time.Duration;
@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 final class Sender implements AutoCloseable {
     private static final byte[] NOTHING = new byte[0];
     private static final Finding TOO_LARGE = Finding.of(
-            Finding.RECORD_TOO_LARGE,
+            FindingCode.RECORD_TOO_LARGE,
             "the document does not fit a record (the topic's max.message.bytes, or the producer's max.request.size)");
 
     /** All that is kept of a document while the brokers have not answered. */
@@ -78,7 +78,7 @@ final class Sender implements AutoCloseable {
         Finding refusal = input.refusal() != null || value.length <= destination.documentBytes()
                 ? input.refusal()
                 : Finding.of(
-                        UnreadableXml.LIMIT,
+                        FindingCode.LIMIT,
                         "the document is larger than the limit of " + destination.documentBytes() + " bytes");
         Content content =
                 xml == null || refusal != null ? Content.NONE : xml instanceof Xml.Text ? Content.TEXT : Content.BINARY;

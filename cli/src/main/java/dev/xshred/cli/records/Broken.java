@@ -1,6 +1,6 @@
 package dev.xshred.cli.records;
 
-import dev.xshred.engine.xml.UnreadableXml;
+import dev.xshred.engine.finding.FindingCode;
 
 /** A record file cannot be followed past some place. The message holds no value. */
 final class Broken extends Exception {
@@ -9,7 +9,7 @@ final class Broken extends Exception {
     private final String code;
 
     Broken(String message) {
-        this(UnreadableXml.MALFORMED, message);
+        this(FindingCode.MALFORMED, message);
     }
 
     Broken(String code, String message) {

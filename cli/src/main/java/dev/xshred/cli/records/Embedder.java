@@ -1,13 +1,14 @@
 package dev.xshred.cli.records;
 
 import dev.xshred.cli.input.Input;
-import dev.xshred.engine.Limits;
-import dev.xshred.engine.Xml;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
+import dev.xshred.engine.xml.ReadPlace;
 import dev.xshred.engine.xml.SafeParser;
 import dev.xshred.engine.xml.TreeReader;
 import dev.xshred.engine.xml.UnreadableXml;
-import dev.xshred.engine.xml.Want;
 import java.util.Objects;
 import javax.xml.stream.XMLStreamException;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,7 @@ final class Embedder {
     }
 
     private static TreeReader reader(Limits limits) {
-        Want document = Want.document();
+        ReadPlace document = ReadPlace.document();
         document.child(null).readMarkup();
         return new TreeReader(document, limits);
     }
@@ -53,7 +54,9 @@ final class Embedder {
                     Objects.requireNonNull(reader.read(xml).firstChild()).xml();
             return "1.1".equals(parser.open(xml).getVersion())
                     ? new Element(
-                            input.name(), "", Finding.of("xml_version", "XML 1.1 cannot stand in a file of XML 1.0"))
+                            input.name(),
+                            "",
+                            Finding.of(FindingCode.XML_VERSION, "XML 1.1 cannot stand in a file of XML 1.0"))
                     : new Element(input.name(), markup, null);
         } catch (UnreadableXml e) {
             return new Element(input.name(), "", e.finding());

@@ -2,7 +2,7 @@ package dev.xshred.cli.records;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.xshred.engine.Xml;
+import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.xml.SafeParser;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

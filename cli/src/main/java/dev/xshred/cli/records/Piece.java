@@ -1,7 +1,7 @@
 package dev.xshred.cli.records;
 
-import dev.xshred.engine.Xml;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.finding.Finding;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

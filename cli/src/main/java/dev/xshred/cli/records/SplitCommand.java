@@ -7,7 +7,7 @@ import dev.xshred.cli.input.FileInputs;
 import dev.xshred.cli.input.FileOptions;
 import dev.xshred.cli.input.Input;
 import dev.xshred.cli.input.LimitOptions;
-import dev.xshred.engine.Xml;
+import dev.xshred.engine.document.Xml;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;

@@ -2,11 +2,11 @@ package dev.xshred.cli.records;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.xshred.engine.Limits;
-import dev.xshred.engine.Xml;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.xml.SafeParser;
-import dev.xshred.engine.xml.UnreadableXml;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -57,7 +57,7 @@ public final class Splitter {
         } catch (Broken e) {
             return broken(e.code(), String.valueOf(e.getMessage()));
         } catch (EOFException e) {
-            return broken(UnreadableXml.MALFORMED, cutting == null ? "it is cut off" : cutting.whatIsCutOff());
+            return broken(FindingCode.MALFORMED, cutting == null ? "it is cut off" : cutting.whatIsCutOff());
         } catch (IOException e) {
             return broken("unreadable", Objects.requireNonNullElse(e.getMessage(), "it cannot be read"));
         }
@@ -130,7 +130,7 @@ public final class Splitter {
             }
             return Piece.refused(
                     number,
-                    UnreadableXml.MALFORMED,
+                    FindingCode.MALFORMED,
                     "the entity at " + place() + " is outside the records and may hide some: it is undeclared,"
                             + " is external or holds elements");
         }
@@ -171,7 +171,7 @@ public final class Splitter {
             }
             if (envelope.depth() >= limits.depth()) {
                 throw new Broken(
-                        UnreadableXml.LIMIT,
+                        FindingCode.LIMIT,
                         "elements are nested deeper than the limit of " + limits.depth() + " levels");
             }
             envelope.enter(new Piece.Tag(name, markedText(), offset));
@@ -195,7 +195,7 @@ public final class Splitter {
             Piece piece = inherited == null || window.marked() < 0
                     ? Piece.refused(
                             number,
-                            UnreadableXml.LIMIT,
+                            FindingCode.LIMIT,
                             "the record at line " + recordLine + " is larger than the limit of "
                                     + limits.documentBytes() + " bytes")
                     : piece(document(inherited, 1 + nameBytes.length), inherited);
@@ -210,7 +210,7 @@ public final class Splitter {
                 return new Piece(number, Xml.of(document), null, inherited.surroundings());
             }
             String message = "line " + (recordLine + lines) + " of the file has " + stream.badByte();
-            return new Piece(number, Xml.of(document), Finding.of(UnreadableXml.MALFORMED, message), null);
+            return new Piece(number, Xml.of(document), Finding.of(FindingCode.MALFORMED, message), null);
         }
 
         /** The one copy that is made of a record. */
@@ -232,7 +232,7 @@ public final class Splitter {
                     !MarkupSkipper.endsName(next) && next != ';' && next != '<';
                     next = window.peek(ahead + name.size())) {
                 if (name.size() == LONGEST_NAME) {
-                    throw new Broken(UnreadableXml.LIMIT, "a name is longer than " + LONGEST_NAME + " bytes");
+                    throw new Broken(FindingCode.LIMIT, "a name is longer than " + LONGEST_NAME + " bytes");
                 }
                 name.write(next);
             }
@@ -243,7 +243,7 @@ public final class Splitter {
         private String markedText() throws Broken {
             if (window.marked() < 0) {
                 throw new Broken(
-                        UnreadableXml.LIMIT,
+                        FindingCode.LIMIT,
                         "a tag or the DOCTYPE is larger than the limit of " + limits.documentBytes() + " bytes");
             }
             byte[] text = new byte[window.marked()];

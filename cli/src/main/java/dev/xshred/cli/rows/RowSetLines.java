@@ -1,9 +1,9 @@
 package dev.xshred.cli.rows;
 
 import dev.xshred.cli.FindingJson;
+import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.layout.Table;
-import dev.xshred.engine.rows.Finding;
 import dev.xshred.engine.rows.Row;
 import dev.xshred.engine.rows.RowSet;
 import dev.xshred.engine.value.Spelling;

@@ -2,7 +2,7 @@ package dev.xshred.cli.stack;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import dev.xshred.database.ConnectionSettings;
+import dev.xshred.database.connection.ConnectionSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.xshred.cli.Desk;
 import dev.xshred.cli.Run;
+import dev.xshred.database.connection.TargetConnection;
 import dev.xshred.database.postgres.TestPostgres;
-import dev.xshred.database.schema.TargetConnection;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -2,7 +2,7 @@ package dev.xshred.cli.demo;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.xshred.database.ConnectionSettings;
+import dev.xshred.database.connection.ConnectionSettings;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 

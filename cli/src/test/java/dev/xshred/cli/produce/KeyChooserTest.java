@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.xshred.cli.Run;
 import dev.xshred.cli.input.Input;
 import dev.xshred.engine.Contracts;
-import dev.xshred.engine.Document;
-import dev.xshred.engine.Limits;
-import dev.xshred.engine.Xml;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.finding.Finding;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
 

@@ -6,13 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.xshred.engine.Limits;
-import dev.xshred.engine.Xml;
+import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.xml.Node;
+import dev.xshred.engine.xml.ReadPlace;
 import dev.xshred.engine.xml.SafeParser;
 import dev.xshred.engine.xml.TreeReader;
 import dev.xshred.engine.xml.UnreadableXml;
-import dev.xshred.engine.xml.Want;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.nio.charset.Charset;
@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SplitterTest {
-    private static final TreeReader WHOLE = new TreeReader(Want.everything(), Limits.DEFAULT);
+    private static final TreeReader WHOLE = new TreeReader(ReadPlace.everything(), Limits.DEFAULT);
 
     private static List<Piece> pieces(InputStream file, String path, Limits limits) {
         Splitter splitter = new Splitter(file, RecordPath.parse(path), limits, new SafeParser(limits));

@@ -3,7 +3,7 @@ package dev.xshred.cli.stack;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.xshred.database.ConnectionSettings;
+import dev.xshred.database.connection.ConnectionSettings;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;

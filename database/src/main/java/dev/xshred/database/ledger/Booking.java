@@ -1,7 +1,7 @@
 package dev.xshred.database.ledger;
 
-import dev.xshred.engine.Document;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.finding.Finding;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,6 @@
 package dev.xshred.database.ledger;
 
+import dev.xshred.database.ContentHash;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,8 @@
 package dev.xshred.database.ledger;
 
-import dev.xshred.engine.Document;
-import dev.xshred.engine.SourceVersion;
-import dev.xshred.engine.Xml;
+import dev.xshred.engine.change.SourceVersion;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.rows.Row;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;

@@ -1,11 +1,11 @@
 package dev.xshred.database.ledger;
 
-import dev.xshred.database.schema.BoundTable;
-import dev.xshred.database.schema.StoredColumn;
-import dev.xshred.database.schema.StoredSchema;
-import dev.xshred.database.schema.TargetConnection;
-import dev.xshred.engine.Document;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.database.catalog.StoredColumn;
+import dev.xshred.database.catalog.StoredSchema;
+import dev.xshred.database.connection.TargetConnection;
+import dev.xshred.database.dialect.BoundTable;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.rows.Row;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;

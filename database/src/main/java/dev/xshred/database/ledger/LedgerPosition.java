@@ -1,6 +1,6 @@
 package dev.xshred.database.ledger;
 
-import dev.xshred.engine.SourceVersion;
+import dev.xshred.engine.change.SourceVersion;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;

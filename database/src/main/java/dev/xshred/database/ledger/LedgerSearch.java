@@ -1,9 +1,9 @@
 package dev.xshred.database.ledger;
 
-import dev.xshred.database.schema.BoundTable;
-import dev.xshred.database.schema.StoredSchema;
-import dev.xshred.database.schema.TargetConnection;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.database.catalog.StoredSchema;
+import dev.xshred.database.connection.TargetConnection;
+import dev.xshred.database.dialect.BoundTable;
+import dev.xshred.engine.finding.Finding;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,8 +1,8 @@
 package dev.xshred.database.ledger;
 
 import dev.xshred.database.SetupException;
-import dev.xshred.database.schema.StoredTable;
-import dev.xshred.database.schema.TargetSettings;
+import dev.xshred.database.TargetSettings;
+import dev.xshred.database.catalog.StoredTable;
 import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.ColumnType.Kind;

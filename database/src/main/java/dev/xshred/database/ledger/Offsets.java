@@ -1,8 +1,9 @@
 package dev.xshred.database.ledger;
 
-import dev.xshred.database.schema.BoundTable;
-import dev.xshred.database.schema.StoredSchema;
-import dev.xshred.database.schema.TargetConnection;
+import dev.xshred.database.ContentHash;
+import dev.xshred.database.catalog.StoredSchema;
+import dev.xshred.database.connection.TargetConnection;
+import dev.xshred.database.dialect.BoundTable;
 import dev.xshred.engine.rows.Row;
 import java.sql.SQLException;
 import java.util.ArrayList;

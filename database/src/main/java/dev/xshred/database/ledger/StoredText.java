@@ -1,5 +1,6 @@
 package dev.xshred.database.ledger;
 
+import dev.xshred.database.ContentHash;
 import dev.xshred.engine.rows.Row;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -1,7 +1,7 @@
 package dev.xshred.database.load;
 
 import dev.xshred.database.SetupException;
-import dev.xshred.database.schema.StoredColumn;
+import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.engine.layout.Leniency;
 import dev.xshred.engine.rows.Keys;
 import dev.xshred.engine.rows.Row;

@@ -1,11 +1,11 @@
 package dev.xshred.database.load;
 
 import dev.xshred.database.SetupException;
+import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.ledger.Ledger;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.database.ledger.StoredText;
-import dev.xshred.database.schema.StoredColumn;
 import dev.xshred.engine.rows.Row;
 import java.sql.SQLException;
 import java.time.Instant;

@@ -1,17 +1,18 @@
 package dev.xshred.database.load;
 
-import dev.xshred.database.ConnectionSettings;
 import dev.xshred.database.SetupException;
+import dev.xshred.database.TargetSettings;
+import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.database.connection.TargetConnection;
 import dev.xshred.database.ledger.Claim;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.ledger.Ledger;
 import dev.xshred.database.ledger.Marks;
 import dev.xshred.database.ledger.Partition;
-import dev.xshred.database.schema.TargetConnection;
-import dev.xshred.database.schema.TargetSettings;
-import dev.xshred.engine.Change;
-import dev.xshred.engine.Document;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.change.Change;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -160,8 +161,10 @@ public final class Loader implements AutoCloseable {
             return sessions.run(session -> commit(session, one, UnaryOperator.identity(), true));
         } catch (Sessions.Refusal refusal) {
             Finding reason = one.get(0).change() instanceof Change.Delete
-                    ? Finding.of("delete_refused", "the database refused to delete the rows: " + refusal.getMessage())
-                    : Finding.of("refused", "the database refused the document: " + refusal.getMessage());
+                    ? Finding.of(
+                            FindingCode.DELETE_REFUSED,
+                            "the database refused to delete the rows: " + refusal.getMessage())
+                    : Finding.of(FindingCode.REFUSED, "the database refused the document: " + refusal.getMessage());
             return sessions.runOwn(session -> commit(session, one, change -> change.refuse(reason), false));
         }
     }

@@ -1,11 +1,11 @@
 package dev.xshred.database.load;
 
-import dev.xshred.database.ledger.ContentHash;
-import dev.xshred.engine.Document;
-import dev.xshred.engine.Limits;
+import dev.xshred.database.ContentHash;
 import dev.xshred.engine.Shredder;
-import dev.xshred.engine.Xml;
 import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.rows.RowSet;
 import java.util.HashMap;

@@ -1,10 +1,10 @@
 package dev.xshred.database.load;
 
+import dev.xshred.database.ContentHash;
 import dev.xshred.database.ledger.Claim;
-import dev.xshred.database.ledger.ContentHash;
 import dev.xshred.database.ledger.LedgerPosition;
 import dev.xshred.database.ledger.PartitionProgress;
-import dev.xshred.engine.Change;
+import dev.xshred.engine.change.Change;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,6 @@
 package dev.xshred.database.load;
 
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.finding.Finding;
 import java.util.List;
 
 /**

@@ -3,7 +3,8 @@ package dev.xshred.database.load;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.database.ledger.StoredText;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.rows.Row;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -206,7 +207,7 @@ final class Ownership {
         String message = "document " + step.documentKey() + " (source key " + step.key() + ") has the key "
                 + hit.table().spellKey(hit.row()) + ", whose row belongs to " + holder;
         step.block(
-                new Finding("key_taken", hit.table().name(), null, null, message, null),
+                new Finding(FindingCode.KEY_TAKEN, hit.table().name(), null, null, message, null),
                 document == null || !StoredText.fitsKey(document)
                         ? null
                         : new Entry.Blocker(document, Step.revision(owner)));

@@ -2,8 +2,9 @@ package dev.xshred.database.load;
 
 import dev.xshred.database.ledger.LedgerTables;
 import dev.xshred.database.ledger.StoredText;
-import dev.xshred.engine.Change;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.change.Change;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.rows.Row;
 import dev.xshred.engine.rows.RowSet;
 import java.util.ArrayList;
@@ -50,7 +51,8 @@ record Prepared(
         if (!StoredText.fitsKey(documentKey)) {
             String message = "the document's key is longer than the ledger's limit of " + LedgerTables.LONGEST_KEY
                     + " characters";
-            return new Prepared(incoming, key, null, List.of(Finding.of("key_too_long", message)), true, hash);
+            return new Prepared(
+                    incoming, key, null, List.of(Finding.of(FindingCode.KEY_TOO_LONG, message)), true, hash);
         }
         List<Finding> findings = new ArrayList<>(accepted.findings());
         findings.addAll(notes.changes());

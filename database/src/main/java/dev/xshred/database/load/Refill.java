@@ -1,11 +1,11 @@
 package dev.xshred.database.load;
 
 import dev.xshred.database.SetupException;
+import dev.xshred.database.catalog.StoredSchema;
+import dev.xshred.database.connection.TargetConnection;
 import dev.xshred.database.ledger.Offsets;
 import dev.xshred.database.ledger.PipelineTables;
 import dev.xshred.database.ledger.RootTables;
-import dev.xshred.database.schema.StoredSchema;
-import dev.xshred.database.schema.TargetConnection;
 import dev.xshred.database.schema.TargetPlan;
 import dev.xshred.engine.layout.Table;
 import java.sql.SQLException;

@@ -1,15 +1,16 @@
 package dev.xshred.database.load;
 
+import dev.xshred.database.catalog.Coercion;
+import dev.xshred.database.catalog.StoredColumn;
+import dev.xshred.database.dialect.BoundTable;
 import dev.xshred.database.ledger.StoredText;
-import dev.xshred.database.schema.BoundTable;
-import dev.xshred.database.schema.Conversion;
-import dev.xshred.database.schema.StoredColumn;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.ColumnType.Kind;
 import dev.xshred.engine.layout.Leniency;
 import dev.xshred.engine.layout.Table;
-import dev.xshred.engine.rows.Finding;
 import dev.xshred.engine.rows.Row;
 import dev.xshred.engine.value.Fitting;
 import dev.xshred.engine.value.Fitting.Excess;
@@ -46,7 +47,7 @@ final class RowFitter {
             Column column = layout.columns().get(i);
             StoredColumn real = bound.columns().get(i);
             boolean converts = column.type().kind() != real.knownType().kind()
-                    || !Conversion.alwaysFits(column.type(), real.knownType())
+                    || !Coercion.alwaysFits(column.type(), real.knownType())
                     || real.narrowing() != StoredColumn.Narrowing.NONE;
             boolean identifies = layout.key().contains(column.name())
                     || Stream.of(layout.parent(), layout.enclosing())
@@ -92,7 +93,7 @@ final class RowFitter {
         }
         try {
             if (value instanceof String text && StoredText.isBroken(text)) {
-                throw new InvalidValue("invalid_text", "half a surrogate pair, which is no character");
+                throw new InvalidValue(FindingCode.INVALID_TEXT, "half a surrogate pair, which is no character");
             }
             return check.converts() ? convert(value, check) : value;
         } catch (InvalidValue misfit) {
@@ -103,20 +104,20 @@ final class RowFitter {
     private static Object convert(Object value, Check check) {
         Leniency leniency = check.column().leniency();
         Object converted =
-                Conversion.convert(value, check.real().knownType(), leniency.round() ? Excess.ROUND : Excess.REJECT);
+                Coercion.convert(value, check.real().knownType(), leniency.round() ? Excess.ROUND : Excess.REJECT);
         return check.real().narrowing().fit(converted, leniency);
     }
 
     private @Nullable Object forgive(Object value, InvalidValue misfit, Check check, Notes notes) {
         Leniency leniency = check.column().leniency();
         ColumnType allowed = check.column().type();
-        String remedy = Conversion.alwaysFits(allowed, check.real().knownType())
+        String remedy = Coercion.alwaysFits(allowed, check.real().knownType())
                 ? ""
                 : "; ALTER it to hold the contract's " + allowed + ", since xshred widens no column";
         String reason =
                 misfit.reason() + " (the target's column is " + check.real().sqlType() + remedy + ")";
         Finding finding = finding(misfit.code(), check, reason, Spelling.of(value));
-        if (misfit.code().equals(Fitting.TOO_LONG)
+        if (misfit.code().equals(FindingCode.TOO_LONG)
                 && leniency.truncate()
                 && value instanceof String text
                 && !text.isEmpty()) {
@@ -129,7 +130,7 @@ final class RowFitter {
                     notes.changes().add(finding);
                     return cut;
                 } catch (InvalidValue still) {
-                    if (!still.code().equals(Fitting.TOO_LONG)) {
+                    if (!still.code().equals(FindingCode.TOO_LONG)) {
                         break;
                     }
                 }

@@ -1,9 +1,9 @@
 package dev.xshred.database.load;
 
+import dev.xshred.database.catalog.StoredColumn;
+import dev.xshred.database.catalog.StoredSchema;
+import dev.xshred.database.connection.TargetConnection;
 import dev.xshred.database.schema.LoadOrder;
-import dev.xshred.database.schema.StoredColumn;
-import dev.xshred.database.schema.StoredSchema;
-import dev.xshred.database.schema.TargetConnection;
 import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.rows.Row;
 import java.sql.SQLException;

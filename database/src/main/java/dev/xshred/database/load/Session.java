@@ -1,5 +1,9 @@
 package dev.xshred.database.load;
 
+import dev.xshred.database.TargetSettings;
+import dev.xshred.database.catalog.StoredSchema;
+import dev.xshred.database.catalog.StoredTable;
+import dev.xshred.database.connection.TargetConnection;
 import dev.xshred.database.ledger.Claim;
 import dev.xshred.database.ledger.Forgotten;
 import dev.xshred.database.ledger.Ledger;
@@ -7,12 +11,9 @@ import dev.xshred.database.ledger.Marks;
 import dev.xshred.database.ledger.Offsets;
 import dev.xshred.database.ledger.Partition;
 import dev.xshred.database.ledger.PartitionProgress;
-import dev.xshred.database.schema.StoredSchema;
-import dev.xshred.database.schema.StoredTable;
-import dev.xshred.database.schema.TargetConnection;
 import dev.xshred.database.schema.TargetPlan;
-import dev.xshred.database.schema.TargetSettings;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -140,7 +141,7 @@ final class Session {
             String message = "partition " + origin.claim().partition() + " no longer has its record at offset "
                     + origin.gapFrom() + " and goes on at " + origin.offset()
                     + "; compaction loses nothing, but retention or a re-created topic may have; compare with the source";
-            ledger.note("gap before " + origin.name(), Finding.of("possible_gap", message));
+            ledger.note("gap before " + origin.name(), Finding.of(FindingCode.POSSIBLE_GAP, message));
         }
     }
 

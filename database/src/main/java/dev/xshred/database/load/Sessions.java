@@ -1,13 +1,13 @@
 package dev.xshred.database.load;
 
 import dev.xshred.database.Backoff;
-import dev.xshred.database.ConnectionSettings;
-import dev.xshred.database.Dialect;
 import dev.xshred.database.Fault;
 import dev.xshred.database.SetupException;
-import dev.xshred.database.schema.TargetConnection;
+import dev.xshred.database.TargetSettings;
+import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.database.connection.TargetConnection;
+import dev.xshred.database.dialect.Dialect;
 import dev.xshred.database.schema.TargetPlan;
-import dev.xshred.database.schema.TargetSettings;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;

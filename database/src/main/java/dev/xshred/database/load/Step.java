@@ -4,9 +4,10 @@ import dev.xshred.database.ledger.Booking;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.ledger.LedgerPosition;
 import dev.xshred.database.ledger.Status;
-import dev.xshred.engine.Change;
-import dev.xshred.engine.Document;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.change.Change;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.rows.Row;
 import java.time.Instant;
 import java.util.List;
@@ -72,7 +73,7 @@ final class Step {
         } else if (nameKey != null && before != null && isSecondOfRun(change.incoming(), before)) {
             step = new Step(change, nameKey, named);
             step.reject(Finding.of(
-                    "duplicate_key",
+                    FindingCode.DUPLICATE_KEY,
                     "the file " + before.seen().ownName() + " has the same key, " + change.key() + ", and came first"));
         } else {
             step.decide(terms);
@@ -124,7 +125,7 @@ final class Step {
 
     private void rejectUnchanged(String why) {
         reject(Finding.of(
-                Finding.UNAVAILABLE_VALUE,
+                FindingCode.UNAVAILABLE_VALUE,
                 "the source left the unchanged XML out of this update, and " + why
                         + "; have the source select it again"));
     }

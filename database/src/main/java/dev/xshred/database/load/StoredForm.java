@@ -1,9 +1,9 @@
 package dev.xshred.database.load;
 
-import dev.xshred.database.Dialect;
-import dev.xshred.database.schema.BoundTable;
+import dev.xshred.database.dialect.BoundTable;
+import dev.xshred.database.dialect.Dialect;
 import dev.xshred.database.schema.TargetPlan;
-import dev.xshred.engine.Change;
+import dev.xshred.engine.change.Change;
 import dev.xshred.engine.rows.Row;
 import dev.xshred.engine.rows.RowSet;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.xshred.database.load;
 
 import dev.xshred.database.SetupException;
+import dev.xshred.database.catalog.StoredSchema;
+import dev.xshred.database.connection.TargetConnection;
 import dev.xshred.database.ledger.PipelineTables;
 import dev.xshred.database.ledger.RootTables;
-import dev.xshred.database.schema.StoredSchema;
-import dev.xshred.database.schema.TargetConnection;
 import java.sql.SQLException;
 import java.util.List;
 

@@ -1,9 +1,9 @@
 package dev.xshred.database.load;
 
-import dev.xshred.database.schema.BoundTable;
-import dev.xshred.database.schema.StoredColumn;
-import dev.xshred.database.schema.TargetConnection;
-import dev.xshred.database.schema.TargetDialect;
+import dev.xshred.database.catalog.StoredColumn;
+import dev.xshred.database.connection.TargetConnection;
+import dev.xshred.database.dialect.BoundTable;
+import dev.xshred.database.dialect.TargetDialect;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.ColumnType.Kind;
 import dev.xshred.engine.rows.Keys;

@@ -1,7 +1,7 @@
 package dev.xshred.database.load;
 
-import dev.xshred.database.Dialect;
-import dev.xshred.database.schema.BoundTable;
+import dev.xshred.database.dialect.BoundTable;
+import dev.xshred.database.dialect.Dialect;
 import dev.xshred.database.schema.TargetPlan;
 import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.layout.Table;

@@ -1,6 +1,6 @@
 package dev.xshred.database.postgres;
 
-import dev.xshred.database.schema.StoredColumn;
+import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.engine.layout.ColumnType.Kind;
 import dev.xshred.engine.rows.Row;
 import java.math.BigDecimal;

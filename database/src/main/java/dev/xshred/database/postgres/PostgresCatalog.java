@@ -1,8 +1,8 @@
 package dev.xshred.database.postgres;
 
-import dev.xshred.database.schema.CatalogQuery;
-import dev.xshred.database.schema.StoredColumn;
-import dev.xshred.database.schema.StoredTable;
+import dev.xshred.database.catalog.CatalogQuery;
+import dev.xshred.database.catalog.StoredColumn;
+import dev.xshred.database.catalog.StoredTable;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

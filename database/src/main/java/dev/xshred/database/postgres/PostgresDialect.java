@@ -1,9 +1,9 @@
 package dev.xshred.database.postgres;
 
-import dev.xshred.database.Dialect;
 import dev.xshred.database.Fault;
-import dev.xshred.database.schema.TargetDialect;
-import dev.xshred.database.source.SourceDialect;
+import dev.xshred.database.dialect.Dialect;
+import dev.xshred.database.dialect.SourceDialect;
+import dev.xshred.database.dialect.TargetDialect;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.Locale;

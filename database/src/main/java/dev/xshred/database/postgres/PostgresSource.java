@@ -1,16 +1,15 @@
 package dev.xshred.database.postgres;
 
-import dev.xshred.database.Dialect;
-import dev.xshred.database.source.InvalidSource;
-import dev.xshred.database.source.Lineage;
-import dev.xshred.database.source.Mode;
-import dev.xshred.database.source.OpenTransaction;
-import dev.xshred.database.source.SourceColumn;
-import dev.xshred.database.source.SourceColumn.Kind;
-import dev.xshred.database.source.SourceDialect;
-import dev.xshred.database.source.SourceSpec;
-import dev.xshred.database.source.Sql;
-import dev.xshred.database.source.VersionOrigin;
+import dev.xshred.database.dialect.Dialect;
+import dev.xshred.database.dialect.InvalidSource;
+import dev.xshred.database.dialect.Lineage;
+import dev.xshred.database.dialect.Mode;
+import dev.xshred.database.dialect.OpenTransaction;
+import dev.xshred.database.dialect.SourceColumn;
+import dev.xshred.database.dialect.SourceColumn.Kind;
+import dev.xshred.database.dialect.SourceDialect;
+import dev.xshred.database.dialect.Sql;
+import dev.xshred.database.dialect.VersionIssuer;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -62,19 +61,19 @@ final class PostgresSource implements SourceDialect {
             for (int i = 1; i <= meta.getColumnCount(); i++) {
                 String type = meta.getColumnTypeName(i);
                 boolean nullable = meta.isNullable(i) != ResultSetMetaData.columnNoNulls;
-                SourceColumn.Origin origin = origin(meta.unwrap(PGResultSetMetaData.class), i);
+                SourceColumn.Base base = base(meta.unwrap(PGResultSetMetaData.class), i);
                 columns.add(new SourceColumn(
-                        meta.getColumnLabel(i), kindOf(type), type, meta.getScale(i), nullable, "?", origin));
+                        meta.getColumnLabel(i), kindOf(type), type, meta.getScale(i), nullable, "?", base));
             }
             return columns;
         }
     }
 
-    private SourceColumn.@Nullable Origin origin(PGResultSetMetaData meta, int column) throws SQLException {
+    private SourceColumn.@Nullable Base base(PGResultSetMetaData meta, int column) throws SQLException {
         String table = meta.getBaseTableName(column);
         return table.isEmpty()
                 ? null
-                : new SourceColumn.Origin(
+                : new SourceColumn.Base(
                         dialect.qualify(meta.getBaseSchemaName(column), table), meta.getBaseColumnName(column));
     }
 
@@ -171,16 +170,15 @@ final class PostgresSource implements SourceDialect {
             result.next();
             if (result.getBoolean(1)) {
                 throw new InvalidSource(
-                        SourceSpec.MODE,
+                        Mode.SETTING,
                         "a standby cannot see the primary's open transactions; connect to the primary, or use mode full");
             }
             if (!result.getBoolean(2)) {
-                throw new InvalidSource(
-                        SourceSpec.MODE, "the server hides open transactions; set track_activities = on");
+                throw new InvalidSource(Mode.SETTING, "the server hides open transactions; set track_activities = on");
             }
             if (!result.getBoolean(3)) {
                 throw new InvalidSource(
-                        SourceSpec.MODE,
+                        Mode.SETTING,
                         "the login cannot see other users' open transactions, so it could miss their rows; run: GRANT"
                                 + " pg_read_all_stats TO " + result.getString(4));
             }
@@ -188,12 +186,12 @@ final class PostgresSource implements SourceDialect {
     }
 
     @Override
-    public VersionOrigin versionOrigin(Connection connection, SourceColumn.Origin column) throws SQLException {
-        return PostgresOrigins.versions(connection, column);
+    public VersionIssuer versionIssuer(Connection connection, SourceColumn.Base column) throws SQLException {
+        return PostgresVersions.versions(connection, column);
     }
 
     @Override
-    public Lineage lineage(Connection connection, SourceColumn.@Nullable Origin column) throws SQLException {
-        return PostgresOrigins.lineage(connection, column);
+    public Lineage lineage(Connection connection, SourceColumn.@Nullable Base column) throws SQLException {
+        return PostgresVersions.lineage(connection, column);
     }
 }

@@ -1,11 +1,11 @@
 package dev.xshred.database.postgres;
 
-import dev.xshred.database.Dialect;
 import dev.xshred.database.Fault;
 import dev.xshred.database.SetupException;
-import dev.xshred.database.schema.StoredColumn;
-import dev.xshred.database.schema.StoredTable;
-import dev.xshred.database.schema.TargetDialect;
+import dev.xshred.database.catalog.StoredColumn;
+import dev.xshred.database.catalog.StoredTable;
+import dev.xshred.database.dialect.Dialect;
+import dev.xshred.database.dialect.TargetDialect;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.Leniency;
 import dev.xshred.engine.rows.Row;

@@ -1,7 +1,7 @@
 package dev.xshred.database.postgres;
 
-import dev.xshred.database.schema.Conversion;
-import dev.xshred.database.schema.StoredColumn;
+import dev.xshred.database.catalog.Coercion;
+import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.ColumnType.Kind;
 import dev.xshred.engine.value.Spelling;
@@ -78,8 +78,8 @@ final class PostgresTypes {
 
     static StoredColumn.Narrowing narrowing(String base) {
         return switch (base) {
-            case "float4" -> (value, leniency) -> Conversion.toReal(((Number) value).doubleValue(), leniency);
-            case "bpchar" -> (value, leniency) -> Conversion.withoutPadding((String) value);
+            case "float4" -> (value, leniency) -> Coercion.toReal(((Number) value).doubleValue(), leniency);
+            case "bpchar" -> (value, leniency) -> Coercion.withoutPadding((String) value);
             default -> StoredColumn.Narrowing.NONE;
         };
     }

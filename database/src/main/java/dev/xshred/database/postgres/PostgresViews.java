@@ -1,6 +1,6 @@
 package dev.xshred.database.postgres;
 
-import dev.xshred.database.source.SourceColumn.Origin;
+import dev.xshred.database.dialect.SourceColumn.Base;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -30,9 +30,9 @@ final class PostgresViews {
      * The table's column behind any views; null if one of them computes it. That table is named by its OID, since the
      * login may have no right to look into its schema.
      */
-    static @Nullable Origin behind(Connection connection, Origin column) throws SQLException {
+    static @Nullable Base behind(Connection connection, Base column) throws SQLException {
         Matcher source;
-        try (PreparedStatement statement = PostgresOrigins.prepare(connection, RULE, column);
+        try (PreparedStatement statement = PostgresVersions.prepare(connection, RULE, column);
                 ResultSet view = statement.executeQuery()) {
             if (!view.next()) {
                 return column;
@@ -46,9 +46,9 @@ final class PostgresViews {
         }
         String table = source.group(1);
         try (PreparedStatement statement =
-                        PostgresOrigins.prepare(connection, COLUMN_NAME, new Origin(table, source.group(2)));
+                        PostgresVersions.prepare(connection, COLUMN_NAME, new Base(table, source.group(2)));
                 ResultSet base = statement.executeQuery()) {
-            return base.next() ? behind(connection, new Origin(table, base.getString(1))) : null;
+            return base.next() ? behind(connection, new Base(table, base.getString(1))) : null;
         }
     }
 

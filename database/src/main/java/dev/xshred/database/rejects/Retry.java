@@ -6,8 +6,9 @@ import dev.xshred.database.load.Incoming;
 import dev.xshred.database.load.Loader;
 import dev.xshred.database.load.Outcome;
 import dev.xshred.database.stored.StoredLedger;
-import dev.xshred.engine.Document;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.rows.RowSet;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +24,6 @@ public final class Retry {
     private static final int BATCH = 500;
     private static final long BATCH_CHARACTERS = 4 * 1024 * 1024;
     private static final int MOST_BLOCKED = 10_000;
-    private static final String KEY_TAKEN = "key_taken";
 
     public enum Result {
         LOADED,
@@ -99,7 +99,7 @@ public final class Retry {
             };
             Attempt attempt = new Attempt(outcome.sourceKey(), result, outcome.findings());
             if (result == Result.REJECTED
-                    && outcome.findings().get(0).code().equals(KEY_TAKEN)
+                    && outcome.findings().get(0).code().equals(FindingCode.KEY_TAKEN)
                     && blocked.size() < MOST_BLOCKED) {
                 blocked.add(attempt);
             } else {

@@ -1,6 +1,10 @@
 package dev.xshred.database.schema;
 
-import dev.xshred.database.Dialect;
+import dev.xshred.database.catalog.StoredColumn;
+import dev.xshred.database.catalog.StoredSchema;
+import dev.xshred.database.catalog.StoredTable;
+import dev.xshred.database.dialect.Dialect;
+import dev.xshred.database.dialect.TargetDialect;
 import dev.xshred.database.ledger.LedgerTables;
 import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.ColumnType;

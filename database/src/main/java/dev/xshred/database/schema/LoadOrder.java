@@ -1,6 +1,8 @@
 package dev.xshred.database.schema;
 
 import dev.xshred.database.SetupException;
+import dev.xshred.database.catalog.StoredSchema;
+import dev.xshred.database.catalog.StoredTable;
 import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.Layout;

@@ -1,7 +1,8 @@
 package dev.xshred.database.schema;
 
-import dev.xshred.database.Dialect;
 import dev.xshred.database.Fault;
+import dev.xshred.database.connection.TargetConnection;
+import dev.xshred.database.dialect.Dialect;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Optional;

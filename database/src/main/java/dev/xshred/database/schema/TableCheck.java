@@ -1,5 +1,9 @@
 package dev.xshred.database.schema;
 
+import dev.xshred.database.catalog.Coercion;
+import dev.xshred.database.catalog.StoredColumn;
+import dev.xshred.database.catalog.StoredSchema;
+import dev.xshred.database.catalog.StoredTable;
 import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.Link;
@@ -53,9 +57,9 @@ final class TableCheck {
             error(
                     column.name(),
                     "an identity column cannot be updated; make it the key or remove it from the contract");
-        } else if (type == null || !Conversion.exists(column.type().kind(), type.kind())) {
+        } else if (type == null || !Coercion.exists(column.type().kind(), type.kind())) {
             error(column.name(), types + "; change one of them");
-        } else if (!Conversion.alwaysFits(column.type(), type)) {
+        } else if (!Coercion.alwaysFits(column.type(), type)) {
             warn(
                     column.name(),
                     types + ", which holds less; values that do not fit meet the contract's policy"
@@ -80,7 +84,7 @@ final class TableCheck {
         boolean sameKind = stored.kind() == wanted.kind()
                 || (stored.kind().isInteger() && wanted.kind().isInteger());
         // A key's type is tied to those of other tables, and no statement may narrow what is stored.
-        return sameKind && !Ddl.identifies(table, column.name()) && Conversion.alwaysFits(stored, wanted)
+        return sameKind && !Ddl.identifies(table, column.name()) && Coercion.alwaysFits(stored, wanted)
                 ? " until you run " + ddl.widenColumn(schema, table, column, real)
                 : " until you widen it";
     }

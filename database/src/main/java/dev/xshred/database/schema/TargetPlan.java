@@ -1,7 +1,12 @@
 package dev.xshred.database.schema;
 
-import dev.xshred.database.Dialect;
 import dev.xshred.database.SetupException;
+import dev.xshred.database.TargetSettings;
+import dev.xshred.database.catalog.StoredSchema;
+import dev.xshred.database.catalog.StoredTable;
+import dev.xshred.database.connection.TargetConnection;
+import dev.xshred.database.dialect.Dialect;
+import dev.xshred.database.dialect.TargetDialect;
 import dev.xshred.database.ledger.LedgerTables;
 import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.Layout;

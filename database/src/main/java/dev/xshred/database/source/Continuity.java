@@ -1,5 +1,10 @@
 package dev.xshred.database.source;
 
+import dev.xshred.database.dialect.InvalidSource;
+import dev.xshred.database.dialect.Lineage;
+import dev.xshred.database.dialect.Mode;
+import dev.xshred.database.dialect.SourceColumn;
+import dev.xshred.database.dialect.VersionIssuer;
 import dev.xshred.database.source.Trail.LastRow;
 import java.math.BigInteger;
 import java.sql.SQLException;
@@ -60,16 +65,16 @@ final class Continuity {
         trail = new Trail(trail.lineage(), LastRow.of(row), trail.tail());
     }
 
-    /** @param mark no row up to it can still commit */
-    void noteTail(String mark) throws SQLException {
+    /** @param ceiling no row up to it can still commit */
+    void noteTail(String ceiling) throws SQLException {
         String from = versioning.mode() == Mode.INCREMENTING && versioning.validate()
-                ? allKeys.versionBack(mark, Tail.VERSIONS)
+                ? allKeys.versionBack(ceiling, Tail.VERSIONS)
                 : null;
         if (from != null) {
-            PageReader.Rows rows = allKeys.read(at(from), mark, Tail.MOST_ROWS);
+            PageReader.Rows rows = allKeys.read(at(from), ceiling, Tail.MOST_ROWS);
             // A part would not do, so an earlier tail stays if there are too many rows or bytes.
             if (!rows.more() && !rows.rows().isEmpty()) {
-                trail = new Trail(trail.lineage(), trail.lastRow(), Tail.of(from, mark, rows.rows()));
+                trail = new Trail(trail.lineage(), trail.lastRow(), Tail.of(from, ceiling, rows.rows()));
             }
         }
     }
@@ -83,9 +88,9 @@ final class Continuity {
      */
     @Nullable
     String findBreak(Position position, @Nullable String highest) throws SQLException {
-        SourceColumn.Origin origin = version.origin() == null ? table.xml().origin() : version.origin();
-        Lineage lineage = session.dialect().lineage(session.connection(), origin);
-        VersionOrigin.Counter counter = counter();
+        SourceColumn.Base base = version.base() == null ? table.xml().base() : version.base();
+        Lineage lineage = session.dialect().lineage(session.connection(), base);
+        VersionIssuer.Counter counter = counter();
         String cause = position.version() == null ? null : breakSince(position.version(), lineage, counter, highest);
         if (cause == null) {
             requireCounterAt(highest, counter);
@@ -95,13 +100,13 @@ final class Continuity {
         return cause;
     }
 
-    private VersionOrigin.@Nullable Counter counter() throws SQLException {
+    private VersionIssuer.@Nullable Counter counter() throws SQLException {
         return switch (versioning.mode()) {
-            case INCREMENTING -> checks.safeOrigin(version).counter();
+            case INCREMENTING -> checks.safeIssuer(version).counter();
             case ROWVERSION -> {
                 long lastIssued =
                         session.dialect().rowVersions(session.connection()).lastIssued();
-                yield new VersionOrigin.Counter(
+                yield new VersionIssuer.Counter(
                         "the database's rowversion", SourceColumn.spellRowVersion(BigInteger.valueOf(lastIssued)));
             }
             case TIMESTAMP, FULL -> null;
@@ -109,7 +114,7 @@ final class Continuity {
     }
 
     private @Nullable String breakSince(
-            String read, Lineage now, VersionOrigin.@Nullable Counter counter, @Nullable String highest)
+            String read, Lineage now, VersionIssuer.@Nullable Counter counter, @Nullable String highest)
             throws SQLException {
         // The highest version would not do, since deleting the newest rows lowers it.
         if (counter != null && Versions.ORDER.compare(read, counter.lastIssued()) > 0) {
@@ -134,7 +139,7 @@ final class Continuity {
         LastRow last = trail.lastRow();
         Fate fate = last == null ? Fate.UNKNOWN : fateOf(last);
         // A computed version falls when a row that it is made of goes.
-        if (fate == Fate.OLDER && (version.origin() != null || !before.equals(now))) {
+        if (fate == Fate.OLDER && (version.base() != null || !before.equals(now))) {
             return "the last row that was read has an older version now";
         }
         if (fate != Fate.SAME && !before.history().equals(now.history())) {
@@ -162,7 +167,7 @@ final class Continuity {
         return new Position(version, List.of(), false);
     }
 
-    private void requireCounterAt(@Nullable String highest, VersionOrigin.@Nullable Counter counter) {
+    private void requireCounterAt(@Nullable String highest, VersionIssuer.@Nullable Counter counter) {
         if (highest != null && counter != null && Versions.ORDER.compare(highest, counter.lastIssued()) > 0) {
             throw new InvalidSource(
                     SourceSpec.VERSION_COLUMN,

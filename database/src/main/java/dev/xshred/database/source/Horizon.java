@@ -1,5 +1,9 @@
 package dev.xshred.database.source;
 
+import dev.xshred.database.dialect.Mode;
+import dev.xshred.database.dialect.OpenTransaction;
+import dev.xshred.database.dialect.SourceColumn;
+import dev.xshred.database.dialect.SourceDialect;
 import java.math.BigInteger;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -23,10 +27,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Horizon {
     /**
-     * @param mark every row up to it is committed or never will be. Null if no version is known to be safe
-     * @param waitingFor what keeps the mark from the run's goal; null once it is there
+     * @param ceiling every row up to it is committed or never will be. Null if no version is known to be safe
+     * @param waitingFor what keeps the ceiling from the run's goal; null once it is there
      */
-    record Reach(@Nullable String mark, @Nullable String waitingFor) {}
+    record Clearance(@Nullable String ceiling, @Nullable String waitingFor) {}
 
     private final SourceConnection session;
     private final SourceColumn version;
@@ -47,7 +51,7 @@ final class Horizon {
     }
 
     /** @param highest in incrementing mode, the highest version, read before this call */
-    Reach advance(Position position, @Nullable String highest) throws SQLException {
+    Clearance advance(Position position, @Nullable String highest) throws SQLException {
         if (versioning.mode() == Mode.ROWVERSION) {
             return belowActiveRowVersions();
         }
@@ -57,18 +61,18 @@ final class Horizon {
         if (aim == null) {
             aim = versioning.mode() == Mode.TIMESTAMP ? before(session.dialect().now(session.connection())) : highest;
             if (aim == null || (read != null && Versions.ORDER.compare(aim, read) <= 0)) {
-                return new Reach(aim, null);
+                return new Clearance(aim, null);
             }
         }
         List<OpenTransaction> open = session.dialect().openTransactions(session.connection());
         awaited = goal == null ? open : stillAwaited(open);
-        String mark = markBelowAwaited(aim);
-        if (aim.equals(mark)) {
+        String ceiling = ceilingBelowAwaited(aim);
+        if (aim.equals(ceiling)) {
             goal = null;
-            return new Reach(aim, null);
+            return new Clearance(aim, null);
         }
         goal = aim;
-        return new Reach(mark, awaited.get(0).description());
+        return new Clearance(ceiling, awaited.get(0).description());
     }
 
     // Any prepared transaction may be one that was still running at the last look, under a new id.
@@ -81,16 +85,16 @@ final class Horizon {
     }
 
     // A transaction writes no time before its own start, so rows older than the oldest need not wait.
-    private @Nullable String markBelowAwaited(String aim) {
-        String mark = aim;
+    private @Nullable String ceilingBelowAwaited(String aim) {
+        String ceiling = aim;
         for (OpenTransaction transaction : awaited) {
             if (versioning.mode() != Mode.TIMESTAMP || transaction.start() == null) {
                 return null;
             }
             String bound = before(transaction.start());
-            mark = Versions.ORDER.compare(bound, mark) < 0 ? bound : mark;
+            ceiling = Versions.ORDER.compare(bound, ceiling) < 0 ? bound : ceiling;
         }
-        return mark;
+        return ceiling;
     }
 
     /** A value of the column that is below all that can be written from {@code instant} on, rounding included. */
@@ -110,14 +114,15 @@ final class Horizon {
         return next != null && next.getDateTimeAfter().isBefore(now) ? next.getDateTimeAfter() : now;
     }
 
-    private Reach belowActiveRowVersions() throws SQLException {
+    private Clearance belowActiveRowVersions() throws SQLException {
         SourceDialect.RowVersions versions = session.dialect().rowVersions(session.connection());
-        String mark = SourceColumn.spellRowVersion(BigInteger.valueOf(versions.leastActive() - 1));
+        String ceiling = SourceColumn.spellRowVersion(BigInteger.valueOf(versions.leastActive() - 1));
         String lastIssued = SourceColumn.spellRowVersion(BigInteger.valueOf(versions.lastIssued()));
         String aim = goal == null ? lastIssued : goal;
-        boolean reached = Versions.ORDER.compare(mark, aim) >= 0;
+        boolean reached = Versions.ORDER.compare(ceiling, aim) >= 0;
         goal = reached ? null : aim;
-        return new Reach(
-                mark, reached ? null : "the transaction that holds the rowversion after " + mark + " (DBCC OPENTRAN)");
+        return new Clearance(
+                ceiling,
+                reached ? null : "the transaction that holds the rowversion after " + ceiling + " (DBCC OPENTRAN)");
     }
 }

@@ -1,5 +1,6 @@
 package dev.xshred.database.source;
 
+import dev.xshred.database.dialect.Lineage;
 import org.jspecify.annotations.Nullable;
 
 /**

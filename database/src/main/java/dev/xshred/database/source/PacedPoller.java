@@ -1,9 +1,9 @@
 package dev.xshred.database.source;
 
 import dev.xshred.database.Backoff;
-import dev.xshred.database.ConnectionSettings;
-import dev.xshred.database.Dialect;
 import dev.xshred.database.SetupException;
+import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.database.dialect.Dialect;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,5 +1,8 @@
 package dev.xshred.database.source;
 
+import dev.xshred.database.dialect.SourceColumn;
+import dev.xshred.database.dialect.SourceDialect;
+import dev.xshred.database.dialect.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -45,8 +48,8 @@ final class PageQuery {
     }
 
     /** Looks one row past {@code rows}, so that the last row of a page knows what follows it. */
-    Sql of(Sql only, Position position, @Nullable String mark, int rows) {
-        Sql where = Sql.join("AND", conditions(only, position, mark));
+    Sql of(Sql only, Position position, @Nullable String ceiling, int rows) {
+        Sql where = Sql.join("AND", conditions(only, position, ceiling));
         String candidates = dialect.first(
                 rows + 1,
                 list(columns, column -> table.reference(column) + " AS " + alias(column)) + ", "
@@ -84,7 +87,7 @@ final class PageQuery {
         return dialect.document(table.xml(), chosen).content();
     }
 
-    private List<Sql> conditions(Sql only, Position position, @Nullable String mark) {
+    private List<Sql> conditions(Sql only, Position position, @Nullable String ceiling) {
         List<Sql> conditions = new ArrayList<>(List.of(only));
         SourceColumn version = table.version();
         if (!position.key().isEmpty()) {
@@ -92,8 +95,8 @@ final class PageQuery {
         } else if (version != null && position.version() != null) {
             conditions.add(compare(version, position.complete() ? ">" : ">=", position.version()));
         }
-        if (version != null && mark != null) {
-            conditions.add(compare(version, "<=", mark));
+        if (version != null && ceiling != null) {
+            conditions.add(compare(version, "<=", ceiling));
         }
         SourceSpec.Selection selection = spec.selection();
         if (selection.keyFrom() != null) {

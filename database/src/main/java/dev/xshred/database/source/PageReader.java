@@ -1,12 +1,14 @@
 package dev.xshred.database.source;
 
-import dev.xshred.engine.Document;
-import dev.xshred.engine.SourceVersion;
-import dev.xshred.engine.Xml;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.database.dialect.SourceColumn;
+import dev.xshred.database.dialect.Sql;
+import dev.xshred.engine.change.SourceVersion;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.rows.Keys;
 import dev.xshred.engine.value.Spelling;
-import dev.xshred.engine.xml.UnreadableXml;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -26,7 +28,7 @@ final class PageReader {
     private static final int FEWEST_ROWS = 16;
     private static final int FIRST_ROWS = 128;
 
-    /** @param more whether rows remain up to the mark */
+    /** @param more whether rows remain up to the ceiling */
     record Rows(List<SourceRow> rows, boolean more) {}
 
     private final SourceConnection session;
@@ -47,8 +49,8 @@ final class PageReader {
                 .toList();
     }
 
-    Rows read(Position position, @Nullable String mark, long most) throws SQLException {
-        return read(Sql.of("1 = 1"), position, mark, most);
+    Rows read(Position position, @Nullable String ceiling, long most) throws SQLException {
+        return read(Sql.of("1 = 1"), position, ceiling, most);
     }
 
     /** The rows that have one of these keys, as {@link SourceRow#key} spells them. */
@@ -70,11 +72,11 @@ final class PageReader {
         return read(Sql.join("OR", any), position, null, Long.MAX_VALUE);
     }
 
-    private Rows read(Sql only, Position position, @Nullable String mark, long most) throws SQLException {
+    private Rows read(Sql only, Position position, @Nullable String ceiling, long most) throws SQLException {
         // Taken first, so that no row is older than its time of reading.
         Instant readAt = session.dialect().now(session.connection());
         int rows = (int) Math.min(most, Math.min(expectedRows, spec.bounds().pageRows()));
-        Rows page = session.query(query.of(only, position, mark, rows), result -> read(result, readAt, position));
+        Rows page = session.query(query.of(only, position, ceiling, rows), result -> read(result, readAt, position));
         if (page.more()) {
             // The server measures every candidate, so it is asked for little more than will fit.
             expectedRows = Math.max(FEWEST_ROWS, page.rows().size() * 2);
@@ -89,12 +91,12 @@ final class PageReader {
         return onlyVersion(Sql.of("SELECT MAX(" + table.reference(version) + ") FROM " + table.from()));
     }
 
-    /** The least version of so many last rows up to the mark, whatever the selection. Null if there are none. */
+    /** The least version of so many last rows up to the ceiling, whatever the selection. Null if there are none. */
     @Nullable
-    String versionBack(String mark, int rows) throws SQLException {
+    String versionBack(String ceiling, int rows) throws SQLException {
         SourceColumn version = Objects.requireNonNull(table.version());
         String column = table.reference(version);
-        Sql upTo = Sql.compare(column, "<=", new Sql.Value(version, mark));
+        Sql upTo = Sql.compare(column, "<=", new Sql.Value(version, ceiling));
         String last = session.dialect()
                 .first(
                         rows,
@@ -147,11 +149,12 @@ final class PageReader {
     private @Nullable Finding refusal(long size, int follows) {
         if (follows == PageQuery.TWIN_FOLLOWS) {
             return Finding.of(
-                    "duplicate_source_key", "several source rows have this key; make key.column tell them apart");
+                    FindingCode.DUPLICATE_SOURCE_KEY,
+                    "several source rows have this key; make key.column tell them apart");
         }
         if (size > query.largestSize()) {
             return Finding.of(
-                    UnreadableXml.LIMIT,
+                    FindingCode.LIMIT,
                     "the document takes " + size + " bytes in the source; the limit is "
                             + spec.bounds().documentBytes()
                             + " (max.document.bytes)");

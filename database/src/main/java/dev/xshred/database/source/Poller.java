@@ -1,7 +1,10 @@
 package dev.xshred.database.source;
 
-import dev.xshred.database.ConnectionSettings;
 import dev.xshred.database.Fault;
+import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.database.dialect.InvalidSource;
+import dev.xshred.database.dialect.Mode;
+import dev.xshred.database.dialect.SourceColumn;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,7 +37,7 @@ public final class Poller implements AutoCloseable {
     private long allowance;
     private boolean keysChecked;
     /** What the pages being read go up to. Null between two stretches of reading. */
-    private Horizon.@Nullable Reach reach;
+    private Horizon.@Nullable Clearance reach;
 
     private Poller(SourceConnection session, SourceTable table, SourceSpec spec, Position start, Trail trail) {
         this.session = session;
@@ -107,12 +110,12 @@ public final class Poller implements AutoCloseable {
                 if (startsOver(highest)) {
                     return firstRowAgain();
                 }
-                Horizon.Reach next = beginStretch(highest);
-                if (horizon != null && !hasRowsUpTo(next.mark())) {
+                Horizon.Clearance next = beginStretch(highest);
+                if (horizon != null && !hasRowsUpTo(next.ceiling())) {
                     return new Page(List.of(), next.waitingFor() == null, next.waitingFor());
                 }
-                if (continuity != null && next.mark() != null) {
-                    continuity.noteTail(next.mark());
+                if (continuity != null && next.ceiling() != null) {
+                    continuity.noteTail(next.ceiling());
                 }
                 reach = next;
             }
@@ -149,7 +152,7 @@ public final class Poller implements AutoCloseable {
         return new Page(first.stream().map(row -> row.at(Position.START)).toList(), false, null);
     }
 
-    private Horizon.Reach beginStretch(@Nullable String highest) throws SQLException {
+    private Horizon.Clearance beginStretch(@Nullable String highest) throws SQLException {
         if (!keysChecked || horizon == null) {
             checks.requireNoNulls(table.key());
             keysChecked = true;
@@ -157,22 +160,22 @@ public final class Poller implements AutoCloseable {
         SourceColumn version = table.version();
         if (horizon == null || version == null) {
             position = position.complete() ? Position.START : position;
-            return new Horizon.Reach(null, null);
+            return new Horizon.Clearance(null, null);
         }
         checks.requireNoNulls(List.of(version));
         return horizon.advance(position, highest);
     }
 
-    private boolean hasRowsUpTo(@Nullable String mark) {
-        if (mark == null || position.version() == null) {
-            return mark != null;
+    private boolean hasRowsUpTo(@Nullable String ceiling) {
+        if (ceiling == null || position.version() == null) {
+            return ceiling != null;
         }
-        int order = Versions.ORDER.compare(mark, position.version());
+        int order = Versions.ORDER.compare(ceiling, position.version());
         return order > 0 || (order == 0 && !position.complete());
     }
 
-    private Page read(Horizon.Reach upTo) throws SQLException {
-        PageReader.Rows page = reader.read(position, upTo.mark(), allowance);
+    private Page read(Horizon.Clearance upTo) throws SQLException {
+        PageReader.Rows page = reader.read(position, upTo.ceiling(), allowance);
         List<SourceRow> rows = new ArrayList<>(page.rows());
         int last = rows.size() - 1;
         allowance -= rows.size();
@@ -183,7 +186,7 @@ public final class Poller implements AutoCloseable {
             position = rows.get(last).position();
             return new Page(rows, allowance == 0, null);
         }
-        position = Position.after(upTo.mark());
+        position = Position.after(upTo.ceiling());
         reach = null;
         if (last >= 0) {
             rows.set(last, rows.get(last).at(position));
@@ -229,9 +232,9 @@ public final class Poller implements AutoCloseable {
         String highest = highest();
         var unused = startsOver(highest);
         while (horizon != null) {
-            Horizon.Reach next = horizon.advance(Position.START, highest);
+            Horizon.Clearance next = horizon.advance(Position.START, highest);
             if (next.waitingFor() == null) {
-                return next.mark() == null ? null : new Mark(next.mark(), trail().lineage());
+                return next.ceiling() == null ? null : new Mark(next.ceiling(), trail().lineage());
             }
             waiting.accept(next.waitingFor());
             Thread.sleep(MARK_RETRY.toMillis());

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 public record Position(@Nullable String version, List<String> key, boolean complete) {
     public static final Position START = new Position(null, List.of(), false);
 
-    /** Past every row whose version is {@code mark} or lower. With null, past the end of a full run. */
-    public static Position after(@Nullable String mark) {
-        return new Position(mark, List.of(), true);
+    /** Past every row whose version is {@code ceiling} or lower. With null, past the end of a full run. */
+    public static Position after(@Nullable String ceiling) {
+        return new Position(ceiling, List.of(), true);
     }
 }

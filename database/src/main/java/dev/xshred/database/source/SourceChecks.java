@@ -1,7 +1,12 @@
 package dev.xshred.database.source;
 
 import dev.xshred.database.Fault;
-import dev.xshred.database.source.SourceColumn.Kind;
+import dev.xshred.database.dialect.InvalidSource;
+import dev.xshred.database.dialect.Mode;
+import dev.xshred.database.dialect.SourceColumn;
+import dev.xshred.database.dialect.SourceColumn.Kind;
+import dev.xshred.database.dialect.Sql;
+import dev.xshred.database.dialect.VersionIssuer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -25,23 +30,23 @@ final class SourceChecks {
         SourceColumn version = table.version();
         if (version != null) {
             checkVersionType(version);
-            checkSightAndOrigin(version);
+            checkSightAndIssuer(version);
         }
     }
 
     /** A new login lacks a grant for each, and should hear of both at once. */
-    private void checkSightAndOrigin(SourceColumn version) throws SQLException {
+    private void checkSightAndIssuer(SourceColumn version) throws SQLException {
         try {
             session.dialect().requireSightOfWriters(session.connection(), spec.mode());
         } catch (InvalidSource blind) {
-            String hazard = origin(version).hazard();
+            String hazard = issuer(version).hazard();
             throw hazard == null
                     ? blind
                     : new InvalidSource(
                             blind.setting(),
                             blind.getMessage() + ". Also, the column " + version.name() + " " + hazard);
         }
-        var unused = safeOrigin(version);
+        var unused = safeIssuer(version);
     }
 
     private void checkKeyBound(String setting, @Nullable String bound) throws SQLException {
@@ -84,21 +89,21 @@ final class SourceChecks {
     }
 
     /** Where the versions come from, unless the settings waive that. */
-    private VersionOrigin origin(SourceColumn version) throws SQLException {
-        return (!spec.versioning().validate() || version.origin() == null || version.kind() == Kind.ROWVERSION)
-                ? VersionOrigin.UNKNOWN
-                : session.dialect().versionOrigin(session.connection(), version.origin());
+    private VersionIssuer issuer(SourceColumn version) throws SQLException {
+        return (!spec.versioning().validate() || version.base() == null || version.kind() == Kind.ROWVERSION)
+                ? VersionIssuer.UNKNOWN
+                : session.dialect().versionIssuer(session.connection(), version.base());
     }
 
-    VersionOrigin safeOrigin(SourceColumn version) throws SQLException {
-        VersionOrigin origin = origin(version);
-        if (origin.hazard() != null) {
+    VersionIssuer safeIssuer(SourceColumn version) throws SQLException {
+        VersionIssuer issuer = issuer(version);
+        if (issuer.hazard() != null) {
             throw new InvalidSource(
                     SourceSpec.VERSION_COLUMN,
-                    "rows could be missed, because the column " + version.name() + " " + origin.hazard()
+                    "rows could be missed, because the column " + version.name() + " " + issuer.hazard()
                             + ". If its values are safe all the same, set validate.version=false.");
         }
-        return origin;
+        return issuer;
     }
 
     /** No comparison finds a null, so such a row would be passed over in silence. */

@@ -1,6 +1,8 @@
 package dev.xshred.database.source;
 
-import dev.xshred.database.ConnectionSettings;
+import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.database.dialect.SourceDialect;
+import dev.xshred.database.dialect.Sql;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

@@ -1,6 +1,7 @@
 package dev.xshred.database.source;
 
-import dev.xshred.engine.Limits;
+import dev.xshred.database.dialect.Mode;
+import dev.xshred.engine.document.Limits;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Collection;
@@ -26,7 +27,7 @@ public record SourceSpec(
     public static final String KEY_COLUMN = "key.column";
     public static final String XML_COLUMN = "xml.column";
     public static final String SOURCE_COLUMNS = "source.columns";
-    public static final String MODE = "mode";
+    public static final String MODE = Mode.SETTING;
     public static final String VERSION_COLUMN = "version.column";
     public static final String VERSION_ZONE = "version.zone";
     public static final String VERSION_AFTER = "version.after";
@@ -44,7 +45,7 @@ public record SourceSpec(
     /**
      * @param column null in full mode, and where an incrementing key is its own version
      * @param zone the zone in which a timestamp column without one is written
-     * @param delay how far a timestamp mark stays behind the database's clock
+     * @param delay how far a timestamp ceiling stays behind the database's clock
      * @param validate whether to refuse a column that the catalogue shows to be unsafe
      */
     public record Versioning(

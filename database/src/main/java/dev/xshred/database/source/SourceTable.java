@@ -1,8 +1,11 @@
 package dev.xshred.database.source;
 
-import dev.xshred.database.Dialect;
 import dev.xshred.database.Fault;
-import dev.xshred.database.source.SourceColumn.Kind;
+import dev.xshred.database.dialect.Dialect;
+import dev.xshred.database.dialect.InvalidSource;
+import dev.xshred.database.dialect.Mode;
+import dev.xshred.database.dialect.SourceColumn;
+import dev.xshred.database.dialect.SourceColumn.Kind;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

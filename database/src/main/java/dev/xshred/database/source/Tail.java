@@ -1,12 +1,12 @@
 package dev.xshred.database.source;
 
-import dev.xshred.database.ledger.ContentHash;
+import dev.xshred.database.ContentHash;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * All the rows of the last few versions up to a mark. No row can join them, so one that does shows a reseed, even after
+ * All the rows of the last few versions up to a ceiling. No row can join them, so one that does shows a reseed, even after
  * the counter has caught up.
  *
  * @param rows for each, a hash of its version and key, then one of its document

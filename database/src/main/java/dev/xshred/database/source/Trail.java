@@ -1,6 +1,7 @@
 package dev.xshred.database.source;
 
-import dev.xshred.database.ledger.ContentHash;
+import dev.xshred.database.ContentHash;
+import dev.xshred.database.dialect.Lineage;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,8 @@
 package dev.xshred.database.source;
 
-import dev.xshred.engine.SourceVersion;
+import dev.xshred.database.dialect.InvalidSource;
+import dev.xshred.database.dialect.SourceColumn;
+import dev.xshred.engine.change.SourceVersion;
 import java.math.BigInteger;
 import java.time.DateTimeException;
 import java.time.Instant;

@@ -2,11 +2,11 @@ package dev.xshred.database.sqlserver;
 
 import com.microsoft.sqlserver.jdbc.SQLServerBulkCopy;
 import com.microsoft.sqlserver.jdbc.SQLServerBulkCopyOptions;
-import dev.xshred.database.Dialect;
-import dev.xshred.database.schema.CatalogQuery;
-import dev.xshred.database.schema.StoredColumn;
-import dev.xshred.database.schema.TargetConnection;
-import dev.xshred.database.schema.TargetDialect;
+import dev.xshred.database.catalog.CatalogQuery;
+import dev.xshred.database.catalog.StoredColumn;
+import dev.xshred.database.dialect.Dialect;
+import dev.xshred.database.dialect.Statements;
+import dev.xshred.database.dialect.TargetDialect;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.rows.Row;
 import java.sql.Connection;
@@ -62,10 +62,10 @@ record BulkCopy(Connection connection, TargetDialect target, Dialect dialect, bo
             send(table, columns, rows);
             return;
         }
-        TargetConnection.execute(connection, List.of(target.createStage(DETOUR, sent, List.of())));
+        Statements.execute(connection, List.of(target.createStage(DETOUR, sent, List.of())));
         send(DETOUR, sent, rows);
-        TargetConnection.execute(connection, target.insert(table, columns, "SELECT " + values + " FROM " + DETOUR));
-        TargetConnection.execute(connection, List.of("DROP TABLE " + DETOUR));
+        Statements.execute(connection, target.insert(table, columns, "SELECT " + values + " FROM " + DETOUR));
+        Statements.execute(connection, List.of("DROP TABLE " + DETOUR));
     }
 
     private boolean travelsIntact(StoredColumn column, int place, List<Row> rows) {

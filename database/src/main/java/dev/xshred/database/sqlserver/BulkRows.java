@@ -1,7 +1,7 @@
 package dev.xshred.database.sqlserver;
 
 import com.microsoft.sqlserver.jdbc.ISQLServerBulkData;
-import dev.xshred.database.schema.StoredColumn;
+import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.rows.Row;
 import dev.xshred.engine.value.Spelling;

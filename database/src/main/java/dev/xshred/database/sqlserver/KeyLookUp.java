@@ -1,7 +1,7 @@
 package dev.xshred.database.sqlserver;
 
-import dev.xshred.database.schema.StoredColumn;
-import dev.xshred.database.schema.TargetDialect;
+import dev.xshred.database.catalog.StoredColumn;
+import dev.xshred.database.dialect.TargetDialect;
 import dev.xshred.engine.layout.ColumnType.Kind;
 import dev.xshred.engine.rows.Row;
 import dev.xshred.engine.value.Spelling;

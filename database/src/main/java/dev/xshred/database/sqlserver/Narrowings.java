@@ -1,7 +1,8 @@
 package dev.xshred.database.sqlserver;
 
-import dev.xshred.database.schema.Conversion;
-import dev.xshred.database.schema.StoredColumn.Narrowing;
+import dev.xshred.database.catalog.Coercion;
+import dev.xshred.database.catalog.StoredColumn.Narrowing;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.layout.Leniency;
 import dev.xshred.engine.value.Fitting;
 import dev.xshred.engine.value.InvalidValue;
@@ -17,7 +18,6 @@ import java.time.temporal.ChronoUnit;
 
 /** The limits of SQL Server's types, most of which the driver or the server would meet by changing the value. */
 final class Narrowings {
-    static final String NOT_IN_CODE_PAGE = "not_in_code_page";
 
     private static final int UTF8 = 65001;
     private static final int WIDEST_OFFSET_SECONDS = 14 * 3600;
@@ -38,7 +38,7 @@ final class Narrowings {
             case "money" -> money(Long.MIN_VALUE, Long.MAX_VALUE);
             case "smallmoney" -> money(Integer.MIN_VALUE, Integer.MAX_VALUE);
             case "float" -> (value, leniency) -> normal((Double) value, Double.MIN_NORMAL);
-            case "real" -> (value, leniency) -> Conversion.toReal(normal((Double) value, Float.MIN_NORMAL), leniency);
+            case "real" -> (value, leniency) -> Coercion.toReal(normal((Double) value, Float.MIN_NORMAL), leniency);
             case "datetime2" -> (value, leniency) -> within((LocalDateTime) value, FIRST, LAST);
             case "datetime" -> (value, leniency) -> datetime((LocalDateTime) value, leniency);
             case "smalldatetime" -> (value, leniency) -> smalldatetime((LocalDateTime) value, leniency);
@@ -62,17 +62,18 @@ final class Narrowings {
     private static <T extends Comparable<? super T>> T within(T value, T least, T greatest) {
         if (value.compareTo(least) < 0 || value.compareTo(greatest) > 0) {
             throw new InvalidValue(
-                    Fitting.OUT_OF_RANGE, "the column holds " + Spelling.of(least) + " to " + Spelling.of(greatest));
+                    FindingCode.OUT_OF_RANGE,
+                    "the column holds " + Spelling.of(least) + " to " + Spelling.of(greatest));
         }
         return value;
     }
 
     private static Double normal(Double number, double smallest) {
         if (!Double.isFinite(number)) {
-            throw new InvalidValue(Fitting.OUT_OF_RANGE, "the column holds only finite numbers");
+            throw new InvalidValue(FindingCode.OUT_OF_RANGE, "the column holds only finite numbers");
         }
         if (number != 0 && Math.abs(number) < smallest) {
-            throw new InvalidValue(Fitting.OUT_OF_RANGE, "nearer to zero than the column holds");
+            throw new InvalidValue(FindingCode.OUT_OF_RANGE, "nearer to zero than the column holds");
         }
         return number;
     }
@@ -93,7 +94,7 @@ final class Narrowings {
 
     private static void requireRounding(LocalDateTime given, LocalDateTime nearest, Leniency leniency, String limit) {
         if (!leniency.round() && !nearest.equals(given)) {
-            throw new InvalidValue(Fitting.TOO_PRECISE, limit);
+            throw new InvalidValue(FindingCode.TOO_PRECISE, limit);
         }
     }
 
@@ -113,10 +114,11 @@ final class Narrowings {
             // Decoding shows both a ? and a look-alike that the encoder put in a character's place.
             if (!new String(bytes, charset).equals(text)) {
                 throw new InvalidValue(
-                        NOT_IN_CODE_PAGE, "has a character that code page " + codePage + " lacks; nvarchar holds all");
+                        FindingCode.NOT_IN_CODE_PAGE,
+                        "has a character that code page " + codePage + " lacks; nvarchar holds all");
             }
             if (length > 0 && bytes.length > length) {
-                throw new InvalidValue(Fitting.TOO_LONG, bytes.length + " bytes; the column holds " + length);
+                throw new InvalidValue(FindingCode.TOO_LONG, bytes.length + " bytes; the column holds " + length);
             }
             return text;
         };
@@ -136,20 +138,21 @@ final class Narrowings {
         return (value, leniency) -> {
             int units = ((String) value).length();
             if (units > length) {
-                throw new InvalidValue(Fitting.TOO_LONG, units + " UTF-16 code units; the column holds " + length);
+                throw new InvalidValue(FindingCode.TOO_LONG, units + " UTF-16 code units; the column holds " + length);
             }
             return value;
         };
     }
 
     private static Narrowing unpadded(Narrowing rest) {
-        return (value, leniency) -> rest.fit(Conversion.withoutPadding((String) value), leniency);
+        return (value, leniency) -> rest.fit(Coercion.withoutPadding((String) value), leniency);
     }
 
     private static byte[] filling(byte[] bytes, int length) {
         if (bytes.length != length) {
             throw new InvalidValue(
-                    Fitting.OUT_OF_RANGE, bytes.length + " bytes, which the column would pad with zeros to " + length);
+                    FindingCode.OUT_OF_RANGE,
+                    bytes.length + " bytes, which the column would pad with zeros to " + length);
         }
         return bytes;
     }

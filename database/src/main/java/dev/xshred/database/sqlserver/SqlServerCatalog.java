@@ -1,11 +1,11 @@
 package dev.xshred.database.sqlserver;
 
-import dev.xshred.database.Dialect;
 import dev.xshred.database.SetupException;
-import dev.xshred.database.schema.CatalogQuery;
-import dev.xshred.database.schema.StoredColumn;
-import dev.xshred.database.schema.StoredColumn.Generation;
-import dev.xshred.database.schema.StoredTable;
+import dev.xshred.database.catalog.CatalogQuery;
+import dev.xshred.database.catalog.StoredColumn;
+import dev.xshred.database.catalog.StoredColumn.Generation;
+import dev.xshred.database.catalog.StoredTable;
+import dev.xshred.database.dialect.Dialect;
 import dev.xshred.engine.layout.ColumnType;
 import java.sql.Connection;
 import java.sql.ResultSet;

@@ -1,10 +1,10 @@
 package dev.xshred.database.sqlserver;
 
 import com.microsoft.sqlserver.jdbc.SQLServerDriver;
-import dev.xshred.database.Dialect;
 import dev.xshred.database.Fault;
-import dev.xshred.database.schema.TargetDialect;
-import dev.xshred.database.source.SourceDialect;
+import dev.xshred.database.dialect.Dialect;
+import dev.xshred.database.dialect.SourceDialect;
+import dev.xshred.database.dialect.TargetDialect;
 import java.sql.Driver;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;

@@ -1,16 +1,15 @@
 package dev.xshred.database.sqlserver;
 
-import dev.xshred.database.Dialect;
-import dev.xshred.database.source.InvalidSource;
-import dev.xshred.database.source.Lineage;
-import dev.xshred.database.source.Mode;
-import dev.xshred.database.source.OpenTransaction;
-import dev.xshred.database.source.SourceColumn;
-import dev.xshred.database.source.SourceColumn.Kind;
-import dev.xshred.database.source.SourceDialect;
-import dev.xshred.database.source.SourceSpec;
-import dev.xshred.database.source.Sql;
-import dev.xshred.database.source.VersionOrigin;
+import dev.xshred.database.dialect.Dialect;
+import dev.xshred.database.dialect.InvalidSource;
+import dev.xshred.database.dialect.Lineage;
+import dev.xshred.database.dialect.Mode;
+import dev.xshred.database.dialect.OpenTransaction;
+import dev.xshred.database.dialect.SourceColumn;
+import dev.xshred.database.dialect.SourceColumn.Kind;
+import dev.xshred.database.dialect.SourceDialect;
+import dev.xshred.database.dialect.Sql;
+import dev.xshred.database.dialect.VersionIssuer;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -91,9 +90,9 @@ final class SqlServerSource implements SourceDialect {
         String declared = Objects.requireNonNullElse(described.getString("system_type_name"), "user-defined");
         String type = declared.replaceFirst("\\(.*", "");
         String table = described.getString("source_table");
-        SourceColumn.Origin origin = table == null
+        SourceColumn.Base base = table == null
                 ? null
-                : new SourceColumn.Origin(
+                : new SourceColumn.Base(
                         dialect.qualify(described.getString("source_schema"), table),
                         described.getString("source_column"));
         return new SourceColumn(
@@ -103,7 +102,7 @@ final class SqlServerSource implements SourceDialect {
                 described.getInt("scale"),
                 described.getBoolean("is_nullable"),
                 parameter(type, described),
-                origin);
+                base);
     }
 
     private static Kind kindOf(String type) {
@@ -242,13 +241,13 @@ final class SqlServerSource implements SourceDialect {
             result.next();
             if ("READ_ONLY".equals(result.getString("updateability"))) {
                 throw new InvalidSource(
-                        SourceSpec.MODE,
+                        Mode.SETTING,
                         "a read-only replica cannot see the primary's open transactions; connect to the primary, or use mode full");
             }
             boolean azure = result.getInt("edition") == AZURE_SQL_DATABASE;
             if (mode != Mode.ROWVERSION && result.getInt(azure ? "sees_database" : "sees_server") != 1) {
                 throw new InvalidSource(
-                        SourceSpec.MODE,
+                        Mode.SETTING,
                         "the login cannot see open transactions, so it could miss their rows; use mode rowversion, or run"
                                 + (azure
                                         ? ": GRANT VIEW DATABASE STATE TO "
@@ -259,12 +258,12 @@ final class SqlServerSource implements SourceDialect {
     }
 
     @Override
-    public VersionOrigin versionOrigin(Connection connection, SourceColumn.Origin column) throws SQLException {
-        return SqlServerOrigins.versions(connection, column);
+    public VersionIssuer versionIssuer(Connection connection, SourceColumn.Base column) throws SQLException {
+        return SqlServerVersions.versions(connection, column);
     }
 
     @Override
-    public Lineage lineage(Connection connection, SourceColumn.@Nullable Origin column) throws SQLException {
-        return SqlServerOrigins.lineage(connection, column);
+    public Lineage lineage(Connection connection, SourceColumn.@Nullable Base column) throws SQLException {
+        return SqlServerVersions.lineage(connection, column);
     }
 }

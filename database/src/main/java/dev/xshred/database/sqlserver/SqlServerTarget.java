@@ -1,13 +1,13 @@
 package dev.xshred.database.sqlserver;
 
-import dev.xshred.database.Dialect;
 import dev.xshred.database.Fault;
 import dev.xshred.database.SetupException;
-import dev.xshred.database.schema.CatalogQuery;
-import dev.xshred.database.schema.StoredColumn;
-import dev.xshred.database.schema.StoredTable;
-import dev.xshred.database.schema.TargetConnection;
-import dev.xshred.database.schema.TargetDialect;
+import dev.xshred.database.catalog.CatalogQuery;
+import dev.xshred.database.catalog.StoredColumn;
+import dev.xshred.database.catalog.StoredTable;
+import dev.xshred.database.dialect.Dialect;
+import dev.xshred.database.dialect.Statements;
+import dev.xshred.database.dialect.TargetDialect;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.ColumnType.Kind;
 import dev.xshred.engine.rows.Row;
@@ -147,7 +147,7 @@ final class SqlServerTarget implements TargetDialect {
 
     @Override
     public void prepare(Connection connection) throws SQLException {
-        TargetConnection.execute(connection, List.of(SESSION));
+        Statements.execute(connection, List.of(SESSION));
         babelfish = new CatalogQuery(connection)
                 .list("SELECT @@VERSION", row -> row.getString(1).contains("Babelfish"))
                 .get(0);

@@ -1,8 +1,8 @@
 package dev.xshred.database.sqlserver;
 
-import dev.xshred.database.schema.Conversion;
-import dev.xshred.database.schema.StoredColumn;
-import dev.xshred.database.schema.TargetDialect.Use;
+import dev.xshred.database.catalog.Coercion;
+import dev.xshred.database.catalog.StoredColumn;
+import dev.xshred.database.dialect.TargetDialect.Use;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.ColumnType.Kind;
 import dev.xshred.engine.value.Fitting;
@@ -138,7 +138,7 @@ final class SqlServerTypes {
         }
         return switch (base(column)) {
             case "uniqueidentifier" -> UUID.fromString((String) value);
-            case "char", "nchar" -> Conversion.withoutPadding((String) value);
+            case "char", "nchar" -> Coercion.withoutPadding((String) value);
             // The driver may give a 300th of a second with all its digits.
             case "datetime" ->
                 Fitting.time((LocalDateTime) value, column.knownType().scale(), Fitting.Excess.ROUND);

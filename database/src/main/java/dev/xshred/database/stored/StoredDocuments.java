@@ -1,13 +1,14 @@
 package dev.xshred.database.stored;
 
+import dev.xshred.database.TargetSettings;
+import dev.xshred.database.catalog.StoredColumn;
+import dev.xshred.database.connection.TargetConnection;
+import dev.xshred.database.connection.Transactions;
+import dev.xshred.database.dialect.BoundTable;
+import dev.xshred.database.dialect.TargetDialect;
 import dev.xshred.database.load.Mapping;
 import dev.xshred.database.load.StoredForm;
-import dev.xshred.database.schema.BoundTable;
-import dev.xshred.database.schema.StoredColumn;
-import dev.xshred.database.schema.TargetConnection;
-import dev.xshred.database.schema.TargetDialect;
 import dev.xshred.database.schema.TargetPlan;
-import dev.xshred.database.schema.TargetSettings;
 import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.layout.Link;
 import dev.xshred.engine.rows.Keys;

@@ -1,7 +1,11 @@
 package dev.xshred.database.stored;
 
-import dev.xshred.database.ConnectionSettings;
 import dev.xshred.database.SetupException;
+import dev.xshred.database.TargetSettings;
+import dev.xshred.database.catalog.StoredSchema;
+import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.database.connection.TargetConnection;
+import dev.xshred.database.connection.Transactions;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.ledger.Ledger;
 import dev.xshred.database.ledger.LedgerSearch;
@@ -12,12 +16,9 @@ import dev.xshred.database.ledger.PartitionProgress;
 import dev.xshred.database.ledger.Reason;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.database.ledger.StoredText;
-import dev.xshred.database.schema.StoredSchema;
-import dev.xshred.database.schema.TargetConnection;
 import dev.xshred.database.schema.TargetPlan;
-import dev.xshred.database.schema.TargetSettings;
-import dev.xshred.engine.Document;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.finding.Finding;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;

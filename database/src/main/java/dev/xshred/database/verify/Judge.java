@@ -1,17 +1,17 @@
 package dev.xshred.database.verify;
 
+import dev.xshred.database.TargetSettings;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.database.load.StoredForm;
 import dev.xshred.database.load.StoredForm.Expected;
-import dev.xshred.database.schema.TargetSettings;
 import dev.xshred.database.stored.StoredDocuments;
 import dev.xshred.database.stored.StoredLedger;
 import dev.xshred.database.verify.Judgement.Subject;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.rows.Row;
 import dev.xshred.engine.rows.RowSet;
-import dev.xshred.engine.xml.UnreadableXml;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -26,7 +26,7 @@ final class Judge {
     private static final int MOST_ROWS_NAMED = 10;
 
     /** These say more about the limits of this run than about the document. */
-    private static final Set<String> NOT_READ = Set.of(UnreadableXml.LIMIT, "unreadable");
+    private static final Set<String> NOT_READ = Set.of(FindingCode.LIMIT, FindingCode.UNREADABLE);
 
     private final StoredLedger ledger;
     private final StoredDocuments documents;

@@ -1,11 +1,11 @@
 package dev.xshred.database.verify;
 
-import dev.xshred.database.schema.BoundTable;
-import dev.xshred.database.schema.StoredColumn;
+import dev.xshred.database.catalog.StoredColumn;
+import dev.xshred.database.dialect.BoundTable;
 import dev.xshred.database.stored.StoredDocuments;
 import dev.xshred.engine.layout.ColumnType.Kind;
 import dev.xshred.engine.rows.Row;
-import dev.xshred.engine.rows.Values;
+import dev.xshred.engine.rows.StoredValues;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -73,9 +73,9 @@ final class RowComparison {
         Kind kind = column.knownType().kind();
         StoredColumn.Default fallback = column.forNull();
         if (expected != null || fallback == null) {
-            return Values.same(expected, stored, kind);
+            return StoredValues.same(expected, stored, kind);
         }
         // A clock or a sequence may have given any value.
-        return !fallback.constant() || Values.same(documents.defaultOf(column), stored, kind);
+        return !fallback.constant() || StoredValues.same(documents.defaultOf(column), stored, kind);
     }
 }

@@ -1,11 +1,11 @@
 package dev.xshred.database.verify;
 
+import dev.xshred.database.connection.Transactions;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.ledger.StoredText;
 import dev.xshred.database.load.StoredForm;
 import dev.xshred.database.stored.Spool;
 import dev.xshred.database.stored.StoredLedger;
-import dev.xshred.database.stored.Transactions;
 import dev.xshred.database.verify.Judgement.Subject;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,6 +1,8 @@
 package dev.xshred.database.verify;
 
-import dev.xshred.database.ConnectionSettings;
+import dev.xshred.database.TargetSettings;
+import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.database.connection.Transactions;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.database.ledger.StoredText;
@@ -8,11 +10,9 @@ import dev.xshred.database.load.Incoming;
 import dev.xshred.database.load.Loader;
 import dev.xshred.database.load.Mapping;
 import dev.xshred.database.load.StoredForm.Expected;
-import dev.xshred.database.schema.TargetSettings;
 import dev.xshred.database.stored.Spool;
 import dev.xshred.database.stored.StoredDocuments;
 import dev.xshred.database.stored.StoredLedger;
-import dev.xshred.database.stored.Transactions;
 import dev.xshred.database.verify.Difference.Repair;
 import dev.xshred.database.verify.Judgement.Subject;
 import dev.xshred.engine.rows.RowSet;

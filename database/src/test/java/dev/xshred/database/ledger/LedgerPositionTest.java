@@ -2,7 +2,7 @@ package dev.xshred.database.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.xshred.engine.SourceVersion;
+import dev.xshred.engine.change.SourceVersion;
 import java.time.Instant;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

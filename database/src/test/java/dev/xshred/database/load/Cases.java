@@ -1,8 +1,8 @@
 package dev.xshred.database.load;
 
-import dev.xshred.database.ConnectionSettings;
+import dev.xshred.database.TargetSettings;
 import dev.xshred.database.TestDatabase;
-import dev.xshred.database.schema.TargetSettings;
+import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.engine.Contracts;
 
 /** What the cases of {@link LoaderSuite} stand on. Their SQL is portable; the rest is asked of the subclass. */

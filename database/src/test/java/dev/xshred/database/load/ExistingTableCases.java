@@ -9,13 +9,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.xshred.database.SetupException;
-import dev.xshred.database.schema.TargetConnection;
+import dev.xshred.database.TargetSettings;
+import dev.xshred.database.connection.TargetConnection;
 import dev.xshred.database.schema.TargetPlan;
-import dev.xshred.database.schema.TargetSettings;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.layout.Layout;
-import dev.xshred.engine.rows.Finding;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Stream;

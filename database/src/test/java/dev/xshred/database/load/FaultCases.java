@@ -10,13 +10,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
-import dev.xshred.database.ConnectionSettings;
 import dev.xshred.database.SetupException;
+import dev.xshred.database.TargetSettings;
+import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.schema.TargetPlan;
-import dev.xshred.database.schema.TargetSettings;
 import dev.xshred.engine.Contracts;
-import dev.xshred.engine.SourceVersion;
-import dev.xshred.engine.Xml;
+import dev.xshred.engine.change.SourceVersion;
+import dev.xshred.engine.document.Xml;
 import java.sql.Connection;
 import java.sql.Statement;
 import java.util.ArrayList;

@@ -2,9 +2,9 @@ package dev.xshred.database.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.xshred.database.ConnectionSettings;
-import dev.xshred.database.schema.TargetSettings;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.database.TargetSettings;
+import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.engine.finding.Finding;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;

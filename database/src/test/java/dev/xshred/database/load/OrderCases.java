@@ -9,9 +9,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.xshred.database.ledger.Claim;
 import dev.xshred.database.ledger.Partition;
-import dev.xshred.engine.Change;
-import dev.xshred.engine.SourceVersion;
-import dev.xshred.engine.Xml;
+import dev.xshred.engine.change.Change;
+import dev.xshred.engine.change.SourceVersion;
+import dev.xshred.engine.document.Xml;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;

@@ -12,8 +12,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.xshred.database.SetupException;
-import dev.xshred.database.schema.TargetSettings;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.database.TargetSettings;
+import dev.xshred.engine.finding.Finding;
 import java.sql.Connection;
 import java.sql.Statement;
 import java.util.List;

@@ -11,12 +11,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.xshred.database.SetupException;
+import dev.xshred.database.TargetSettings;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.ledger.PartitionProgress;
-import dev.xshred.database.schema.TargetSettings;
-import dev.xshred.engine.Change;
-import dev.xshred.engine.Document;
-import dev.xshred.engine.Xml;
+import dev.xshred.engine.change.Change;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.document.Xml;
 import java.sql.Connection;
 import java.sql.Statement;
 import java.time.Duration;

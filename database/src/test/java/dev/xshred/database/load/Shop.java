@@ -2,20 +2,20 @@ package dev.xshred.database.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.xshred.database.ConnectionSettings;
+import dev.xshred.database.TargetSettings;
 import dev.xshred.database.TestDatabase;
+import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.ledger.Claim;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.ledger.Partition;
 import dev.xshred.database.ledger.Reason;
 import dev.xshred.database.rejects.Rejections;
-import dev.xshred.database.schema.TargetSettings;
 import dev.xshred.database.stored.StoredLedger;
-import dev.xshred.engine.Change;
-import dev.xshred.engine.Document;
-import dev.xshred.engine.SourceVersion;
-import dev.xshred.engine.Xml;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.change.Change;
+import dev.xshred.engine.change.SourceVersion;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.rows.RowSet;
 import java.time.Duration;
 import java.time.Instant;

@@ -6,8 +6,8 @@ import static dev.xshred.database.load.Shop.order;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.xshred.database.ledger.Partition;
-import dev.xshred.engine.Change;
-import dev.xshred.engine.Xml;
+import dev.xshred.engine.change.Change;
+import dev.xshred.engine.document.Xml;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;

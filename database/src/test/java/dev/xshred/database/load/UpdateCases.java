@@ -9,11 +9,11 @@ import static dev.xshred.database.load.Shop.line;
 import static dev.xshred.database.load.Shop.order;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.xshred.database.TargetSettings;
 import dev.xshred.database.ledger.Status;
-import dev.xshred.database.schema.TargetSettings;
 import dev.xshred.database.stored.StoredLedger;
-import dev.xshred.engine.Change;
 import dev.xshred.engine.Contracts;
+import dev.xshred.engine.change.Change;
 import dev.xshred.engine.layout.FixedNames;
 import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.layout.Table;

@@ -3,10 +3,10 @@ package dev.xshred.database.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.xshred.engine.Contracts;
-import dev.xshred.engine.Document;
-import dev.xshred.engine.Limits;
 import dev.xshred.engine.Shredder;
-import dev.xshred.engine.Xml;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.rows.RowSet;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -3,8 +3,8 @@ package dev.xshred.database.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.xshred.database.Dialect;
 import dev.xshred.database.Fault;
+import dev.xshred.database.dialect.Dialect;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;

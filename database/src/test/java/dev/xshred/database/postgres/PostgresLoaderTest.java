@@ -5,15 +5,15 @@ import static dev.xshred.database.load.Shop.order;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.xshred.database.ConnectionSettings;
+import dev.xshred.database.TargetSettings;
 import dev.xshred.database.TestDatabase;
+import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.load.Erasure;
 import dev.xshred.database.load.Incoming;
 import dev.xshred.database.load.LoaderSuite;
 import dev.xshred.database.load.Outcome;
 import dev.xshred.database.load.Shop;
-import dev.xshred.database.schema.TargetSettings;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.finding.Finding;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;

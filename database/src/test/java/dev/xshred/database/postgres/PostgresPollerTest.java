@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.xshred.database.TestDatabase;
-import dev.xshred.database.source.Mode;
+import dev.xshred.database.dialect.Mode;
 import dev.xshred.database.source.Poller;
 import dev.xshred.database.source.PollerSuite;
 import dev.xshred.database.source.Position;

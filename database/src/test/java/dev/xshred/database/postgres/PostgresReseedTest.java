@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.xshred.database.dialect.Mode;
 import dev.xshred.database.source.Mark;
-import dev.xshred.database.source.Mode;
 import dev.xshred.database.source.Page;
 import dev.xshred.database.source.Poller;
 import dev.xshred.database.source.Position;

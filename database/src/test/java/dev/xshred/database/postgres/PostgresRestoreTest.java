@@ -3,8 +3,8 @@ package dev.xshred.database.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.xshred.database.ConnectionSettings;
-import dev.xshred.database.source.Mode;
+import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.database.dialect.Mode;
 import dev.xshred.database.source.Page;
 import dev.xshred.database.source.Poller;
 import dev.xshred.database.source.Position;

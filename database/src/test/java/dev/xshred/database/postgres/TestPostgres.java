@@ -1,7 +1,7 @@
 package dev.xshred.database.postgres;
 
-import dev.xshred.database.ConnectionSettings;
 import dev.xshred.database.TestDatabase;
+import dev.xshred.database.connection.ConnectionSettings;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -2,6 +2,7 @@ package dev.xshred.database.schema;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.ColumnType.Kind;

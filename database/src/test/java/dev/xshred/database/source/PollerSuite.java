@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.entry;
 import static org.awaitility.Awaitility.await;
 
 import dev.xshred.database.TestDatabase;
+import dev.xshred.database.dialect.InvalidSource;
+import dev.xshred.database.dialect.Mode;
 import dev.xshred.database.ledger.LedgerPosition;
 import dev.xshred.database.source.SourceSpec.Bounds;
 import dev.xshred.database.source.SourceSpec.Selection;
 import dev.xshred.database.source.SourceSpec.Versioning;
-import dev.xshred.engine.Xml;
+import dev.xshred.engine.document.Xml;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.PreparedStatement;

@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.xshred.database.source.SourceColumn.Kind;
+import dev.xshred.database.dialect.SourceColumn;
+import dev.xshred.database.dialect.SourceColumn.Kind;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;

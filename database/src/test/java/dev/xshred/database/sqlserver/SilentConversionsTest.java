@@ -3,8 +3,8 @@ package dev.xshred.database.sqlserver;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.sqlserver.jdbc.SQLServerBulkCopyOptions;
-import dev.xshred.database.schema.Conversion;
-import dev.xshred.database.schema.StoredColumn;
+import dev.xshred.database.catalog.Coercion;
+import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.sqlserver.SqlServerTypes.Declared;
 import dev.xshred.engine.layout.Leniency;
 import dev.xshred.engine.rows.Row;
@@ -271,7 +271,7 @@ class SilentConversionsTest {
     private static String fit(Object value, StoredColumn column, Leniency leniency) {
         try {
             Object converted =
-                    Conversion.convert(value, column.knownType(), leniency.round() ? Excess.ROUND : Excess.REJECT);
+                    Coercion.convert(value, column.knownType(), leniency.round() ? Excess.ROUND : Excess.REJECT);
             return Spelling.of(column.narrowing().fit(converted, leniency));
         } catch (InvalidValue misfit) {
             return misfit.code();

@@ -2,7 +2,7 @@ package dev.xshred.database.sqlserver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.xshred.database.schema.StoredColumn;
+import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.engine.layout.ColumnType;
 import org.junit.jupiter.api.Test;
 

@@ -3,15 +3,15 @@ package dev.xshred.database.sqlserver;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.xshred.database.TestDatabase;
-import dev.xshred.database.source.Lineage;
-import dev.xshred.database.source.Mode;
+import dev.xshred.database.dialect.Lineage;
+import dev.xshred.database.dialect.Mode;
+import dev.xshred.database.dialect.SourceColumn;
+import dev.xshred.database.dialect.VersionIssuer;
 import dev.xshred.database.source.PollerSuite;
 import dev.xshred.database.source.Position;
-import dev.xshred.database.source.SourceColumn;
 import dev.xshred.database.source.SourceRow;
 import dev.xshred.database.source.SourceSpec;
-import dev.xshred.database.source.VersionOrigin;
-import dev.xshred.engine.Xml;
+import dev.xshred.engine.document.Xml;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -149,8 +149,8 @@ class SqlServerPollerTest extends PollerSuite {
                 "INSERT INTO up (plain) VALUES (1), (2)",
                 "CREATE TABLE down (id int IDENTITY(-1,-1))");
 
-        assertThat(origin("up", "id")).isEqualTo(VersionOrigin.drawnFrom("the identity of [dbo].[up]", "2"));
-        assertThat(origin("up", "stamped")).isEqualTo(VersionOrigin.UNKNOWN);
+        assertThat(origin("up", "id")).isEqualTo(VersionIssuer.drawnFrom("the identity of [dbo].[up]", "2"));
+        assertThat(origin("up", "stamped")).isEqualTo(VersionIssuer.UNKNOWN);
         assertThat(origin("up", "plain").hazard()).contains("not filled");
         assertThat(origin("up", "counted").hazard()).contains("not filled");
         assertThat(origin("down", "id").hazard()).contains("descends");
@@ -169,11 +169,11 @@ class SqlServerPollerTest extends PollerSuite {
     }
 
     private Lineage lineage() throws SQLException {
-        return SqlServerOrigins.lineage(database.connection(), new SourceColumn.Origin("[dbo].[docs]", "id"));
+        return SqlServerVersions.lineage(database.connection(), new SourceColumn.Base("[dbo].[docs]", "id"));
     }
 
-    private VersionOrigin origin(String table, String column) throws SQLException {
-        return SqlServerOrigins.versions(
-                database.connection(), new SourceColumn.Origin("[dbo].[" + table + "]", column));
+    private VersionIssuer origin(String table, String column) throws SQLException {
+        return SqlServerVersions.versions(
+                database.connection(), new SourceColumn.Base("[dbo].[" + table + "]", column));
     }
 }

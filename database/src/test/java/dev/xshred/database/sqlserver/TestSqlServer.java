@@ -3,8 +3,8 @@ package dev.xshred.database.sqlserver;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
-import dev.xshred.database.ConnectionSettings;
 import dev.xshred.database.TestDatabase;
+import dev.xshred.database.connection.ConnectionSettings;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;

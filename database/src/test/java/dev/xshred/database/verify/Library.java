@@ -1,14 +1,14 @@
 package dev.xshred.database.verify;
 
+import dev.xshred.database.TargetSettings;
 import dev.xshred.database.TestDatabase;
 import dev.xshred.database.load.Incoming;
 import dev.xshred.database.load.Loader;
 import dev.xshred.database.load.Mapping;
-import dev.xshred.database.schema.TargetSettings;
-import dev.xshred.engine.Change;
 import dev.xshred.engine.Contracts;
-import dev.xshred.engine.Document;
-import dev.xshred.engine.Xml;
+import dev.xshred.engine.change.Change;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.document.Xml;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -6,12 +6,12 @@ import static dev.xshred.database.verify.Library.shelf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.xshred.database.TargetSettings;
+import dev.xshred.database.TargetSettings.Deletes;
 import dev.xshred.database.TestDatabase;
 import dev.xshred.database.load.Erasure;
 import dev.xshred.database.load.Incoming;
 import dev.xshred.database.load.Loader;
-import dev.xshred.database.schema.TargetSettings;
-import dev.xshred.database.schema.TargetSettings.Deletes;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -1,6 +1,6 @@
 package dev.xshred.e2e.harness;
 
-import dev.xshred.database.ConnectionSettings;
+import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.layout.Table;
 import java.sql.Connection;

@@ -1,7 +1,7 @@
 package dev.xshred.engine.contract;
 
-import dev.xshred.engine.Limits;
-import dev.xshred.engine.Xml;
+import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.path.Path;
 import dev.xshred.engine.xml.SchemaGate;
@@ -34,7 +34,7 @@ public record Contract(
 
     /** Every {@code $source.NAME} that it reads. */
     public Set<String> sourceColumns() {
-        return Needs.of(this).sourceColumns();
+        return ContractReads.of(this).sourceColumns();
     }
 
     /** Gives the XML that the paths read. It throws {@link dev.xshred.engine.xml.UnreadableXml}. */

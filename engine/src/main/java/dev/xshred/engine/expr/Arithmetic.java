@@ -1,5 +1,6 @@
 package dev.xshred.engine.expr;
 
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.value.InvalidValue;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -16,7 +17,7 @@ enum Arithmetic {
 
     BigDecimal apply(BigDecimal left, BigDecimal right) {
         if ((this == DIVIDE || this == REMAINDER) && right.signum() == 0) {
-            throw new InvalidValue(InvalidValue.INVALID, "division by zero; NULLIF(divisor, 0) makes it null");
+            throw new InvalidValue(FindingCode.INVALID, "division by zero; NULLIF(divisor, 0) makes it null");
         }
         return Operands.bounded(
                 switch (this) {

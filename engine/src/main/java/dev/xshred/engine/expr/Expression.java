@@ -1,7 +1,7 @@
 package dev.xshred.engine.expr;
 
-import dev.xshred.engine.path.Demand;
 import dev.xshred.engine.path.Path;
+import dev.xshred.engine.path.PathReads;
 import dev.xshred.engine.xml.Node;
 import java.util.List;
 import java.util.Set;
@@ -72,13 +72,13 @@ public final class Expression {
         return Operands.truth(evaluate(context, scope));
     }
 
-    public void addTo(Demand demand, Set<Demand.Place> context) {
+    public void addTo(PathReads demand, Set<PathReads.Place> context) {
         addTo(demand, context, paths);
     }
 
-    private static void addTo(Demand demand, Set<Demand.Place> context, List<PathUse> uses) {
+    private static void addTo(PathReads demand, Set<PathReads.Place> context, List<PathUse> uses) {
         for (PathUse use : uses) {
-            Set<Demand.Place> places = demand.select(use.path(), context);
+            Set<PathReads.Place> places = demand.select(use.path(), context);
             if (use.readsText()) {
                 demand.readText(places);
             }

@@ -1,7 +1,7 @@
 package dev.xshred.engine.expr;
 
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.value.Conversion;
-import dev.xshred.engine.value.Fitting;
 import dev.xshred.engine.value.InvalidValue;
 import dev.xshred.engine.value.Notation;
 import dev.xshred.engine.value.Spelling;
@@ -72,7 +72,7 @@ record Operands(Notation notation) {
     }
 
     static InvalidValue tooLarge() {
-        return new InvalidValue(Fitting.OUT_OF_RANGE, "a result of more than " + MOST_DIGITS + " digits");
+        return new InvalidValue(FindingCode.OUT_OF_RANGE, "a result of more than " + MOST_DIGITS + " digits");
     }
 
     /** Null if either side is. A text takes the kind of the other side. */
@@ -152,7 +152,7 @@ record Operands(Notation notation) {
         }
 
         private static boolean isAmbiguous(InvalidValue fault) {
-            return fault.code().equals(InvalidValue.AMBIGUOUS);
+            return fault.code().equals(FindingCode.AMBIGUOUS);
         }
     }
 }

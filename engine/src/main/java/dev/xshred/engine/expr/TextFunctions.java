@@ -3,9 +3,9 @@ package dev.xshred.engine.expr;
 import static dev.xshred.engine.expr.Function.Parameter.INTEGER;
 import static dev.xshred.engine.expr.Function.Parameter.TEXT;
 
-import dev.xshred.engine.Limits;
+import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.value.Cleaning;
-import dev.xshred.engine.value.Fitting;
 import dev.xshred.engine.value.InvalidValue;
 import dev.xshred.engine.value.Spelling;
 import dev.xshred.engine.value.Texts;
@@ -88,7 +88,7 @@ final class TextFunctions {
     private static String substring(Function.Arguments in) {
         long start = in.integer(1) - 1L;
         if (in.has(2) && in.integer(2) < 0) {
-            throw new InvalidValue(InvalidValue.INVALID, "a substring of negative length");
+            throw new InvalidValue(FindingCode.INVALID, "a substring of negative length");
         }
         return slice(in.text(0), start, in.has(2) ? start + in.integer(2) : Long.MAX_VALUE);
     }
@@ -122,7 +122,7 @@ final class TextFunctions {
 
     private static String splitPart(Function.Arguments in) {
         if (in.integer(2) == 0) {
-            throw new InvalidValue(InvalidValue.INVALID, "parts are counted from 1");
+            throw new InvalidValue(FindingCode.INVALID, "parts are counted from 1");
         }
         String[] parts =
                 in.text(1).isEmpty() ? new String[] {in.text(0)} : in.text(0).split(Pattern.quote(in.text(1)), -1);
@@ -138,7 +138,7 @@ final class TextFunctions {
 
     private static void checkLength(long characters) {
         if (characters > LONGEST_RESULT) {
-            throw new InvalidValue(Fitting.TOO_LONG, "a result of more than " + LONGEST_RESULT + " characters");
+            throw new InvalidValue(FindingCode.TOO_LONG, "a result of more than " + LONGEST_RESULT + " characters");
         }
     }
 }

@@ -4,6 +4,7 @@ import static dev.xshred.engine.expr.Function.Parameter.NUMBER;
 import static dev.xshred.engine.expr.Function.Parameter.TIME;
 import static dev.xshred.engine.expr.Function.Parameter.UNIT;
 
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.value.Fitting;
 import dev.xshred.engine.value.InvalidValue;
 import dev.xshred.engine.value.Times;
@@ -51,7 +52,7 @@ final class TimeFunctions {
             Temporal sum = having(unit, time).plus(whole, unit.length);
             return Times.hasDate(sum) ? Times.inRange(sum) : sum;
         } catch (DateTimeException | ArithmeticException e) {
-            throw new InvalidValue(Fitting.OUT_OF_RANGE, "DATEADD gives a date out of range");
+            throw new InvalidValue(FindingCode.OUT_OF_RANGE, "DATEADD gives a date out of range");
         }
     }
 

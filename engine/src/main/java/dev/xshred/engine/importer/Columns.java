@@ -1,6 +1,6 @@
 package dev.xshred.engine.importer;
 
-import dev.xshred.engine.importer.Mapping.Step;
+import dev.xshred.engine.importer.OldMapping.Step;
 import dev.xshred.engine.layout.ColumnType.Kind;
 import dev.xshred.engine.value.Cleaning;
 import java.util.ArrayList;
@@ -32,7 +32,7 @@ final class Columns {
     }
 
     /** The columns of a table that is not made by a row-creating step. The keys replace any mapping to them. */
-    ObjectNode of(List<Mapping> mappings, List<String> keys) {
+    ObjectNode of(List<OldMapping> mappings, List<String> keys) {
         ObjectNode columns = Json.object();
         byColumn(mappings).forEach((name, rivals) -> {
             if (!keys.contains(name)) {
@@ -42,9 +42,9 @@ final class Columns {
         return columns;
     }
 
-    Map<String, List<Mapping>> byColumn(List<Mapping> mappings) {
-        Map<String, List<Mapping>> byColumn = new LinkedHashMap<>();
-        for (Mapping mapping : mappings) {
+    Map<String, List<OldMapping>> byColumn(List<OldMapping> mappings) {
+        Map<String, List<OldMapping>> byColumn = new LinkedHashMap<>();
+        for (OldMapping mapping : mappings) {
             if (mapping.column().isEmpty()) {
                 notes.ignored(mapping.place(), "has no target_column, and no step that makes rows of this table");
             } else {
@@ -56,8 +56,8 @@ final class Columns {
     }
 
     /** Of several mappings to one column, the last that gives a value wins. */
-    private ObjectNode column(List<Mapping> rivals) {
-        List<Mapping> plain = rivals.stream()
+    private ObjectNode column(List<OldMapping> rivals) {
+        List<OldMapping> plain = rivals.stream()
                 .filter(mapping -> !mapping.has(Step.PRIMARY) && !mapping.has(Step.SECONDARY))
                 .toList();
         if (plain.size() > 1) {
@@ -65,7 +65,7 @@ final class Columns {
         }
         List<Value> values = new ArrayList<>();
         Optional<JsonNode> otherwise = Optional.empty();
-        for (Mapping mapping : rivals) {
+        for (OldMapping mapping : rivals) {
             Optional<JsonNode> itsDefault = takesDefault(mapping) ? Types.defaultOf(mapping, notes) : Optional.empty();
             if (itsDefault.isPresent()) {
                 values.clear();
@@ -79,7 +79,7 @@ final class Columns {
     }
 
     /** Whether even a document without any of its attributes gives a value that is not a default. */
-    boolean alwaysHasData(Mapping mapping) {
+    boolean alwaysHasData(OldMapping mapping) {
         if (mapping.has(Step.ENUM) && !lookups.forBlank(mapping).isMissingNode()) {
             return !mapping.defaultIsSet()
                     || !lookups.forBlank(mapping)
@@ -94,14 +94,14 @@ final class Columns {
         return isAlwaysABit(mapping) || mapping.has(Step.CURRENT_TIME);
     }
 
-    private static boolean isAlwaysABit(Mapping mapping) {
+    private static boolean isAlwaysABit(OldMapping mapping) {
         return !mapping.isCalculated()
                 && !mapping.steps().isEmpty()
                 && mapping.steps().get(0).isBit();
     }
 
     /** A column that may be null takes its default only if the first step is one that applies it. */
-    private static boolean takesDefault(Mapping mapping) {
+    private static boolean takesDefault(OldMapping mapping) {
         if (isAlwaysABit(mapping)) {
             return false;
         }
@@ -116,7 +116,7 @@ final class Columns {
                         .noneMatch(step -> List.of(Step.ENUM, Step.CURRENT_TIME).contains(step.name()));
     }
 
-    private Value chain(Mapping mapping) {
+    private Value chain(OldMapping mapping) {
         Value value = start(mapping);
         boolean first = !mapping.isCalculated();
         for (Step step : mapping.steps()) {
@@ -138,7 +138,7 @@ final class Columns {
     }
 
     /** The mapping's expression if it has one, else its attribute. */
-    Value start(Mapping mapping) {
+    Value start(OldMapping mapping) {
         Types.review(mapping, notes);
         if (!mapping.isCalculated()) {
             return sources.read(mapping);
@@ -153,13 +153,13 @@ final class Columns {
         return lookups.throughBits(value, step.name());
     }
 
-    static Value number(Value value, Mapping mapping, Step step) {
+    static Value number(Value value, OldMapping mapping, Step step) {
         boolean allDigits = step.name().equals(Step.NUMBERS_ONLY) && !Types.isNumber(Types.of(mapping));
         return value.cleaned(allDigits ? Cleaning.DIGITS : Cleaning.NUMBER);
     }
 
     /** For a step that adds nothing to what {@link #start} gave. */
-    void passOver(Mapping mapping, Step step) {
+    void passOver(OldMapping mapping, Step step) {
         if (step.name().equals(Step.CURRENT_TIME)) {
             notes.mended(
                     mapping.place(),

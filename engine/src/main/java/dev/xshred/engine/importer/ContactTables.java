@@ -1,6 +1,6 @@
 package dev.xshred.engine.importer;
 
-import dev.xshred.engine.importer.Mapping.Step;
+import dev.xshred.engine.importer.OldMapping.Step;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.ColumnType.Kind;
 import java.util.ArrayList;
@@ -56,7 +56,7 @@ final class ContactTables {
                 .set(
                         Elements.CON_ID,
                         Value.at(Elements.attribute(contact, Elements.CON_ID)).column(Types.ofContactKey(old)))
-                .setAll(columns.of(old.mappingsOf(name), List.of(Tables.APP_ID, Elements.CON_ID)));
+                .setAll(columns.of(old.mappingsOf(name), List.of(OldTables.APP_ID, Elements.CON_ID)));
     }
 
     private ObjectNode part(ObjectNode table, String name, Part part) {
@@ -68,7 +68,7 @@ final class ContactTables {
             rows.put("from", rule.element());
             own = columns.of(old.mappingsOf(name), List.of(Elements.CON_ID));
         } else {
-            notes.mended(name, "gets " + Tables.APP_ID + " too, since no mapping fills " + CONTACTS);
+            notes.mended(name, "gets " + OldTables.APP_ID + " too, since no mapping fills " + CONTACTS);
             rows.put("from", elements.contacts() + "/" + rule.element());
             own = withContactKey(name, "..");
         }
@@ -88,7 +88,7 @@ final class ContactTables {
     /** The column that tells a contact's rows apart. If no mapping gives one, it is added. */
     private String typeColumn(String name, FilterRule rule, ObjectNode own) {
         String usual = rule.elementType() + "_type_enum";
-        Optional<Mapping> typed = old.mappingsOf(name).stream()
+        Optional<OldMapping> typed = old.mappingsOf(name).stream()
                 .filter(mapping -> own.has(mapping.column()))
                 .filter(mapping -> own.has(usual)
                         ? mapping.column().equals(usual)
@@ -114,9 +114,10 @@ final class ContactTables {
         }
         List<String> tests = new ArrayList<>();
         if (!telling.isEmpty()) {
-            tests.add(Sql.firstOf(telling.stream().map(Sql::column).toList()) + " IS NOT NULL");
+            tests.add(ExpressionText.firstOf(
+                            telling.stream().map(ExpressionText::column).toList()) + " IS NOT NULL");
         }
-        part.attributes().forEach(name -> tests.add(Sql.path(Elements.attribute(name)) + " IS NOT EMPTY"));
+        part.attributes().forEach(name -> tests.add(ExpressionText.path(Elements.attribute(name)) + " IS NOT EMPTY"));
         if (part.equals(EMPLOYMENT) && own.has(SALARY)) {
             tests.add(SALARY + " <> 0");
         }

@@ -74,9 +74,9 @@ final class Elements {
     /** One for each {@code con_id}: the last of the best type among those that name a person. */
     String contacts() {
         FilterRule rule = old.rule(FilterRule.CONTACT);
-        String id = Sql.path(attribute(CON_ID));
+        String id = ExpressionText.path(attribute(CON_ID));
         String isPerson = SIGNS_OF_A_PERSON.stream()
-                .map(name -> Sql.path(attribute(name)) + " IS NOT EMPTY")
+                .map(name -> ExpressionText.path(attribute(name)) + " IS NOT EMPTY")
                 .collect(Collectors.joining(" OR "));
         rule.required().keySet().stream()
                 .filter(name -> !name.equals(CON_ID) && !name.equals(rule.typeAttribute()))
@@ -105,7 +105,7 @@ final class Elements {
     /** Also those that a later one with the same {@code con_id} replaced. */
     String allPrimaryContacts() {
         FilterRule rule = old.rule(FilterRule.CONTACT);
-        String where = Sql.path(attribute(CON_ID)) + " IS NOT EMPTY AND " + rule.isOfRank(0);
+        String where = ExpressionText.path(attribute(CON_ID)) + " IS NOT EMPTY AND " + rule.isOfRank(0);
         return named(
                 "primaries", Json.object().put("from", fromRoot(rule.path())).put("where", where));
     }

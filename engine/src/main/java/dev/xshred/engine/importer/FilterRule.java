@@ -39,17 +39,19 @@ record FilterRule(String elementType, String description, String path, Map<Strin
 
     /** An expression for the type of the element at hand. */
     String type() {
-        return Sql.path(Elements.attribute(typeAttribute()));
+        return ExpressionText.path(Elements.attribute(typeAttribute()));
     }
 
     /** @param rank of a type in the list, from 0 */
     String isOfRank(int rank) {
-        return Sql.isAmong(type(), types().subList(rank, rank + 1));
+        return ExpressionText.isAmong(type(), types().subList(rank, rank + 1));
     }
 
     String condition(String attribute) {
-        String value = Sql.path(Elements.attribute(attribute));
-        return valuesOf(attribute).isEmpty() ? value + " IS NOT EMPTY" : Sql.isAmong(value, valuesOf(attribute));
+        String value = ExpressionText.path(Elements.attribute(attribute));
+        return valuesOf(attribute).isEmpty()
+                ? value + " IS NOT EMPTY"
+                : ExpressionText.isAmong(value, valuesOf(attribute));
     }
 
     private List<String> valuesOf(String attribute) {

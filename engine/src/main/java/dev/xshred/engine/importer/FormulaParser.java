@@ -28,7 +28,7 @@ final class FormulaParser {
     }
 
     /** Throws {@link ContractException} with the position of the fault. */
-    static Formula parse(Mapping mapping) {
+    static Formula parse(OldMapping mapping) {
         try {
             FormulaParser parser = new FormulaParser(mapping.expression());
             Formula formula = parser.either();

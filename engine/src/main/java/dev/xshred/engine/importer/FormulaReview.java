@@ -1,6 +1,6 @@
 package dev.xshred.engine.importer;
 
-import dev.xshred.engine.importer.Mapping.Step;
+import dev.xshred.engine.importer.OldMapping.Step;
 import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.Optional;
@@ -13,7 +13,7 @@ final class FormulaReview {
 
     private FormulaReview() {}
 
-    static void of(Formula formula, Mapping mapping, Notes notes) {
+    static void of(Formula formula, OldMapping mapping, Notes notes) {
         String place = mapping.place();
         if (!mapping.has(Step.CALCULATED)) {
             notes.mended(place, "the expression runs; the extractor skipped it, for want of calculated_field");

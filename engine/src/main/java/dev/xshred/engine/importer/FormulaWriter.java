@@ -30,23 +30,23 @@ final class FormulaWriter {
         }
         if (formula instanceof Formula.Like like) {
             return (like.matchesBlank() ? orBlank(like.operand()) : operand(like.operand())) + " ILIKE "
-                    + Sql.text(like.pattern());
+                    + ExpressionText.text(like.pattern());
         }
         return formula instanceof Formula.Calculation calculation ? calculation(calculation) : term(formula);
     }
 
     private String term(Formula formula) {
         if (formula instanceof Formula.Name name) {
-            return Sql.path(pathOfName.apply(name.name()));
+            return ExpressionText.path(pathOfName.apply(name.name()));
         }
         if (formula instanceof Formula.Text text) {
-            return Sql.text(text.text());
+            return ExpressionText.text(text.text());
         }
         if (formula instanceof Formula.Numeral numeral) {
             return numeral.value().toPlainString();
         }
         if (formula instanceof Formula.Moment moment) {
-            return (moment.spelled().contains("T") ? "TIMESTAMP " : "DATE ") + Sql.text(moment.spelled());
+            return (moment.spelled().contains("T") ? "TIMESTAMP " : "DATE ") + ExpressionText.text(moment.spelled());
         }
         if (formula instanceof Formula.AsDate date) {
             return "CAST(" + term(date.name()) + " AS timestamp)";

@@ -50,13 +50,13 @@ public final class Importer {
     }
 
     private ObjectNode contract(BadValues badValues) {
-        ObjectNode tables = new Tables(old, elements, new Columns(old, elements, lookups, notes), notes).all();
+        ObjectNode tables = new OldTables(old, elements, new Columns(old, elements, lookups, notes), notes).all();
         ObjectNode contract = Json.object().put("xshred", ContractReader.FORMAT).put("name", old.sourceTable());
         Json.describe(contract, old.description());
         contract.putObject("source")
                 .put("schema", old.schema())
                 .put("table", old.sourceTable())
-                .put("key_column", Tables.APP_ID)
+                .put("key_column", OldTables.APP_ID)
                 .put("xml_column", old.sourceColumn());
         contract.put("target_schema", old.schema())
                 .put("root", Elements.ROOT)
@@ -69,7 +69,7 @@ public final class Importer {
             contract.put("on_too_long", "truncate").put("on_invalid", "null");
         }
         contract.set("choices", elements.choices());
-        contract.putObject("checks").put("the request's ID is above 0", Tables.APP_ID + " > 0");
+        contract.putObject("checks").put("the request's ID is above 0", OldTables.APP_ID + " > 0");
         contract.set("tables", tables);
         contract.set("lookups", lookups.finish());
         return contract;

@@ -1,6 +1,6 @@
 package dev.xshred.engine.importer;
 
-import dev.xshred.engine.importer.Mapping.Step;
+import dev.xshred.engine.importer.OldMapping.Step;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.ColumnType.Kind;
 import java.util.List;
@@ -39,11 +39,11 @@ final class ListTables {
     private final Columns columns;
     private final Notes notes;
     private final String step;
-    private final List<Mapping> mappings;
+    private final List<OldMapping> mappings;
     private final ObjectNode own = Json.object();
     private final ArrayNode templates = JsonNodeFactory.instance.arrayNode();
 
-    ListTables(Columns columns, Notes notes, String step, List<Mapping> mappings) {
+    ListTables(Columns columns, Notes notes, String step, List<OldMapping> mappings) {
         this.columns = columns;
         this.notes = notes;
         this.step = step;
@@ -100,17 +100,19 @@ final class ListTables {
     private void indicators(ObjectNode table) {
         keyedBy(table, "indicator", this::name);
         own.set(VALUE, Value.constant(StringNode.valueOf("1")).column(ColumnType.text(0)));
-        for (Mapping mapping : mappings) {
+        for (OldMapping mapping : mappings) {
             template(mapping)
-                    .put("keep_if", Sql.isAmong(columns.start(mapping).expression(), TRUE_WORDS))
+                    .put(
+                            "keep_if",
+                            ExpressionText.isAmong(columns.start(mapping).expression(), TRUE_WORDS))
                     .putObject("columns")
                     .set("indicator", constant(name(mapping)));
         }
     }
 
     private void history(ObjectNode table) {
-        Function<Mapping, String> name = mapping -> "[" + mapping.attribute() + "]";
-        Function<Mapping, String> source = mapping -> "[" + Elements.lastName(mapping.path()) + "]";
+        Function<OldMapping, String> name = mapping -> "[" + mapping.attribute() + "]";
+        Function<OldMapping, String> source = mapping -> "[" + Elements.lastName(mapping.path()) + "]";
         keyedBy(table, NAME, name);
         typed("source", Types.forNames(mappings.stream().map(source)));
         if (distinct(name) < distinct(mapping -> name.apply(mapping) + source.apply(mapping))) {
@@ -118,13 +120,13 @@ final class ListTables {
             table.withArrayProperty("key").add("source");
         }
         meaningfulOnly(table, VALUE, mappings);
-        for (Mapping mapping : mappings) {
+        for (OldMapping mapping : mappings) {
             ObjectNode template = template(mapping);
             boolean fallsBack = !mapping.isCalculated() && mapping.selector().equals(Optional.of(Step.PRIMARY));
             if (fallsBack) {
                 template.putObject("rows")
                         .put("from", columns.sources().amongPrimaryContacts(mapping))
-                        .put("where", Sql.isMeaningful("{.}"))
+                        .put("where", ExpressionText.isMeaningful("{.}"))
                         .put("pick", "last");
             }
             template.putObject("columns")
@@ -136,9 +138,9 @@ final class ListTables {
 
     private void reports(ObjectNode table) {
         String report = "source_report_key";
-        keyedBy(table, NAME, Mapping::attribute);
+        keyedBy(table, NAME, OldMapping::attribute);
         meaningfulOnly(table, VALUE, mappings);
-        for (Mapping mapping : mappings) {
+        for (OldMapping mapping : mappings) {
             ObjectNode cells = template(mapping)
                     .putObject("columns")
                     .set(NAME, constant(mapping.attribute()))
@@ -153,10 +155,10 @@ final class ListTables {
     /** A mapping without a code makes no row. The first such gives the notes of all rows. */
     private void exceptions(ObjectNode table) {
         String type = "policy_exception_type_enum";
-        List<Mapping> coded = mappings.stream()
+        List<OldMapping> coded = mappings.stream()
                 .filter(mapping -> !mapping.parameterOf(step).isEmpty())
                 .toList();
-        List<Mapping> remarks =
+        List<OldMapping> remarks =
                 mappings.stream().filter(mapping -> !coded.contains(mapping)).toList();
         remarks.stream()
                 .skip(coded.isEmpty() ? 0 : 1)
@@ -164,14 +166,14 @@ final class ListTables {
         if (coded.isEmpty()) {
             return;
         }
-        table.set("key", Json.texts(List.of(Tables.APP_ID, type)));
+        table.set("key", Json.texts(List.of(OldTables.APP_ID, type)));
         typed(type, ColumnType.of(Kind.SMALLINT));
         meaningfulOnly(table, "reason_code", coded);
-        for (Mapping mapping : remarks.stream().limit(1).toList()) {
+        for (OldMapping mapping : remarks.stream().limit(1).toList()) {
             ObjectNode column = columns.start(mapping).column(textOf(List.of(mapping)));
             own.set("notes", Json.describe(column.set("null_if", Json.texts(MEANINGLESS)), mapping.description()));
         }
-        for (Mapping mapping : coded) {
+        for (OldMapping mapping : coded) {
             template(mapping)
                     .putObject("columns")
                     .set(type, Json.object().put(VALUE, mapping.codeOf(step)))
@@ -180,25 +182,25 @@ final class ListTables {
     }
 
     /** The extractor updated a row whose name came again. */
-    private void keyedBy(ObjectNode table, String column, Function<Mapping, String> name) {
-        table.set("key", Json.texts(List.of(Tables.APP_ID, column)));
+    private void keyedBy(ObjectNode table, String column, Function<OldMapping, String> name) {
+        table.set("key", Json.texts(List.of(OldTables.APP_ID, column)));
         typed(column, Types.forNames(mappings.stream().map(name)));
         if (distinct(name) < mappings.size()) {
             table.put("on_duplicate", "last");
         }
     }
 
-    private long distinct(Function<Mapping, String> name) {
+    private long distinct(Function<OldMapping, String> name) {
         return mappings.stream().map(name).distinct().count();
     }
 
-    private void meaningfulOnly(ObjectNode table, String column, List<Mapping> givers) {
+    private void meaningfulOnly(ObjectNode table, String column, List<OldMapping> givers) {
         valueColumn(column, textOf(givers));
-        table.put("keep_if", Sql.column(column) + " IS NOT NULL");
+        table.put("keep_if", ExpressionText.column(column) + " IS NOT NULL");
     }
 
     /** These values are stored as text, whatever their data_type. */
-    private static ColumnType textOf(List<Mapping> givers) {
+    private static ColumnType textOf(List<OldMapping> givers) {
         ColumnType type = Types.ofAll(givers);
         return type.kind() == Kind.TEXT ? type : ColumnType.text(0);
     }
@@ -211,18 +213,18 @@ final class ListTables {
         return own.putObject(column).put("type", type.toString());
     }
 
-    private String name(Mapping mapping) {
+    private String name(OldMapping mapping) {
         if (mapping.parameterOf(step).isEmpty()) {
             throw mapping.wrong(step + " needs a name in its parentheses");
         }
         return mapping.parameterOf(step);
     }
 
-    private ObjectNode template(Mapping mapping) {
+    private ObjectNode template(OldMapping mapping) {
         return Json.describe(templates.addObject(), mapping.description());
     }
 
-    private JsonNode read(Mapping mapping) {
+    private JsonNode read(OldMapping mapping) {
         return SlotTables.brief(columns.start(mapping).column(null));
     }
 

@@ -20,7 +20,7 @@ final class Lookups {
         this.notes = notes;
     }
 
-    Value throughEnum(Value code, Mapping mapping) {
+    Value throughEnum(Value code, OldMapping mapping) {
         String name = enumName(mapping);
         JsonNode table = old.enums().path(name);
         if (!table.isObject()) {
@@ -42,11 +42,11 @@ final class Lookups {
     }
 
     /** What the mapping's enum gives for a blank; a missing node if nothing. */
-    JsonNode forBlank(Mapping mapping) {
+    JsonNode forBlank(OldMapping mapping) {
         return old.enums().path(enumName(mapping)).path("");
     }
 
-    private static String enumName(Mapping mapping) {
+    private static String enumName(OldMapping mapping) {
         return mapping.enumName().isEmpty() ? mapping.column() : mapping.enumName();
     }
 

@@ -19,7 +19,7 @@ record OldContract(
         String sourceColumn,
         String applicationPath,
         Map<String, FilterRule> rules,
-        Map<String, List<Mapping>> tables,
+        Map<String, List<OldMapping>> tables,
         JsonNode enums,
         JsonNode bits) {
 
@@ -32,11 +32,11 @@ record OldContract(
         return rule;
     }
 
-    List<Mapping> mappingsOf(String table) {
+    List<OldMapping> mappingsOf(String table) {
         return tables.getOrDefault(table, List.of());
     }
 
-    Stream<Mapping> mappings() {
+    Stream<OldMapping> mappings() {
         return tables.values().stream().flatMap(List::stream);
     }
 }

@@ -1,7 +1,7 @@
 package dev.xshred.engine.importer;
 
 import dev.xshred.engine.contract.ContractException;
-import dev.xshred.engine.importer.Mapping.Step;
+import dev.xshred.engine.importer.OldMapping.Step;
 import dev.xshred.engine.syntax.Nearest;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -106,18 +106,18 @@ final class OldContractReader {
         return required;
     }
 
-    /** Tables that {@code table_insertion_order} lacks follow by name. */
-    private Map<String, List<Mapping>> tables(JsonNode json) {
+    /** OldTables that {@code table_insertion_order} lacks follow by name. */
+    private Map<String, List<OldMapping>> tables(JsonNode json) {
         JsonNode list = json.path("mappings");
         if (!list.isArray() || list.isEmpty()) {
             problems.add("mappings: list at least one mapping");
         }
-        Map<String, List<Mapping>> byName = IntStream.range(0, list.isArray() ? list.size() : 0)
+        Map<String, List<OldMapping>> byName = IntStream.range(0, list.isArray() ? list.size() : 0)
                 .mapToObj(number -> mapping(list.path(number), number))
-                .collect(Collectors.groupingBy(Mapping::table, TreeMap::new, Collectors.toList()));
-        Map<String, List<Mapping>> tables = new LinkedHashMap<>();
+                .collect(Collectors.groupingBy(OldMapping::table, TreeMap::new, Collectors.toList()));
+        Map<String, List<OldMapping>> tables = new LinkedHashMap<>();
         for (JsonNode name : json.path("table_insertion_order")) {
-            List<Mapping> mappings = byName.get(text(name));
+            List<OldMapping> mappings = byName.get(text(name));
             if (mappings == null) {
                 notes.ignored(text(name), "no mapping fills this table; the ledger takes the place of a log");
             } else {
@@ -128,9 +128,9 @@ final class OldContractReader {
         return tables;
     }
 
-    private Mapping mapping(JsonNode json, int number) {
+    private OldMapping mapping(JsonNode json, int number) {
         String place = "mappings[" + number + "].";
-        Mapping mapping = new Mapping(
+        OldMapping mapping = new OldMapping(
                 number,
                 required(json, place, "xml_path"),
                 text(json, "xml_attribute"),

@@ -1,6 +1,6 @@
 package dev.xshred.engine.importer;
 
-import dev.xshred.engine.importer.Mapping.Step;
+import dev.xshred.engine.importer.OldMapping.Step;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.ColumnType.Kind;
 import java.util.ArrayList;
@@ -32,16 +32,16 @@ final class SlotTables {
     private final String step;
     private final boolean isCollateral;
     private final String slotColumn;
-    private final Map<String, List<Mapping>> byColumn;
+    private final Map<String, List<OldMapping>> byColumn;
 
-    SlotTables(Columns columns, Notes notes, String step, List<Mapping> mappings) {
+    SlotTables(Columns columns, Notes notes, String step, List<OldMapping> mappings) {
         this.columns = columns;
         this.notes = notes;
         this.step = step;
         this.isCollateral = step.equals(COLLATERAL);
         this.slotColumn = isCollateral ? "sort_order" : "warranty_type_enum";
         this.byColumn = columns.byColumn(mappings);
-        byColumn.keySet().removeAll(List.of(Tables.APP_ID, slotColumn));
+        byColumn.keySet().removeAll(List.of(OldTables.APP_ID, slotColumn));
     }
 
     /** A template's column that is only a path may be written as that path. */
@@ -50,26 +50,27 @@ final class SlotTables {
     }
 
     /** A column that is shared with finer mappings does not round this one's values by itself. */
-    static Value roundedAsAlone(Value value, Mapping mapping, ColumnType shared) {
+    static Value roundedAsAlone(Value value, OldMapping mapping, ColumnType shared) {
         ColumnType own = Types.of(mapping);
         return Types.isExactNumber(own) && (shared.kind() == Kind.DOUBLE || own.scale() < shared.scale())
-                ? Value.computed("CASE WHEN " + Sql.isMeaningful(value.expression()) + " THEN ROUND("
+                ? Value.computed("CASE WHEN " + ExpressionText.isMeaningful(value.expression()) + " THEN ROUND("
                         + value.expression() + ", " + own.scale() + ") END")
                 : value;
     }
 
     ObjectNode fill(ObjectNode table) {
-        Map<Integer, List<Mapping>> slots = byColumn.values().stream()
+        Map<Integer, List<OldMapping>> slots = byColumn.values().stream()
                 .flatMap(List::stream)
-                .sorted(Comparator.comparingInt(Mapping::number))
+                .sorted(Comparator.comparingInt(OldMapping::number))
                 .collect(Collectors.groupingBy(
                         mapping -> mapping.codeOf(step), LinkedHashMap::new, Collectors.toList()));
         boolean keyedByType = isCollateral
                 && slots.values().stream()
                         .allMatch(slot -> slot.stream()
                                 .anyMatch(mapping -> mapping.column().equals(COLLATERAL_TYPE)));
-        List<String> key =
-                keyedByType ? List.of(Tables.APP_ID, COLLATERAL_TYPE, slotColumn) : List.of(Tables.APP_ID, slotColumn);
+        List<String> key = keyedByType
+                ? List.of(OldTables.APP_ID, COLLATERAL_TYPE, slotColumn)
+                : List.of(OldTables.APP_ID, slotColumn);
         table.set("key", Json.texts(key)).set("columns", tableColumns(key));
         ArrayNode templates = table.putArray("templates");
         slots.forEach((slot, mappings) -> templates.add(template(slot, mappings)));
@@ -94,18 +95,18 @@ final class SlotTables {
         return own;
     }
 
-    private static boolean readsText(Mapping mapping) {
+    private static boolean readsText(OldMapping mapping) {
         return !mapping.isCalculated() && !mapping.has(Step.CHAR_TO_BIT);
     }
 
-    private ObjectNode template(int slot, List<Mapping> mappings) {
+    private ObjectNode template(int slot, List<OldMapping> mappings) {
         ObjectNode cells = Json.object().set(slotColumn, Json.object().put("value", slot));
         List<String> telling = new ArrayList<>();
         List<String> tests = new ArrayList<>();
         columns.byColumn(mappings).forEach((name, rivals) -> {
             List<Value> values = new ArrayList<>();
             rivals.forEach(mapping -> values.add(0, value(mapping)));
-            Mapping last = rivals.get(rivals.size() - 1);
+            OldMapping last = rivals.get(rivals.size() - 1);
             Value value = Value.firstOf(values);
             ObjectNode cell = value.column(null);
             if (isCollateral && last.defaultIsSet() && !last.has(Step.CHAR_TO_BIT)) {
@@ -113,11 +114,11 @@ final class SlotTables {
             }
             cells.set(name, brief(Json.describe(cell, last.description())));
             if (isCollateral ? readsText(last) : !last.has(Step.CHAR_TO_BIT)) {
-                test(last, value, cell).ifPresentOrElse(tests::add, () -> telling.add(Sql.column(name)));
+                test(last, value, cell).ifPresentOrElse(tests::add, () -> telling.add(ExpressionText.column(name)));
             }
         });
         if (!telling.isEmpty()) {
-            tests.add(0, Sql.firstOf(telling) + " IS NOT NULL");
+            tests.add(0, ExpressionText.firstOf(telling) + " IS NOT NULL");
         }
         if (tests.isEmpty()) {
             notes.suspicious(step + "(" + slot + ")", "never gives a row: bits and expressions alone make none");
@@ -128,7 +129,7 @@ final class SlotTables {
     }
 
     /** What makes the row exist, where that is not simply a value in the column. */
-    private Optional<String> test(Mapping mapping, Value value, ObjectNode cell) {
+    private Optional<String> test(OldMapping mapping, Value value, ObjectNode cell) {
         boolean isWholesale = isCollateral && mapping.column().equals(WHOLESALE_VALUE) && !cell.has("clean");
         if (!cell.has("default")) {
             return isWholesale ? Optional.of(WHOLESALE_VALUE + " > 0") : Optional.empty();
@@ -136,15 +137,16 @@ final class SlotTables {
         String read = value.expression();
         if (isWholesale) {
             // A value that is no number keeps the row, so that the column reports it.
-            return Optional.of("COALESCE(TRY_CAST(" + read + " AS double) > 0, " + Sql.isMeaningful(read) + ")");
+            return Optional.of(
+                    "COALESCE(TRY_CAST(" + read + " AS double) > 0, " + ExpressionText.isMeaningful(read) + ")");
         }
         return Optional.of(
                 cell.has("clean")
                         ? "DIGITS(" + columns.start(mapping).expression() + ") IS NOT EMPTY"
-                        : Sql.isMeaningful(read));
+                        : ExpressionText.isMeaningful(read));
     }
 
-    private Value value(Mapping mapping) {
+    private Value value(OldMapping mapping) {
         Value value = columns.start(mapping);
         for (Step other : mapping.steps()) {
             if (other.name().equals(Step.CHAR_TO_BIT)) {

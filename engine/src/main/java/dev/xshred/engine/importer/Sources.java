@@ -1,6 +1,6 @@
 package dev.xshred.engine.importer;
 
-import dev.xshred.engine.importer.Mapping.Step;
+import dev.xshred.engine.importer.OldMapping.Step;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -21,7 +21,7 @@ final class Sources {
         this.notes = notes;
     }
 
-    Value read(Mapping mapping) {
+    Value read(OldMapping mapping) {
         if (!Elements.isName(mapping.attribute())) {
             notes.suspicious(mapping.place(), "finds nothing: xml_attribute must name an attribute, or be \"text\"");
         }
@@ -33,7 +33,8 @@ final class Sources {
             case "text" -> Value.at(element + "/text()[1]");
             case "tag" -> Value.at("local-name(" + element + ")");
             case "path" ->
-                Value.computed("CASE WHEN EXISTS(" + Sql.path(element) + ") THEN " + Sql.text(mapping.path()) + " END");
+                Value.computed("CASE WHEN EXISTS(" + ExpressionText.path(element) + ") THEN "
+                        + ExpressionText.text(mapping.path()) + " END");
             default -> Value.at(Elements.attribute(element, mapping.attribute()));
         };
     }
@@ -43,7 +44,7 @@ final class Sources {
      *
      * @return the path of all the values that compete
      */
-    String amongPrimaryContacts(Mapping mapping) {
+    String amongPrimaryContacts(OldMapping mapping) {
         String all = elements.allPrimaryContacts();
         Optional<String> below = addressPath(mapping).or(() -> pathTo(CARD, mapping));
         return below.map(path -> attribute(mapping, mapping.attribute()) + " | "
@@ -53,12 +54,12 @@ final class Sources {
     }
 
     /** The path of a name in the mapping's expression. */
-    String name(Mapping mapping, String name) {
+    String name(OldMapping mapping, String name) {
         int dot = name.indexOf('.');
         if (dot >= 0) {
             return Elements.attribute(element(mapping, name.substring(0, dot)), name.substring(dot + 1));
         }
-        if (name.equals(Tables.APP_ID)) {
+        if (name.equals(OldTables.APP_ID)) {
             return Elements.attribute(elements.last(Elements.REQUEST), "ID");
         }
         if (name.equals(Elements.CON_ID) && RowKind.of(mapping.table()) == RowKind.PART_OF_CONTACT) {
@@ -68,10 +69,10 @@ final class Sources {
         return attribute(mapping, name);
     }
 
-    private void doubt(Mapping mapping, String name) {
+    private void doubt(OldMapping mapping, String name) {
         List<String> paths = old.mappings()
                 .filter(other -> other.attribute().equalsIgnoreCase(name))
-                .map(Mapping::path)
+                .map(OldMapping::path)
                 .toList();
         if (RowKind.of(mapping.table()) == RowKind.DOCUMENT && !paths.isEmpty() && !paths.contains(mapping.path())) {
             notes.suspicious(
@@ -81,7 +82,7 @@ final class Sources {
         }
     }
 
-    private String attribute(Mapping mapping, String name) {
+    private String attribute(OldMapping mapping, String name) {
         if (mapping.selector().isPresent()) {
             return selected(mapping, mapping.selector().get(), name);
         }
@@ -97,7 +98,7 @@ final class Sources {
     }
 
     /** Whether it reads the row's own element, or inside that. */
-    private boolean isOwn(Mapping mapping) {
+    private boolean isOwn(OldMapping mapping) {
         return switch (RowKind.of(mapping.table())) {
             case DOCUMENT -> false;
             case CONTACT ->
@@ -107,7 +108,7 @@ final class Sources {
         };
     }
 
-    private String selected(Mapping mapping, String selector, String name) {
+    private String selected(OldMapping mapping, String selector, String name) {
         if (selector.equals(Step.CURRENT_ADDRESS)) {
             if (RowKind.of(mapping.table()) == RowKind.DOCUMENT) {
                 notes.suspicious(mapping.place(), "finds nothing: " + selector + " works only in the contact tables");
@@ -132,13 +133,13 @@ final class Sources {
                 card.map(path -> elements.lastIn(contact, path)).orElse(contact), name);
     }
 
-    private Optional<String> addressPath(Mapping mapping) {
+    private Optional<String> addressPath(OldMapping mapping) {
         return Optional.ofNullable(old.rules().get(FilterRule.ADDRESS))
                 .flatMap(rule -> pathTo(rule.element(), mapping));
     }
 
     /** From a contact down to an element that the mapping's path mentions. */
-    private Optional<String> pathTo(String element, Mapping mapping) {
+    private Optional<String> pathTo(String element, OldMapping mapping) {
         if (!mapping.path().contains(element)) {
             return Optional.empty();
         }
@@ -148,14 +149,14 @@ final class Sources {
     }
 
     /** Empty if the mapping's path does not lead into a contact. */
-    private String belowContact(Mapping mapping) {
+    private String belowContact(OldMapping mapping) {
         String contact = contactRule().path() + "/";
         return mapping.path().startsWith(contact) && Elements.isPlain(mapping.path())
                 ? mapping.path().substring(contact.length())
                 : "";
     }
 
-    private String element(Mapping mapping, String name) {
+    private String element(OldMapping mapping, String name) {
         if (name.equalsIgnoreCase("application")) {
             return elements.last(old.applicationPath());
         }
@@ -185,10 +186,10 @@ final class Sources {
     }
 
     /** The mapping's own path comes first, then the others, then the elements that those pass through. */
-    private Optional<String> mappedPath(Mapping mapping, Predicate<String> isWanted) {
+    private Optional<String> mappedPath(OldMapping mapping, Predicate<String> isWanted) {
         List<String> paths = Stream.concat(
                         Stream.of(mapping.path(), old.applicationPath()),
-                        old.mappings().map(Mapping::path))
+                        old.mappings().map(OldMapping::path))
                 .distinct()
                 .toList();
         Stream<String> above = paths.stream()

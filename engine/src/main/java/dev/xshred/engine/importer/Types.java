@@ -35,7 +35,7 @@ final class Types {
 
     private Types() {}
 
-    static ColumnType of(Mapping mapping) {
+    static ColumnType of(OldMapping mapping) {
         int length = Objects.requireNonNullElse(mapping.length(), -1);
         int scale = length < 0 ? DEFAULT_SCALE : length;
         return switch (mapping.dataType()) {
@@ -52,7 +52,7 @@ final class Types {
     }
 
     /** One that holds the values of all the mappings. */
-    static ColumnType ofAll(List<Mapping> mappings) {
+    static ColumnType ofAll(List<OldMapping> mappings) {
         return mappings.stream().map(Types::of).reduce(Types::wider).orElseThrow();
     }
 
@@ -89,7 +89,7 @@ final class Types {
     }
 
     static ColumnType ofApplicationKey(OldContract old) {
-        return mappedType(old, Tables.BASE, Tables.APP_ID)
+        return mappedType(old, OldTables.BASE, OldTables.APP_ID)
                 .filter(type -> type.kind() == Kind.BIGINT)
                 .orElse(ColumnType.of(Kind.INT));
     }
@@ -105,7 +105,7 @@ final class Types {
                 .map(Types::of);
     }
 
-    static void review(Mapping mapping, Notes notes) {
+    static void review(OldMapping mapping, Notes notes) {
         ColumnType type = of(mapping);
         if (type.kind() == Kind.TEXT && !mapping.dataType().equals("string")) {
             notes.suspicious(mapping.place(), "the extractor has no type " + mapping.dataType() + ", so it is text");
@@ -121,7 +121,7 @@ final class Types {
     }
 
     /** The mapping's default as a constant of its type, if it has such a reading. */
-    static Optional<JsonNode> defaultOf(Mapping mapping, Notes notes) {
+    static Optional<JsonNode> defaultOf(OldMapping mapping, Notes notes) {
         ColumnType type = of(mapping);
         String text = mapping.defaultValue().asString().strip();
         if (type.kind() == Kind.TEXT

@@ -51,7 +51,7 @@ record Value(
     static Value firstOf(List<Value> values) {
         return values.size() == 1
                 ? values.get(0)
-                : computed(Sql.firstOf(values.stream()
+                : computed(ExpressionText.firstOf(values.stream()
                         .map(value ->
                                 value.lookup != null ? value.expression() : "NULLIF(" + value.expression() + ", '')")
                         .toList()));
@@ -62,14 +62,14 @@ record Value(
     }
 
     String expression() {
-        String text = key.equals("from") ? Sql.path(source.asString()) : source.asString();
+        String text = key.equals("from") ? ExpressionText.path(source.asString()) : source.asString();
         if (isConstant()) {
-            text = source.isNull() ? "NULL" : source.isString() ? Sql.text(text) : text;
+            text = source.isNull() ? "NULL" : source.isString() ? ExpressionText.text(text) : text;
         }
         if (cleaning != null) {
             text = "NULLIF(" + (cleaning == Cleaning.DIGITS ? "DIGITS(" : "NUMBER_IN(") + text + "), '')";
         }
-        return lookup == null ? text : "LOOKUP(" + Sql.text(lookup) + ", " + text + ")";
+        return lookup == null ? text : "LOOKUP(" + ExpressionText.text(lookup) + ", " + text + ")";
     }
 
     /** @param type null in a template, whose table gives it */

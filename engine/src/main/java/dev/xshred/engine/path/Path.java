@@ -1,5 +1,6 @@
 package dev.xshred.engine.path;
 
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.value.InvalidValue;
 import dev.xshred.engine.value.Texts;
 import dev.xshred.engine.xml.Node;
@@ -13,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  * @param shortcut null unless the path is one
  */
 public record Path(String text, Term term, @Nullable AttributeShortcut shortcut) {
-    public static final String SEVERAL_VALUES = "several_values";
     public static final Path HERE = new Path(".", new Term.Here(), null);
 
     /** Throws {@link dev.xshred.engine.syntax.SyntaxError}. */
@@ -77,7 +77,7 @@ public record Path(String text, Term term, @Nullable AttributeShortcut shortcut)
                     .toList();
             if (values.size() > 1) {
                 throw new InvalidValue(
-                        SEVERAL_VALUES,
+                        FindingCode.SEVERAL_VALUES,
                         text + " finds " + values.size() + " values; choose one with a predicate, or give them a table",
                         values.get(1).location(),
                         null);
@@ -138,7 +138,7 @@ public record Path(String text, Term term, @Nullable AttributeShortcut shortcut)
     public static @Nullable String valueOf(Node node) {
         String text = node.text();
         if (node.isNil() && !Texts.isBlank(text)) {
-            throw new InvalidValue(InvalidValue.INVALID, "is nil, yet has content", node.location(), text);
+            throw new InvalidValue(FindingCode.INVALID, "is nil, yet has content", node.location(), text);
         }
         return node.isNil() ? null : text;
     }

@@ -2,10 +2,10 @@ package dev.xshred.engine.plan;
 
 import dev.xshred.engine.contract.ColumnMapping;
 import dev.xshred.engine.contract.ValueSource;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.layout.ColumnType.Kind;
 import dev.xshred.engine.layout.Leniency;
-import dev.xshred.engine.path.Path;
-import dev.xshred.engine.rows.Finding;
 import dev.xshred.engine.value.Cleaning;
 import dev.xshred.engine.value.Fitting;
 import dev.xshred.engine.value.InvalidValue;
@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Fills one column of one template in each row. */
 final class Cells {
-    static final String REQUIRED = "required";
-    static final String NOTHING_LEFT = "nothing_left";
 
     private final String table;
     private final ColumnMapping mapping;
@@ -54,8 +52,8 @@ final class Cells {
         } catch (InvalidValue fault) {
             row.hasData |= countsAsData;
             boolean forgiven = mapping.column().leniency().nullIfInvalid()
-                    && !fault.code().equals(Path.SEVERAL_VALUES)
-                    && !fault.code().equals(Fitting.TOO_LONG)
+                    && !fault.code().equals(FindingCode.SEVERAL_VALUES)
+                    && !fault.code().equals(FindingCode.TOO_LONG)
                     && !fault.code().equals(Frame.CONSEQUENCE);
             note(row, fault, read, forgiven ? "; stored as null" : "");
         }
@@ -68,7 +66,7 @@ final class Cells {
             return null;
         }
         return new Finding(
-                REQUIRED,
+                FindingCode.REQUIRED,
                 table,
                 mapping.column().name(),
                 location(row),
@@ -88,7 +86,7 @@ final class Cells {
             return null;
         }
         if (element.kind() != Node.Kind.ELEMENT) {
-            throw new InvalidValue(InvalidValue.INVALID, "an xml column takes an element");
+            throw new InvalidValue(FindingCode.INVALID, "an xml column takes an element");
         }
         return element.xml();
     }
@@ -110,7 +108,7 @@ final class Cells {
             text = step.apply(text);
         }
         if (text.isEmpty()) {
-            note(row, new InvalidValue(NOTHING_LEFT, "cleaning left nothing"), written, "; stored as null");
+            note(row, new InvalidValue(FindingCode.NOTHING_LEFT, "cleaning left nothing"), written, "; stored as null");
             return null;
         }
         return typed(text, row);
@@ -143,7 +141,7 @@ final class Cells {
             return mapping.conversion().apply(value);
         } catch (InvalidValue fault) {
             Leniency leniency = mapping.column().leniency();
-            if (!fault.code().equals(Fitting.TOO_LONG) || !leniency.truncate()) {
+            if (!fault.code().equals(FindingCode.TOO_LONG) || !leniency.truncate()) {
                 throw fault;
             }
             note(row, fault, value, "; cut to fit");

@@ -2,8 +2,8 @@ package dev.xshred.engine.plan;
 
 import dev.xshred.engine.contract.Selector;
 import dev.xshred.engine.expr.RowScope;
+import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.path.ChoiceName;
-import dev.xshred.engine.rows.Finding;
 import dev.xshred.engine.value.InvalidValue;
 import dev.xshred.engine.xml.Node;
 import java.util.ArrayList;

@@ -1,10 +1,11 @@
 package dev.xshred.engine.plan;
 
-import dev.xshred.engine.Document;
-import dev.xshred.engine.Limits;
 import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.path.Path;
-import dev.xshred.engine.rows.Finding;
 import dev.xshred.engine.rows.Keys;
 import dev.xshred.engine.rows.RowSet;
 import dev.xshred.engine.value.Texts;
@@ -16,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes a parsed document through the gate before mapping, and then through the tables. Thread-safe. */
 public final class Plan {
-    public static final String WRONG_ROOT = "wrong_root";
-    public static final String MISSING_SOURCE_COLUMN = "missing_source_column";
 
     private final Contract contract;
     private final Set<String> sourceColumns;
@@ -63,7 +62,12 @@ public final class Plan {
         if (parts != null && parts.stream().allMatch(part -> part instanceof String text && Texts.isBlank(text))) {
             String column = contract.layout().root().key().get(0);
             run.fault(new Finding(
-                    Cells.REQUIRED, root.name(), column, row.node.location(), "the document's key is empty", null));
+                    FindingCode.REQUIRED,
+                    root.name(),
+                    column,
+                    row.node.location(),
+                    "the document's key is empty",
+                    null));
             return null;
         }
         return parts == null ? null : Keys.spell(parts);
@@ -79,7 +83,7 @@ public final class Plan {
         String message = found.isEmpty()
                 ? "the contract reads " + contract.root().text() + "; the document's root is " + actual
                 : contract.root().text() + " finds " + found.size() + " elements, and a document has one root row";
-        run.fault(new Finding(WRONG_ROOT, null, null, top.location(), message, null));
+        run.fault(new Finding(FindingCode.WRONG_ROOT, null, null, top.location(), message, null));
         return null;
     }
 
@@ -87,7 +91,7 @@ public final class Plan {
         for (String column : sourceColumns) {
             if (!run.hasSource(column)) {
                 run.fault(Finding.of(
-                        MISSING_SOURCE_COLUMN,
+                        FindingCode.MISSING_SOURCE_COLUMN,
                         "the contract reads $source." + column + ", which the source does not give"));
             }
         }
@@ -99,7 +103,7 @@ public final class Plan {
     private static void require(Path path, Frame row, Run run) {
         if (path.select(row.node, row).isEmpty()) {
             String message = "the contract requires " + path.text() + ", and the document has none";
-            run.fault(new Finding(Cells.REQUIRED, null, null, path.location(row.node, row), message, null));
+            run.fault(new Finding(FindingCode.REQUIRED, null, null, path.location(row.node, row), message, null));
         }
     }
 }

@@ -1,12 +1,12 @@
 package dev.xshred.engine.plan;
 
-import dev.xshred.engine.Document;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.rows.Row;
 import dev.xshred.engine.rows.RowSet;
 import dev.xshred.engine.value.InvalidValue;
 import dev.xshred.engine.xml.Node;
-import dev.xshred.engine.xml.UnreadableXml;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -121,7 +121,7 @@ final class Run {
     }
 
     private void stop(String reason) {
-        faults.add(Finding.of(UnreadableXml.LIMIT, reason));
+        faults.add(Finding.of(FindingCode.LIMIT, reason));
         throw new Stopped();
     }
 }

@@ -6,10 +6,11 @@ import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.Selector;
 import dev.xshred.engine.contract.TableMapping;
 import dev.xshred.engine.contract.TableMapping.OnDuplicate;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.layout.Link;
 import dev.xshred.engine.layout.Table;
 import dev.xshred.engine.path.Term;
-import dev.xshred.engine.rows.Finding;
 import dev.xshred.engine.rows.Keys;
 import dev.xshred.engine.rows.Row;
 import dev.xshred.engine.value.InvalidValue;
@@ -27,8 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the rows of one table under each row of its parent, and then those of its children. */
 final class TablePlan {
-    static final String DUPLICATE_KEY = "duplicate_key";
-    static final String CHECK = "check";
 
     private final TableMapping mapping;
     private final Table table;
@@ -149,7 +148,7 @@ final class TablePlan {
     private void fill(TemplatePlan template, Frame row, Run run) {
         template.fill(row);
         if (run.trace != null) {
-            run.trace.tried().add(new Trace.Origin(mapping, template.template(), row.node, row));
+            run.trace.tried().add(new Trace.Attempt(mapping, template.template(), row.node, row));
         }
     }
 
@@ -200,14 +199,15 @@ final class TablePlan {
         List<Object> itsKey = isUnique ? null : keyOf(row);
         if (itsKey != null && !run.claim(this, itsKey)) {
             String message = "an earlier row has the same " + String.join(", ", table.key());
-            run.fault(new Finding(DUPLICATE_KEY, name(), null, row.node.location(), message, Keys.spell(itsKey)));
+            run.fault(new Finding(
+                    FindingCode.DUPLICATE_KEY, name(), null, row.node.location(), message, Keys.spell(itsKey)));
         }
         for (Check check : checks) {
             check(check, row, run);
         }
         run.add(index, new Row(row.values));
         if (run.trace != null) {
-            run.trace.kept().add(new Trace.Origin(mapping, made.template().template(), row.node, row));
+            run.trace.kept().add(new Trace.Attempt(mapping, made.template().template(), row.node, row));
         }
         for (TablePlan child : children) {
             child.fillUnder(row, run);
@@ -218,7 +218,7 @@ final class TablePlan {
         try {
             if (Boolean.FALSE.equals(check.condition().test(row.node, row))) {
                 String message = "the check \"" + check.name() + "\" does not hold";
-                run.fault(new Finding(CHECK, name(), null, row.node.location(), message, null));
+                run.fault(new Finding(FindingCode.CHECK, name(), null, row.node.location(), message, null));
             }
         } catch (InvalidValue fault) {
             run.fault(fault, name(), row.node);

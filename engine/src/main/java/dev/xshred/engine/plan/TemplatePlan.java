@@ -6,7 +6,7 @@ import dev.xshred.engine.contract.Selector;
 import dev.xshred.engine.contract.TableMapping;
 import dev.xshred.engine.contract.ValueSource;
 import dev.xshred.engine.expr.Expression;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.value.InvalidValue;
 import java.util.ArrayList;
 import java.util.BitSet;

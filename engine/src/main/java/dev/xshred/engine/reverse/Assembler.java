@@ -1,17 +1,17 @@
 package dev.xshred.engine.reverse;
 
-import dev.xshred.engine.Document;
-import dev.xshred.engine.Limits;
 import dev.xshred.engine.Shredder;
-import dev.xshred.engine.Xml;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.ContractException;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.layout.Table;
 import dev.xshred.engine.path.Term;
-import dev.xshred.engine.rows.Finding;
 import dev.xshred.engine.rows.Row;
 import dev.xshred.engine.rows.RowSet;
-import dev.xshred.engine.rows.Values;
+import dev.xshred.engine.rows.StoredValues;
 import dev.xshred.engine.value.Spelling;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -177,7 +177,7 @@ public final class Assembler {
     private static List<Loss> losses(Table table, Row row, Row twin) {
         List<Loss> losses = new ArrayList<>();
         for (int i = 0; i < row.size(); i++) {
-            if (!Values.same(
+            if (!StoredValues.same(
                     row.get(i), twin.get(i), table.columns().get(i).type().kind())) {
                 losses.add(new Loss(table.name(), table.columns().get(i).name()));
             }

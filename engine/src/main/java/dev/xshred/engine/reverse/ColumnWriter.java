@@ -9,7 +9,7 @@ import dev.xshred.engine.path.PathFunction;
 import dev.xshred.engine.path.Term;
 import dev.xshred.engine.reverse.DraftNode.Fidelity;
 import dev.xshred.engine.rows.Row;
-import dev.xshred.engine.rows.Values;
+import dev.xshred.engine.rows.StoredValues;
 import dev.xshred.engine.value.Spelling;
 import dev.xshred.engine.value.Texts;
 import dev.xshred.engine.xml.Fragment;
@@ -94,7 +94,7 @@ final class ColumnWriter {
     /** False if the template gives this column a constant, and the row has another value. */
     boolean allows(Row row) {
         return !(mapping.source() instanceof ValueSource.Constant constant)
-                || Values.same(
+                || StoredValues.same(
                         constant.value() != null ? constant.value() : mapping.defaultValue(), valueIn(row), kind);
     }
 
@@ -123,7 +123,7 @@ final class ColumnWriter {
     }
 
     boolean isDefault(Row row) {
-        return Values.same(whenAbsent(), valueIn(row), kind);
+        return StoredValues.same(whenAbsent(), valueIn(row), kind);
     }
 
     void write(Row row, RowNode at) {

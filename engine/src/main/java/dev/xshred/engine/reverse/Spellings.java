@@ -2,7 +2,7 @@ package dev.xshred.engine.reverse;
 
 import dev.xshred.engine.contract.ColumnMapping;
 import dev.xshred.engine.layout.ColumnType;
-import dev.xshred.engine.rows.Values;
+import dev.xshred.engine.rows.StoredValues;
 import dev.xshred.engine.value.BinaryEncoding;
 import dev.xshred.engine.value.Conversion;
 import dev.xshred.engine.value.Fitting;
@@ -36,7 +36,7 @@ final class Spellings {
     /** The first code that gives the value. The empty code stands for no text at all. */
     static Optional<String> code(Lookup lookup, @Nullable Object value, ColumnType type) {
         return lookup.entries().entrySet().stream()
-                .filter(entry -> !entry.getKey().isEmpty() && Values.same(entry.getValue(), value, type.kind()))
+                .filter(entry -> !entry.getKey().isEmpty() && StoredValues.same(entry.getValue(), value, type.kind()))
                 .map(Map.Entry::getKey)
                 .findFirst();
     }
@@ -66,7 +66,7 @@ final class Spellings {
         Conversion conversion = column.conversion();
         try {
             Object read = value instanceof BigDecimal ? conversion.notation().number(text) : conversion.apply(text);
-            return Values.same(read, value, conversion.type().kind());
+            return StoredValues.same(read, value, conversion.type().kind());
         } catch (InvalidValue unreadable) {
             return false;
         }

@@ -1,5 +1,6 @@
 package dev.xshred.engine.rows;
 
+import dev.xshred.engine.finding.Finding;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,6 @@
 package dev.xshred.engine.value;
 
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.value.Fitting.Excess;
 import java.math.BigDecimal;
@@ -67,7 +68,7 @@ public record Conversion(ColumnType type, Notation notation, Excess excess, Bina
                 // BigDecimal.doubleValue is not correctly rounded on every supported JDK; the parser is.
                 double nearest = Double.parseDouble(exact.toString());
                 if (Double.isInfinite(nearest) || (nearest == 0 && exact.signum() != 0)) {
-                    throw new InvalidValue(Fitting.OUT_OF_RANGE, "too large or too small for a double");
+                    throw new InvalidValue(FindingCode.OUT_OF_RANGE, "too large or too small for a double");
                 }
                 yield nearest;
             }

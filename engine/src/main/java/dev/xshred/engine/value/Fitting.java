@@ -1,5 +1,6 @@
 package dev.xshred.engine.value;
 
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.layout.ColumnType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -15,9 +16,6 @@ import java.time.temporal.Temporal;
  * columns of an existing table that are narrower. Every method throws {@link InvalidValue} for a misfit.
  */
 public final class Fitting {
-    public static final String TOO_LONG = "too_long";
-    public static final String TOO_PRECISE = "too_precise";
-    public static final String OUT_OF_RANGE = "out_of_range";
 
     /** What to do with non-zero digits past the scale. */
     public enum Excess {
@@ -35,7 +33,7 @@ public final class Fitting {
         if (length > 0 && text.length() > length) {
             int characters = text.codePointCount(0, text.length());
             if (characters > length) {
-                throw new InvalidValue(TOO_LONG, characters + " characters; the column holds " + length);
+                throw new InvalidValue(FindingCode.TOO_LONG, characters + " characters; the column holds " + length);
             }
         }
         return text;
@@ -52,13 +50,13 @@ public final class Fitting {
             scaled = number.setScale(scale, RoundingMode.HALF_UP);
             if (excess == Excess.REJECT && scaled.compareTo(number) != 0) {
                 throw new InvalidValue(
-                        TOO_PRECISE,
+                        FindingCode.TOO_PRECISE,
                         number.stripTrailingZeros().scale() + " digits after the point; the column holds " + scale);
             }
         }
         if (scaled.precision() > precision && scaled.signum() != 0) {
             throw new InvalidValue(
-                    OUT_OF_RANGE,
+                    FindingCode.OUT_OF_RANGE,
                     (scaled.precision() - scale) + " digits before the point; the column holds " + (precision - scale));
         }
         return scaled;
@@ -99,19 +97,19 @@ public final class Fitting {
         }
         if (excess == Excess.REJECT) {
             int digits = BigDecimal.valueOf(nanos, 9).stripTrailingZeros().scale();
-            throw new InvalidValue(TOO_PRECISE, digits + " digits of a second; the column holds " + scale);
+            throw new InvalidValue(FindingCode.TOO_PRECISE, digits + " digits of a second; the column holds " + scale);
         }
         if (rest * 2L < step) {
             return time.minus(rest, ChronoUnit.NANOS);
         }
         Temporal later = time.plus(step - rest, ChronoUnit.NANOS);
         if (later instanceof LocalTime ? later.equals(LocalTime.MIDNIGHT) : later.get(ChronoField.YEAR) > 9999) {
-            throw new InvalidValue(OUT_OF_RANGE, "rounds to a time past the last that the column holds");
+            throw new InvalidValue(FindingCode.OUT_OF_RANGE, "rounds to a time past the last that the column holds");
         }
         return later;
     }
 
     private static InvalidValue outOfRange(long least, long greatest) {
-        return new InvalidValue(OUT_OF_RANGE, "the column holds " + least + " to " + greatest);
+        return new InvalidValue(FindingCode.OUT_OF_RANGE, "the column holds " + least + " to " + greatest);
     }
 }

@@ -1,11 +1,10 @@
 package dev.xshred.engine.value;
 
+import dev.xshred.engine.finding.FindingCode;
 import org.jspecify.annotations.Nullable;
 
 /** A value that cannot be read or does not fit. The message never holds the value. */
 public final class InvalidValue extends RuntimeException {
-    public static final String INVALID = "invalid";
-    public static final String AMBIGUOUS = "ambiguous";
 
     private final String code;
     private final @Nullable String path;
@@ -24,11 +23,11 @@ public final class InvalidValue extends RuntimeException {
     }
 
     static InvalidValue invalid(String message, String value) {
-        return new InvalidValue(INVALID, message, null, value);
+        return new InvalidValue(FindingCode.INVALID, message, null, value);
     }
 
     static InvalidValue ambiguous(String message, String value) {
-        return new InvalidValue(AMBIGUOUS, message, null, value);
+        return new InvalidValue(FindingCode.AMBIGUOUS, message, null, value);
     }
 
     /** The code of the finding that this becomes. */

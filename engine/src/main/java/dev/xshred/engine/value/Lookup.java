@@ -1,5 +1,6 @@
 package dev.xshred.engine.value;
 
+import dev.xshred.engine.finding.FindingCode;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -13,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Maps codes to values. A code matches exactly or, failing that, in any letter case that has one meaning. */
 public final class Lookup {
-    public static final String UNKNOWN_CODE = "unknown_code";
 
     private final String name;
     private final Map<String, @Nullable Object> entries;
@@ -52,7 +52,7 @@ public final class Lookup {
             return value;
         }
         if (!code.isEmpty() && !inAnyCase.containsKey(fold(code))) {
-            throw new InvalidValue(UNKNOWN_CODE, "the code is not in the lookup " + name, null, code);
+            throw new InvalidValue(FindingCode.UNKNOWN_CODE, "the code is not in the lookup " + name, null, code);
         }
         return inAnyCase.get(fold(code));
     }

@@ -1,5 +1,6 @@
 package dev.xshred.engine.value;
 
+import dev.xshred.engine.finding.FindingCode;
 import java.math.BigDecimal;
 import java.text.DecimalFormatSymbols;
 import java.util.Locale;
@@ -175,6 +176,6 @@ final class NumberReader {
     }
 
     private static InvalidValue tooLarge() {
-        return new InvalidValue(Fitting.OUT_OF_RANGE, "a number of more than " + MOST_DIGITS + " digits");
+        return new InvalidValue(FindingCode.OUT_OF_RANGE, "a number of more than " + MOST_DIGITS + " digits");
     }
 }

@@ -1,5 +1,7 @@
 package dev.xshred.engine.value;
 
+import dev.xshred.engine.finding.FindingCode;
+
 /** White space and digits, as every reader of values understands them. */
 public final class Texts {
     private Texts() {}
@@ -57,7 +59,7 @@ public final class Texts {
             char c = text.charAt(i);
             if (c == 0 || (Character.isSurrogate(c) && !isPaired(text, i))) {
                 throw new InvalidValue(
-                        InvalidValue.INVALID, "character " + (i + 1) + " is NUL or half of a surrogate pair");
+                        FindingCode.INVALID, "character " + (i + 1) + " is NUL or half of a surrogate pair");
             }
         }
         return text;

@@ -1,5 +1,6 @@
 package dev.xshred.engine.value;
 
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.value.Fitting.Excess;
 import java.time.LocalDate;
@@ -41,7 +42,7 @@ public final class Times {
     /** The date and time on the writer's clock, whatever its offset. */
     public static LocalDateTime asWritten(Temporal time) {
         if (!hasDate(time)) {
-            throw new InvalidValue(InvalidValue.INVALID, "a time of day without a date");
+            throw new InvalidValue(FindingCode.INVALID, "a time of day without a date");
         }
         return time instanceof LocalDate date ? date.atStartOfDay() : LocalDateTime.from(time);
     }
@@ -59,7 +60,7 @@ public final class Times {
     /** Refuses a date that not every supported database holds. */
     public static Temporal inRange(Temporal date) {
         if (date.get(ChronoField.YEAR) < 1 || date.get(ChronoField.YEAR) > 9999) {
-            throw new InvalidValue(Fitting.OUT_OF_RANGE, "outside the years 1 to 9999");
+            throw new InvalidValue(FindingCode.OUT_OF_RANGE, "outside the years 1 to 9999");
         }
         return date;
     }
@@ -70,14 +71,14 @@ public final class Times {
         }
         LocalDateTime moment = asWritten(time);
         if (excess == Excess.REJECT && !moment.toLocalTime().equals(LocalTime.MIDNIGHT)) {
-            throw new InvalidValue(Fitting.TOO_PRECISE, "has a time of day; the column holds a date");
+            throw new InvalidValue(FindingCode.TOO_PRECISE, "has a time of day; the column holds a date");
         }
         return moment.toLocalDate();
     }
 
     private static LocalTime clock(Temporal time, Excess excess) {
         if (hasDate(time) && (excess == Excess.REJECT || time instanceof LocalDate)) {
-            throw new InvalidValue(InvalidValue.INVALID, "has a date; the column holds a time of day");
+            throw new InvalidValue(FindingCode.INVALID, "has a date; the column holds a time of day");
         }
         return timeOfDay(time);
     }
@@ -89,7 +90,7 @@ public final class Times {
         LocalDateTime local = asWritten(time);
         if (zone == null) {
             throw new InvalidValue(
-                    InvalidValue.AMBIGUOUS, "the time has no offset; name its \"zone\", such as UTC or Europe/Berlin");
+                    FindingCode.AMBIGUOUS, "the time has no offset; name its \"zone\", such as UTC or Europe/Berlin");
         }
         return inZone(local, zone);
     }
@@ -97,10 +98,10 @@ public final class Times {
     static OffsetDateTime inZone(LocalDateTime local, ZoneId zone) {
         List<ZoneOffset> offsets = zone.getRules().getValidOffsets(local);
         if (offsets.isEmpty()) {
-            throw new InvalidValue(InvalidValue.INVALID, "the clocks of " + zone + " skipped that time");
+            throw new InvalidValue(FindingCode.INVALID, "the clocks of " + zone + " skipped that time");
         }
         if (offsets.size() > 1) {
-            throw new InvalidValue(InvalidValue.AMBIGUOUS, "the clocks of " + zone + " showed that time twice");
+            throw new InvalidValue(FindingCode.AMBIGUOUS, "the clocks of " + zone + " showed that time twice");
         }
         return local.atOffset(offsets.get(0));
     }

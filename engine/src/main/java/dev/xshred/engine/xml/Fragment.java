@@ -1,7 +1,7 @@
 package dev.xshred.engine.xml;
 
-import dev.xshred.engine.Limits;
-import dev.xshred.engine.Xml;
+import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.document.Xml;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

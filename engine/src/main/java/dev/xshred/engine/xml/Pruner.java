@@ -3,7 +3,7 @@ package dev.xshred.engine.xml;
 import static dev.xshred.engine.xml.Lexer.DOUBT;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.xshred.engine.Xml;
+import dev.xshred.engine.document.Xml;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -36,7 +36,7 @@ final class Pruner {
     }
 
     /** Null if there is nothing to cut. */
-    static @Nullable Xml prune(Xml xml, Reach document, int mostDepth) {
+    static @Nullable Xml prune(Xml xml, KeepState document, int mostDepth) {
         String text = xml instanceof Xml.Text given ? given.text() : null;
         byte[] bytes = text != null ? oneByteEach(text) : ((Xml.Bytes) xml).bytes();
         String head = new String(bytes, 0, Math.min(bytes.length, LONGEST_DECLARATION), ISO_8859_1);
@@ -76,11 +76,11 @@ final class Pruner {
         return bytes;
     }
 
-    private void scan(int start, Reach document) {
+    private void scan(int start, KeepState document) {
         if (document.text) {
             return;
         }
-        Deque<Reach> kept = new ArrayDeque<>(List.of(document));
+        Deque<KeepState> kept = new ArrayDeque<>(List.of(document));
         boolean followsCut = false;
         int position = start;
         do {
@@ -96,7 +96,7 @@ final class Pruner {
             if (position == DOUBT) {
                 return;
             }
-            Reach reach = kept.getFirst().child(scanner.localName());
+            KeepState reach = kept.getFirst().child(scanner.localName());
             boolean unread = reach.isUnreached() && depth > 0;
             if (unread || reach.text || reach.markup) {
                 position = scanner.toDepth(position, depth);

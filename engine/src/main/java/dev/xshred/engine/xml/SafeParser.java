@@ -2,8 +2,9 @@ package dev.xshred.engine.xml;
 
 import com.ctc.wstx.api.WstxInputProperties;
 import com.ctc.wstx.stax.WstxInputFactory;
-import dev.xshred.engine.Limits;
-import dev.xshred.engine.Xml;
+import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.finding.FindingCode;
 import java.io.ByteArrayInputStream;
 import java.io.CharConversionException;
 import java.io.InputStreamReader;
@@ -120,7 +121,7 @@ public final class SafeParser {
         String reason = String.valueOf(fault.getMessage()).lines().findFirst().orElse("");
         String limit = limitNamedBy(reason);
         if (limit != null) {
-            return new UnreadableXml(UnreadableXml.LIMIT, limit);
+            return new UnreadableXml(FindingCode.LIMIT, limit);
         }
         if (isAboutDecoding(fault)) {
             reason = "its bytes are not valid in its encoding (UTF-8, unless the declaration names another); " + reason;
@@ -156,7 +157,7 @@ public final class SafeParser {
 
     private static UnreadableXml malformed(int line, int column, String reason) {
         return new UnreadableXml(
-                UnreadableXml.MALFORMED, "not well-formed at line " + line + ", column " + column + ": " + reason);
+                FindingCode.MALFORMED, "not well-formed at line " + line + ", column " + column + ": " + reason);
     }
 
     private @Nullable String limitNamedBy(String reason) {

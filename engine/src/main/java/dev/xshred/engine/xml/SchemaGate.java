@@ -1,7 +1,8 @@
 package dev.xshred.engine.xml;
 
-import dev.xshred.engine.Xml;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -23,7 +24,6 @@ import org.xml.sax.helpers.DefaultHandler;
 
 /** Validates documents against the XSD files that a contract names. Thread-safe. */
 public final class SchemaGate {
-    public static final String CODE = "schema";
 
     private static final String MESSAGE_LOCALE = "http://apache.org/xml/properties/locale";
 
@@ -68,7 +68,8 @@ public final class SchemaGate {
             }
             validator.validate(new StAXSource(reader));
         } catch (SAXException | XMLStreamException fault) {
-            faults.accept(new Finding(CODE, null, null, null, "the XSD could not be applied", fault.getMessage()));
+            faults.accept(new Finding(
+                    FindingCode.SCHEMA, null, null, null, "the XSD could not be applied", fault.getMessage()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -83,7 +84,8 @@ public final class SchemaGate {
                         .anyMatch(rule::startsWith);
         String place = "against the XSD at line " + fault.getLineNumber() + ", column " + fault.getColumnNumber();
         return structural
-                ? Finding.of(CODE, "invalid " + place + ": " + reason)
-                : new Finding(CODE, null, null, null, "a value is invalid " + place + ": " + rule, reason);
+                ? Finding.of(FindingCode.SCHEMA, "invalid " + place + ": " + reason)
+                : new Finding(
+                        FindingCode.SCHEMA, null, null, null, "a value is invalid " + place + ": " + rule, reason);
     }
 }

@@ -8,7 +8,8 @@ import static javax.xml.stream.XMLStreamConstants.END_ELEMENT;
 import static javax.xml.stream.XMLStreamConstants.SPACE;
 import static javax.xml.stream.XMLStreamConstants.START_ELEMENT;
 
-import dev.xshred.engine.Limits;
+import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.finding.FindingCode;
 import java.util.Objects;
 import javax.xml.XMLConstants;
 import javax.xml.stream.XMLStreamException;
@@ -34,7 +35,7 @@ final class TreeBuilder {
     private static final class Open {
         final @Nullable Open above;
         final Node node;
-        final Reach reach;
+        final KeepState reach;
         final boolean keepsText;
         final boolean keepsMarkup;
 
@@ -45,7 +46,7 @@ final class TreeBuilder {
         @Nullable
         Node runningText;
 
-        Open(@Nullable Open above, Node node, Reach reach) {
+        Open(@Nullable Open above, Node node, KeepState reach) {
             this.above = above;
             this.node = node;
             this.reach = reach;
@@ -71,7 +72,7 @@ final class TreeBuilder {
         this.mostNodes = NODES_PER_ROW * Math.max(limits.rows(), Limits.DEFAULT.rows());
     }
 
-    Node build(Reach reach) throws XMLStreamException {
+    Node build(KeepState reach) throws XMLStreamException {
         Node document = node(Node.Kind.DOCUMENT, "", "", "", null);
         document.characters = text;
         Open open = new Open(null, document, reach);
@@ -98,7 +99,7 @@ final class TreeBuilder {
 
     private Open start(Open above) throws XMLStreamException {
         countDefaults();
-        Reach reach = above.reach.child(in.getLocalName());
+        KeepState reach = above.reach.child(in.getLocalName());
         // The root is always kept, so that a rejection can name it.
         if (reach.isUnreached() && above.above != null) {
             pass(above);
@@ -120,7 +121,7 @@ final class TreeBuilder {
         return open;
     }
 
-    private void attributes(Node element, Reach reach) {
+    private void attributes(Node element, KeepState reach) {
         Node last = null;
         for (int i = 0, count = in.getAttributeCount(); i < count; i++) {
             String name = in.getAttributeLocalName(i);
@@ -208,7 +209,7 @@ final class TreeBuilder {
                 defaultedCharacters += in.getAttributeValue(i).length() + 1L;
             }
             if (defaultedCharacters > limits.documentBytes()) {
-                throw new UnreadableXml(UnreadableXml.LIMIT, parser.expansionLimit());
+                throw new UnreadableXml(FindingCode.LIMIT, parser.expansionLimit());
             }
         }
     }
@@ -217,7 +218,7 @@ final class TreeBuilder {
             Node.Kind kind, String name, @Nullable String namespace, @Nullable String prefix, @Nullable Node parent) {
         if (nodes > mostNodes) {
             throw new UnreadableXml(
-                    UnreadableXml.LIMIT,
+                    FindingCode.LIMIT,
                     "the contract reaches more than " + mostNodes
                             + " elements and attributes, too many for the limit of " + limits.rows() + " rows");
         }

@@ -1,7 +1,8 @@
 package dev.xshred.engine.xml;
 
-import dev.xshred.engine.Limits;
-import dev.xshred.engine.Xml;
+import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.value.Texts;
 import javax.xml.stream.XMLStreamException;
 import org.codehaus.stax2.XMLStreamReader2;
@@ -11,13 +12,13 @@ public final class TreeReader {
     /** A smaller document has too little unread in it to repay a second pass over what is read. */
     private static final int SMALLEST_TO_PRUNE = 16 * 1024;
 
-    private final Reach reach;
+    private final KeepState reach;
     private final Limits limits;
     private final SafeParser parser;
 
     /** @param document must not change afterwards */
-    public TreeReader(Want document, Limits limits) {
-        this.reach = Reach.of(document);
+    public TreeReader(ReadPlace document, Limits limits) {
+        this.reach = KeepState.of(document);
         this.limits = limits;
         this.parser = new SafeParser(limits);
     }
@@ -26,11 +27,10 @@ public final class TreeReader {
     public Node read(Xml xml) {
         if (xml.isLargerThan(limits.documentBytes())) {
             throw new UnreadableXml(
-                    UnreadableXml.LIMIT,
-                    "the document is larger than the limit of " + limits.documentBytes() + " bytes");
+                    FindingCode.LIMIT, "the document is larger than the limit of " + limits.documentBytes() + " bytes");
         }
         if (isBlank(xml)) {
-            throw new UnreadableXml(UnreadableXml.NO_DOCUMENT, "the document is blank");
+            throw new UnreadableXml(FindingCode.NO_DOCUMENT, "the document is blank");
         }
         return xml.length() < SMALLEST_TO_PRUNE ? parse(xml) : pruneAndParse(xml);
     }

@@ -1,12 +1,9 @@
 package dev.xshred.engine.xml;
 
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.finding.Finding;
 
 /** A document that is blank, not well-formed, past a limit, or refused by the stylesheet. */
 public final class UnreadableXml extends RuntimeException {
-    public static final String MALFORMED = "malformed";
-    public static final String NO_DOCUMENT = "no_document";
-    public static final String LIMIT = "limit";
 
     private final transient Finding finding;
 

@@ -1,12 +1,13 @@
 package dev.xshred.engine.xslt;
 
-import dev.xshred.engine.Limits;
-import dev.xshred.engine.Xml;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
+import dev.xshred.engine.xml.ReadPlace;
 import dev.xshred.engine.xml.SafeParser;
 import dev.xshred.engine.xml.TreeReader;
 import dev.xshred.engine.xml.UnreadableXml;
-import dev.xshred.engine.xml.Want;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.function.UnaryOperator;
@@ -14,8 +15,6 @@ import javax.xml.stream.XMLStreamException;
 
 /** The XSLT that a contract runs before mapping. No class of Saxon is loaded until one is compiled. Thread-safe. */
 public final class Stylesheet {
-    /** The code of a rejection by the stylesheet. */
-    public static final String CODE = "xslt";
 
     private final Transformation transformation;
 
@@ -46,7 +45,7 @@ public final class Stylesheet {
 
     /** The step itself, which throws {@link UnreadableXml} for a document that it cannot transform. */
     public UnaryOperator<Xml> within(Limits limits) {
-        TreeReader checker = new TreeReader(Want.document(), limits);
+        TreeReader checker = new TreeReader(ReadPlace.document(), limits);
         SafeParser parser = new SafeParser(limits);
         return xml -> {
             // A bad document gets the same verdict as without a stylesheet, and never reaches Saxon.
@@ -62,10 +61,10 @@ public final class Stylesheet {
             return result;
         } catch (UnreadableXml e) {
             Finding fault = e.finding();
-            throw fault.code().equals(UnreadableXml.LIMIT)
+            throw fault.code().equals(FindingCode.LIMIT)
                     ? Transformation.pastLimit("gives a result in which " + fault.message())
                     : new UnreadableXml(new Finding(
-                            CODE,
+                            FindingCode.XSLT,
                             null,
                             null,
                             null,

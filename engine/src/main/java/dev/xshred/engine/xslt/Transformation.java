@@ -1,8 +1,9 @@
 package dev.xshred.engine.xslt;
 
-import dev.xshred.engine.Limits;
-import dev.xshred.engine.Xml;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.xml.SafeParser;
 import dev.xshred.engine.xml.UnreadableXml;
 import java.io.ByteArrayOutputStream;
@@ -162,7 +163,7 @@ final class Transformation {
             }
         }
         return new UnreadableXml(
-                new Finding(Stylesheet.CODE, null, null, null, "the stylesheet failed" + what, detail));
+                new Finding(FindingCode.XSLT, null, null, null, "the stylesheet failed" + what, detail));
     }
 
     /** Only the standard's own codes, since a stylesheet can make one of a value. */
@@ -178,7 +179,7 @@ final class Transformation {
     }
 
     static UnreadableXml pastLimit(String what) {
-        return new UnreadableXml(Finding.of(UnreadableXml.LIMIT, "the stylesheet " + what));
+        return new UnreadableXml(Finding.of(FindingCode.LIMIT, "the stylesheet " + what));
     }
 
     private static final class Result extends ByteArrayOutputStream {

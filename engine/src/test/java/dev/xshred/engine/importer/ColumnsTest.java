@@ -5,7 +5,7 @@ import static dev.xshred.engine.importer.Old.steps;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.xshred.engine.Shredding;
-import dev.xshred.engine.Xml;
+import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.rows.RowSet;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

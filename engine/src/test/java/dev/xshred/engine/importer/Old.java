@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.Shredding;
-import dev.xshred.engine.Xml;
 import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.reading.ContractJson;
 import dev.xshred.engine.reading.ContractPrinter;
 import java.util.List;

@@ -3,8 +3,8 @@ package dev.xshred.engine.path;
 import static dev.xshred.engine.xml.RandomXml.oneOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.xshred.engine.Limits;
-import dev.xshred.engine.Xml;
+import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.xml.Node;
 import dev.xshred.engine.xml.RandomXml;
 import dev.xshred.engine.xml.TreeReader;
@@ -53,7 +53,7 @@ class PathsAgainstXPathTest {
     private static List<String> ours(String text, String xml) {
         Path root = Path.parse("/r", PathNames.NONE);
         Path path = Path.parse(text, PathNames.NONE);
-        Demand demand = new Demand();
+        PathReads demand = new PathReads();
         demand.read(path, demand.select(root, demand.top()));
         Node document = new TreeReader(demand.document(), Limits.DEFAULT).read(Xml.of(xml));
         return path.select(root.select(document, null).get(0), null).stream()

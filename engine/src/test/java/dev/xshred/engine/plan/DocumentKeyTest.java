@@ -5,8 +5,8 @@ import static dev.xshred.engine.Shredding.lines;
 import static dev.xshred.engine.Shredding.shred;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.xshred.engine.Xml;
 import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.document.Xml;
 import org.junit.jupiter.api.Test;
 
 class DocumentKeyTest {

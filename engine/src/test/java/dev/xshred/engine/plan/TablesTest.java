@@ -8,14 +8,14 @@ import static dev.xshred.engine.Shredding.withColumn;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.xshred.engine.Contracts;
-import dev.xshred.engine.Document;
-import dev.xshred.engine.Limits;
 import dev.xshred.engine.Shredder;
-import dev.xshred.engine.Xml;
 import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.layout.FixedNames;
 import dev.xshred.engine.layout.Link;
-import dev.xshred.engine.rows.Finding;
 import dev.xshred.engine.rows.RowSet;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -5,8 +5,8 @@ import static dev.xshred.engine.Shredding.value;
 import static dev.xshred.engine.Shredding.withColumn;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.xshred.engine.Xml;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.finding.Finding;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -5,14 +5,14 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.xshred.engine.Limits;
 import dev.xshred.engine.Shredding;
-import dev.xshred.engine.Xml;
 import dev.xshred.engine.contract.Contract;
-import dev.xshred.engine.contract.Needs;
-import dev.xshred.engine.path.Demand;
+import dev.xshred.engine.contract.ContractReads;
+import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.path.Path;
 import dev.xshred.engine.path.PathNames;
+import dev.xshred.engine.path.PathReads;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The scanner and the library parser must give the same verdict and the same tree. */
 class PrunerTest {
     private static final Limits LIMITS = new Limits(1 << 20, 5, 1_000, 100);
-    private static final List<Want> WANTS =
+    private static final List<ReadPlace> WANTS =
             List.of(want("/r/@x"), want("/r/a/b"), want("/r/text() | /r/a/text()"), want("/r/b//c/@y | /r/*/a/@x"));
     private static final List<TreeReader> READERS =
             WANTS.stream().map(want -> new TreeReader(want, LIMITS)).toList();
@@ -124,7 +124,7 @@ class PrunerTest {
 
             assertThat(outcome(() -> READERS.get(which).pruneAndParse(xml))).isEqualTo(expected);
 
-            boolean cut = Pruner.prune(xml, Reach.of(WANTS.get(which)), LIMITS.depth()) != null;
+            boolean cut = Pruner.prune(xml, KeepState.of(WANTS.get(which)), LIMITS.depth()) != null;
             Statistics.collect(cut, expected.startsWith("DOCUMENT"));
         }
         Statistics.coverage(cases -> {
@@ -143,7 +143,7 @@ class PrunerTest {
             })
     void cutsWhatIsUsualInUnreadSubtrees(String unread) {
         String xml = "<r><a>1</a>" + unread + "</r>";
-        Reach reach = Reach.of(want("/r/a"));
+        KeepState reach = KeepState.of(want("/r/a"));
 
         assertThat(Pruner.prune(Xml.of(xml), reach, 10)).isEqualTo(Xml.of("<r><a>1</a><!----></r>"));
         assertThat(((Xml.Bytes) Pruner.prune(Xml.of(xml.getBytes(UTF_8)), reach, 10)).bytes())
@@ -159,7 +159,9 @@ class PrunerTest {
                       `templates`:[{`columns`:{`v`:`@x`}},{`rows`:`a`,`columns`:{`v`:`.`}}]}}}""");
 
         assertThat(Pruner.prune(
-                        Xml.of("<r><a/><b/></r>"), Reach.of(Needs.of(contract).document()), 10))
+                        Xml.of("<r><a/><b/></r>"),
+                        KeepState.of(ContractReads.of(contract).document()),
+                        10))
                 .isEqualTo(Xml.of("<r><a/><!----></r>"));
     }
 
@@ -209,8 +211,8 @@ class PrunerTest {
         return out;
     }
 
-    private static Want want(String path) {
-        Demand demand = new Demand();
+    private static ReadPlace want(String path) {
+        PathReads demand = new PathReads();
         demand.read(Path.parse(path, PathNames.NONE), demand.top());
         return demand.document();
     }

@@ -6,12 +6,12 @@ import static dev.xshred.engine.Shredding.withColumn;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.xshred.engine.Document;
-import dev.xshred.engine.Limits;
 import dev.xshred.engine.Shredder;
-import dev.xshred.engine.Xml;
 import dev.xshred.engine.contract.Contract;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.rows.RowSet;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

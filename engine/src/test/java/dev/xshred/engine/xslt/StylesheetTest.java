@@ -6,14 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.xshred.engine.Contracts;
-import dev.xshred.engine.Document;
-import dev.xshred.engine.Limits;
 import dev.xshred.engine.Shredder;
 import dev.xshred.engine.Shredding;
-import dev.xshred.engine.Xml;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.ContractException;
-import dev.xshred.engine.rows.Finding;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.rows.RowSet;
 import java.io.File;
 import java.io.IOException;

@@ -1,0 +1,41 @@
+package dev.xshred.database;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a pipeline writes, and what it may do there.
+ *
+ * @param schema null for the login's default schema
+ * @param ledgerSchema null for the schema of the tables. Pipelines that share tables must share a ledger
+ * @param autoCreate whether missing schemas and tables are created, the ledger's included
+ * @param autoEvolve whether missing columns are added
+ */
+public record TargetSettings(
+        String pipeline,
+        @Nullable String schema,
+        @Nullable String ledgerSchema,
+        Deletes deletes,
+        boolean autoCreate,
+        boolean autoEvolve) {
+    public static final int LONGEST_PIPELINE = 100;
+
+    /** What becomes of the rows of a document that is deleted at the source. */
+    public enum Deletes {
+        KEEP,
+        APPLY
+    }
+
+    public TargetSettings {
+        if (pipeline.isBlank() || pipeline.length() > LONGEST_PIPELINE) {
+            throw new SetupException("a pipeline's name must have 1 to " + LONGEST_PIPELINE + " characters");
+        }
+    }
+
+    public static TargetSettings defaults(String pipeline) {
+        return new TargetSettings(pipeline, null, null, Deletes.KEEP, true, true);
+    }
+
+    public TargetSettings with(Deletes policy) {
+        return new TargetSettings(pipeline, schema, ledgerSchema, policy, autoCreate, autoEvolve);
+    }
+}

@@ -1,0 +1,74 @@
+package dev.xshred.database.catalog;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * A table as the database has it.
+ *
+ * @param indexes only those on plain columns that cover every row
+ * @param references its foreign keys
+ * @param referrers the tables whose foreign keys refer to it
+ * @param privileges which of SELECT, INSERT, UPDATE, DELETE and the dialect's extra ones the login holds
+ */
+public record StoredTable(
+        Name name,
+        List<StoredColumn> columns,
+        List<Index> indexes,
+        List<ForeignKey> references,
+        List<Name> referrers,
+        Set<String> privileges) {
+
+    public record Name(String schema, String table) {
+        @Override
+        public String toString() {
+            return schema + "." + table;
+        }
+    }
+
+    public record Index(List<String> columns, boolean unique) {}
+
+    /** @param deferred whether it is checked only at the commit */
+    public record ForeignKey(List<String> columns, Name table, boolean deferred) {}
+
+    public Optional<StoredColumn> column(String wanted) {
+        return named(columns, StoredColumn::name, wanted);
+    }
+
+    /** The database's spelling of a contract's column names. */
+    public List<String> spell(List<String> names) {
+        return names.stream()
+                .map(wanted -> column(wanted).map(StoredColumn::name).orElse(wanted))
+                .toList();
+    }
+
+    public boolean hasUniqueKey(List<String> key) {
+        Set<String> wanted = Set.copyOf(spell(key));
+        return indexes.stream()
+                .anyMatch(index -> index.unique() && Set.copyOf(index.columns()).equals(wanted));
+    }
+
+    public boolean hasIndexOn(List<String> names) {
+        List<String> wanted = spell(names);
+        return indexes.stream().anyMatch(index -> leads(wanted, index.columns()));
+    }
+
+    /** Whether an index on {@code indexed} starts with the wanted columns, in any order. */
+    public static boolean leads(List<String> wanted, List<String> indexed) {
+        return indexed.size() >= wanted.size()
+                && indexed.subList(0, wanted.size()).containsAll(wanted);
+    }
+
+    /** The one with exactly this name or, failing that, the only one that differs in case alone. */
+    static <T> Optional<T> named(List<T> candidates, Function<T, String> nameOf, String wanted) {
+        List<T> alike = candidates.stream()
+                .filter(candidate -> nameOf.apply(candidate).equalsIgnoreCase(wanted))
+                .toList();
+        return alike.stream()
+                .filter(candidate ->
+                        alike.size() == 1 || nameOf.apply(candidate).equals(wanted))
+                .findFirst();
+    }
+}

@@ -1,0 +1,26 @@
+package dev.xshred.database.connection;
+
+import dev.xshred.database.SetupException;
+import dev.xshred.database.dialect.Dialect;
+import dev.xshred.database.postgres.PostgresDialect;
+import dev.xshred.database.sqlserver.SqlServerDialect;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** The supported databases. */
+public final class Dialects {
+    private Dialects() {}
+
+    public static List<Dialect> all() {
+        return List.of(new PostgresDialect(), new SqlServerDialect());
+    }
+
+    /** @throws SetupException if the URL is not that of a supported database */
+    static Dialect forUrl(String url) {
+        return all().stream()
+                .filter(dialect -> url.startsWith(dialect.urlPrefix()))
+                .findFirst()
+                .orElseThrow(() -> new SetupException("the connection URL must start with "
+                        + all().stream().map(Dialect::urlPrefix).collect(Collectors.joining(" or "))));
+    }
+}

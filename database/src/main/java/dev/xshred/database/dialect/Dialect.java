@@ -1,0 +1,45 @@
+package dev.xshred.database.dialect;
+
+import dev.xshred.database.Fault;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+
+/** All that differs between databases. Each has a package of its own. */
+public interface Dialect {
+    /** The word after {@code jdbc:} in a URL. */
+    String name();
+
+    default String urlPrefix() {
+        return "jdbc:" + name() + ":";
+    }
+
+    Driver driver();
+
+    /** Properties of the driver that exact values depend on. They win over those in a URL. */
+    default Map<String, String> driverProperties() {
+        return Map.of();
+    }
+
+    /** The server and database in a well-formed URL, as the driver reads them, and any schema that it selects. */
+    String database(String url, Properties login) throws SQLException;
+
+    SourceDialect source();
+
+    /** A name as SQL text that means exactly that name. */
+    String quote(String identifier);
+
+    /** @param schema null for the login's default schema */
+    default String qualify(@Nullable String schema, String name) {
+        return schema == null ? quote(name) : quote(schema) + "." + quote(name);
+    }
+
+    Fault classify(SQLException error);
+
+    /** The error's kind, code and the objects it names. Unlike its message, this never holds a data value. */
+    String describe(SQLException error);
+
+    TargetDialect target();
+}

@@ -1,0 +1,141 @@
+package dev.xshred.database.dialect;
+
+import dev.xshred.database.catalog.StoredColumn;
+import dev.xshred.database.catalog.StoredTable;
+import dev.xshred.engine.layout.ColumnType;
+import dev.xshred.engine.rows.Row;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** What the loader needs of a database beyond portable SQL. */
+public interface TargetDialect {
+    /** The alias of the keys in a {@link #lookUp}. Its columns are {@code n}, from 0, and {@code k0}, {@code k1}... */
+    String KEYS = "xshred_k";
+
+    /** What a new column is for, where that affects its type. */
+    enum Use {
+        VALUE,
+        /** Part of a key or an index. */
+        KEY,
+        /** A key of the ledger: texts that differ in any way must not compare as equal. */
+        EXACT_KEY
+    }
+
+    /** Receives each row of a result. */
+    interface RowReader {
+        void read(ResultSet row) throws SQLException;
+    }
+
+    // Definitions. These need no connection.
+
+    String typeName(ColumnType type, Use use);
+
+    /** @param schema a quoted name */
+    default String createSchema(String schema) {
+        return "CREATE SCHEMA " + schema;
+    }
+
+    /** @param definition a quoted name and a type */
+    String addColumn(String table, String definition);
+
+    /** What follows the column's name in an ALTER COLUMN that changes its type and nothing else. */
+    String retyping(String type, boolean nullable);
+
+    /** What a login needs besides its rights on tables. */
+    List<String> baseGrants(Collection<String> schemas, String login);
+
+    /** What it takes to fill these columns of a table, besides SELECT, INSERT, UPDATE and DELETE. */
+    default List<String> extraPrivileges(List<StoredColumn> mapped) {
+        return List.of();
+    }
+
+    // The catalog.
+
+    String defaultSchema(Connection connection) throws SQLException;
+
+    boolean hasSchema(Connection connection, String schema) throws SQLException;
+
+    /** Whether the login holds the {@link #baseGrants} for a schema, as far as that schema exists. */
+    default boolean hasBaseGrants(Connection connection, String schema) throws SQLException {
+        return true;
+    }
+
+    /** The tables that have one of these names, in any case of letters. */
+    List<StoredTable> tables(Connection connection, String schema, List<String> names) throws SQLException;
+
+    /** Quick to read, and different once a column of one of these tables has changed its type. */
+    String typesStamp(Connection connection, List<StoredTable> tables) throws SQLException;
+
+    /** Waits until no other xshred is changing definitions, and keeps them out until the transaction ends. */
+    void lockDefinitions(Statement statement) throws SQLException;
+
+    // Reading and writing.
+
+    /** Sets up a new connection, which is still in auto-commit mode. */
+    void prepare(Connection connection) throws SQLException;
+
+    /** Whether a connection can be used again, after a rollback, once it has met this error. */
+    boolean survives(SQLException error);
+
+    /** Bulk-loads rows in the open transaction, with constraints and triggers on. */
+    void copy(Connection connection, String table, List<StoredColumn> columns, List<Row> rows) throws SQLException;
+
+    /**
+     * Runs a statement over any number of keys, in one part or several.
+     *
+     * @param statement gives the SQL, from a table expression that holds the keys under the alias {@link #KEYS}
+     */
+    void lookUp(
+            Connection connection,
+            List<StoredColumn> columns,
+            List<Row> keys,
+            UnaryOperator<String> statement,
+            RowReader reader)
+            throws SQLException;
+
+    /** A query that locks the rows it reads from {@code table} until the transaction ends. */
+    String selectLocked(String columns, String keys, String table, String alias, String condition);
+
+    /**
+     * An inner join that looks rows up for each row before it, whatever the table's statistics say.
+     *
+     * @param columns all that the rest of the statement reads of the table
+     */
+    String joinByIndex(String table, String alias, String columns, String condition);
+
+    /** A value in the class that the column's kind names. */
+    @Nullable
+    Object read(ResultSet row, int index, StoredColumn column) throws SQLException;
+
+    String literal(Object value, StoredColumn column);
+
+    /** A condition that holds if two values differ in any way, whatever the collation. Null equals null. */
+    String differs(String left, String right, StoredColumn column);
+
+    /** Inserts what a query gives, keeping the values that it gives for an identity column. */
+    List<String> insert(String table, List<StoredColumn> columns, String query);
+
+    /** Marks the open transaction, so that {@link #evict} can find it. */
+    default void mark(Connection connection, List<Long> marks) throws SQLException {}
+
+    /**
+     * Ends the transactions of this login that bear one of these marks, where the database allows that. They are about
+     * to be fenced, and one whose process hangs would keep its locks.
+     */
+    default void evict(Connection connection, List<Long> marks) throws SQLException {}
+
+    // Staging tables, which only their connection sees.
+
+    String stageName(String name);
+
+    /** Every column but the key's is nullable, and text compares as it does in the column's own table. */
+    String createStage(String stage, List<StoredColumn> columns, List<StoredColumn> key);
+
+    boolean commitEmptiesStages();
+}

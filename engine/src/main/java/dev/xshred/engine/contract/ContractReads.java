@@ -1,0 +1,84 @@
+package dev.xshred.engine.contract;
+
+import dev.xshred.engine.expr.Expression;
+import dev.xshred.engine.layout.ColumnType;
+import dev.xshred.engine.layout.Link;
+import dev.xshred.engine.path.PathReads;
+import dev.xshred.engine.path.PathReads.Place;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Follows every path of a contract, to learn which parts of a document it can read. */
+public final class ContractReads {
+    private final PathReads demand = new PathReads();
+    private final Map<String, Set<Place>> rowsOfTable = new HashMap<>();
+
+    private ContractReads() {}
+
+    public static PathReads of(Contract contract) {
+        ContractReads needs = new ContractReads();
+        Set<Place> root = needs.demand.select(contract.root(), needs.demand.top());
+        for (TableMapping table : contract.tables()) {
+            Link parent = table.table().parent();
+            needs.table(table, parent == null ? root : needs.rowsOfTable.getOrDefault(parent.table(), Set.of()));
+        }
+        contract.required().forEach(path -> needs.demand.select(path, root));
+        return needs.demand;
+    }
+
+    private void table(TableMapping table, Set<Place> parent) {
+        List<Set<Place>> ofTemplates = table.templates().stream()
+                .map(template -> rows(template, table.recursion(), parent))
+                .toList();
+        Set<Place> rows = ofTemplates.stream().flatMap(Set::stream).collect(Collectors.toSet());
+        rowsOfTable.put(table.table().name(), rows);
+        table.choices().forEach(choice -> demand.define(choice.name(), select(choice.selector(), rows)));
+        for (int i = 0; i < ofTemplates.size(); i++) {
+            // Each from its own places: one template's "." must not make another's whole element wanted.
+            Set<Place> own = ofTemplates.get(i);
+            table.templates().get(i).columns().forEach(column -> column(column, own));
+            table.templates().get(i).keepIf().forEach(condition -> read(condition, own));
+        }
+        table.checks().forEach(check -> read(check.condition(), rows));
+    }
+
+    private Set<Place> rows(RowTemplate template, @Nullable Recursion recursion, Set<Place> parent) {
+        Set<Place> rows = new HashSet<>(select(template.rows(), parent));
+        if (recursion != null) {
+            // Nested rows lie below their enclosing one, at any depth.
+            rows.addAll(select(recursion.rows(), demand.anywhereIn(rows)));
+        }
+        return rows;
+    }
+
+    private void column(ColumnMapping column, Set<Place> rows) {
+        if (column.source() instanceof ValueSource.Computed computed) {
+            read(computed.expression(), rows);
+        } else if (column.source() instanceof ValueSource.FromPath from) {
+            if (column.column().type().kind() == ColumnType.Kind.XML) {
+                demand.readMarkup(demand.select(from.path(), rows));
+            } else {
+                demand.read(from.path(), rows);
+            }
+        }
+    }
+
+    private Set<Place> select(Selector selector, Set<Place> context) {
+        Set<Place> places = demand.select(selector.from(), context);
+        read(selector.where(), places);
+        read(selector.identity(), places);
+        read(selector.priority() == null ? null : selector.priority().by(), places);
+        return places;
+    }
+
+    private void read(@Nullable Expression expression, Set<Place> context) {
+        if (expression != null) {
+            expression.addTo(demand, context);
+        }
+    }
+}

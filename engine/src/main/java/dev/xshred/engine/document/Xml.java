@@ -1,0 +1,56 @@
+package dev.xshred.engine.document;
+
+/** A document's content. Text is parsed as text, whatever its declaration says; bytes go to the parser as bytes. */
+public sealed interface Xml {
+    static Xml of(String text) {
+        return new Text(text);
+    }
+
+    /** Takes the array over without a copy. */
+    static Xml of(byte[] bytes) {
+        return new Bytes(bytes);
+    }
+
+    /** In characters or bytes. */
+    int length();
+
+    /** Text is measured in UTF-8. */
+    default boolean isLargerThan(int bytes) {
+        if (length() > bytes) {
+            return true;
+        }
+        // A character takes three bytes at most, and half of a surrogate pair two.
+        return this instanceof Text text
+                && 3L * text.length() > bytes
+                && text.text()
+                                .chars()
+                                .mapToLong(c -> c < 0x80 ? 1 : c < 0x800 || Character.isSurrogate((char) c) ? 2 : 3)
+                                .sum()
+                        > bytes;
+    }
+
+    record Text(String text) implements Xml {
+        @Override
+        public int length() {
+            return text.length();
+        }
+
+        @Override
+        public String toString() {
+            return "XML of " + length() + " characters";
+        }
+    }
+
+    @SuppressWarnings("ArrayRecordComponent") // Documents are too large to copy, and are never compared.
+    record Bytes(byte[] bytes) implements Xml {
+        @Override
+        public int length() {
+            return bytes.length;
+        }
+
+        @Override
+        public String toString() {
+            return "XML of " + length() + " bytes";
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package dev.xshred.engine.rows;
+
+import dev.xshred.engine.layout.ColumnType.Kind;
+import dev.xshred.engine.xml.Fragment;
+import java.math.BigDecimal;
+import java.time.OffsetDateTime;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Compares the values of rows. */
+public final class StoredValues {
+    private StoredValues() {}
+
+    /** Whether two values differ in nothing but what a database does not keep: scale, offset, or how XML is spelled. */
+    public static boolean same(@Nullable Object one, @Nullable Object other, Kind kind) {
+        if (Objects.deepEquals(one, other)) {
+            return true;
+        }
+        if (one instanceof BigDecimal left && other instanceof BigDecimal right) {
+            return left.compareTo(right) == 0;
+        }
+        if (one instanceof OffsetDateTime left && other instanceof OffsetDateTime right) {
+            return left.isEqual(right);
+        }
+        if (one instanceof Float left && other instanceof Number right) {
+            return left.equals(right.floatValue());
+        }
+        return kind == Kind.XML
+                && one instanceof String left
+                && other instanceof String right
+                && Fragment.same(left, right);
+    }
+}

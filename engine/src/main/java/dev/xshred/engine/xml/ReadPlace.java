@@ -1,0 +1,113 @@
+package dev.xshred.engine.xml;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place in a document that some path can reach, and what is read there. Places go by local name and ignore
+ * predicates, so they cover more than the paths select, never less.
+ */
+public final class ReadPlace {
+    private final @Nullable ReadPlace parent;
+    private final boolean anyDepth;
+    final Map<String, ReadPlace> children = new HashMap<>();
+    final Set<String> attributes = new HashSet<>();
+
+    @Nullable
+    ReadPlace anyChild;
+
+    @Nullable
+    ReadPlace descendants;
+
+    boolean anyAttribute;
+    boolean text;
+    boolean textNodes;
+    boolean markup;
+
+    private ReadPlace(@Nullable ReadPlace parent, boolean anyDepth) {
+        this.parent = parent;
+        this.anyDepth = anyDepth;
+    }
+
+    public static ReadPlace document() {
+        return new ReadPlace(null, false);
+    }
+
+    /** Every element, attribute and text of a document. */
+    public static ReadPlace everything() {
+        return document().withEverything();
+    }
+
+    /** Adds every element, attribute and text below this place to what is wanted already. */
+    public ReadPlace withEverything() {
+        ReadPlace anywhere = selfAndDescendants();
+        anywhere.readAttribute(null);
+        anywhere.readTextNodes();
+        anywhere.readText();
+        return this;
+    }
+
+    /** @param name null for any */
+    public ReadPlace child(@Nullable String name) {
+        if (name != null) {
+            return children.computeIfAbsent(name, unused -> new ReadPlace(this, false));
+        }
+        if (anyChild == null) {
+            anyChild = new ReadPlace(this, false);
+        }
+        return anyChild;
+    }
+
+    public ReadPlace selfAndDescendants() {
+        if (anyDepth) {
+            return this;
+        }
+        if (descendants == null) {
+            descendants = new ReadPlace(this, true);
+        }
+        return descendants;
+    }
+
+    /** The places where the parent of a node in this place can be. */
+    public List<ReadPlace> parents() {
+        if (parent == null) {
+            return List.of();
+        }
+        return anyDepth
+                ? Stream.concat(Stream.of(this), parent.parents().stream()).toList()
+                : List.of(parent);
+    }
+
+    /** @param name null for any */
+    public void readAttribute(@Nullable String name) {
+        if (name == null) {
+            anyAttribute = true;
+        } else {
+            attributes.add(name);
+        }
+    }
+
+    /** All the text inside, as one value. */
+    public void readText() {
+        text = true;
+    }
+
+    /** The text nodes directly inside, each by itself. */
+    public void readTextNodes() {
+        textNodes = true;
+    }
+
+    /** The subtree as XML. */
+    public void readMarkup() {
+        markup = true;
+    }
+
+    boolean isAnyDepth() {
+        return anyDepth;
+    }
+}
