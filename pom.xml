@@ -15,6 +15,7 @@
     <module>transform-smt</module>
     <module>source-connector</module>
     <module>sink-connector</module>
+    <module>authoring</module>
     <module>cli</module>
     <module>dist/plugin</module>
     <module>dist/kafka</module>
@@ -79,6 +80,11 @@
       <dependency>
         <groupId>dev.xshred</groupId>
         <artifactId>xshred-sink-connector</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.xshred</groupId>
+        <artifactId>xshred-authoring</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -15,6 +15,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.xshred</groupId>
+      <artifactId>xshred-authoring</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.xshred</groupId>
       <artifactId>xshred-database</artifactId>
     </dependency>
     <!-- For the header that produce writes. -->

@@ -33,6 +33,8 @@ class LayoutTest {
                 .definedBy("dev.xshred.source..")
                 .layer("sink")
                 .definedBy("dev.xshred.sink..")
+                .layer("authoring")
+                .definedBy("dev.xshred.authoring..")
                 .layer("cli")
                 .definedBy("dev.xshred.cli..")
                 .whereLayer("engine")

@@ -2,6 +2,7 @@ package dev.xshred.cli.operate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.xshred.authoring.reverse.Assembler;
 import dev.xshred.cli.CommandException;
 import dev.xshred.cli.ExitStatus;
 import dev.xshred.cli.Terminal;
@@ -15,7 +16,6 @@ import dev.xshred.database.stored.Spool;
 import dev.xshred.database.stored.StoredDocuments;
 import dev.xshred.database.stored.StoredLedger;
 import dev.xshred.engine.contract.Contract;
-import dev.xshred.engine.reverse.Assembler;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,9 +1,9 @@
 package dev.xshred.cli.operate;
 
+import dev.xshred.authoring.reverse.Assembler.Assembled;
+import dev.xshred.authoring.reverse.Assembler.Irreversible;
+import dev.xshred.authoring.reverse.Assembler.Loss;
 import dev.xshred.engine.finding.Finding;
-import dev.xshred.engine.reverse.Assembler.Assembled;
-import dev.xshred.engine.reverse.Assembler.Irreversible;
-import dev.xshred.engine.reverse.Assembler.Loss;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.xshred.engine.reverse;
+package dev.xshred.authoring.reverse;
 
 import com.ctc.wstx.api.WstxOutputProperties;
 import com.ctc.wstx.stax.WstxOutputFactory;

@@ -1,5 +1,6 @@
-package dev.xshred.engine.reverse;
+package dev.xshred.authoring.reverse;
 
+import dev.xshred.authoring.reverse.DraftNode.Fidelity;
 import dev.xshred.engine.contract.ColumnMapping;
 import dev.xshred.engine.contract.ValueSource;
 import dev.xshred.engine.expr.Inversion;
@@ -7,7 +8,6 @@ import dev.xshred.engine.layout.ColumnType.Kind;
 import dev.xshred.engine.path.Path;
 import dev.xshred.engine.path.PathFunction;
 import dev.xshred.engine.path.Term;
-import dev.xshred.engine.reverse.DraftNode.Fidelity;
 import dev.xshred.engine.rows.Row;
 import dev.xshred.engine.rows.StoredValues;
 import dev.xshred.engine.value.Spelling;

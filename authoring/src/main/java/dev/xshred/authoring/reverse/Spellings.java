@@ -1,4 +1,4 @@
-package dev.xshred.engine.reverse;
+package dev.xshred.authoring.reverse;
 
 import dev.xshred.engine.contract.ColumnMapping;
 import dev.xshred.engine.layout.ColumnType;

@@ -1,5 +1,7 @@
-package dev.xshred.engine.reverse;
+package dev.xshred.authoring.reverse;
 
+import dev.xshred.authoring.reverse.Route.Direction;
+import dev.xshred.authoring.reverse.Route.Move;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.Selector;
 import dev.xshred.engine.expr.Inversion;
@@ -7,8 +9,6 @@ import dev.xshred.engine.path.ChoiceName;
 import dev.xshred.engine.path.PathFunction;
 import dev.xshred.engine.path.Step;
 import dev.xshred.engine.path.Term;
-import dev.xshred.engine.reverse.Route.Direction;
-import dev.xshred.engine.reverse.Route.Move;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,15 +1,15 @@
-package dev.xshred.engine.reverse;
+package dev.xshred.authoring.reverse;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.xshred.authoring.reverse.Assembler.Assembled;
+import dev.xshred.authoring.reverse.Assembler.Loss;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.Shredder;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.document.Document;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.document.Xml;
-import dev.xshred.engine.reverse.Assembler.Assembled;
-import dev.xshred.engine.reverse.Assembler.Loss;
 import dev.xshred.engine.rows.Row;
 import dev.xshred.engine.rows.RowSet;
 import java.io.IOException;

@@ -1,10 +1,10 @@
-package dev.xshred.engine.reverse;
+package dev.xshred.authoring.reverse;
 
+import dev.xshred.authoring.reverse.Route.Direction;
+import dev.xshred.authoring.reverse.Route.Move;
 import dev.xshred.engine.path.PathFunction;
 import dev.xshred.engine.path.PathOperator;
 import dev.xshred.engine.path.Term;
-import dev.xshred.engine.reverse.Route.Direction;
-import dev.xshred.engine.reverse.Route.Move;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -1,7 +1,7 @@
-package dev.xshred.engine.reverse;
+package dev.xshred.authoring.reverse;
 
-import dev.xshred.engine.reverse.Route.Direction;
-import dev.xshred.engine.reverse.Route.Move;
+import dev.xshred.authoring.reverse.Route.Direction;
+import dev.xshred.authoring.reverse.Route.Move;
 import dev.xshred.engine.rows.Row;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-package dev.xshred.engine.reverse;
+package dev.xshred.authoring.reverse;
 
 import org.jspecify.annotations.Nullable;
 

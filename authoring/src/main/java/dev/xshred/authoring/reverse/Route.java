@@ -1,4 +1,4 @@
-package dev.xshred.engine.reverse;
+package dev.xshred.authoring.reverse;
 
 import dev.xshred.engine.path.Term;
 import java.util.ArrayList;

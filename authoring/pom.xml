@@ -1,0 +1,21 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.xshred</groupId>
+    <artifactId>xshred</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>xshred-authoring</artifactId>
+  <description>Infers a contract, checks one against documents, and maps rows back to XML.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.xshred</groupId>
+      <artifactId>xshred-engine</artifactId>
+    </dependency>
+  </dependencies>
+</project>
