@@ -22,10 +22,10 @@ public final class Shredder {
     private final Plan plan;
 
     public Shredder(Contract contract, Limits limits) {
-        PathReads demand = ContractReads.of(contract);
+        PathReads reads = ContractReads.of(contract);
         this.preparation = contract.preparation(limits);
-        this.reader = new TreeReader(demand.document(), limits);
-        this.plan = new Plan(contract, demand.sourceColumns(), limits);
+        this.reader = new TreeReader(reads.document(), limits);
+        this.plan = new Plan(contract, reads.sourceColumns(), limits);
     }
 
     /** Never throws for a bad document: it is rejected. */

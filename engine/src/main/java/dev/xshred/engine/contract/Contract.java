@@ -42,6 +42,16 @@ public record Contract(
         return stylesheet == null ? UnaryOperator.identity() : stylesheet.within(limits);
     }
 
+    /**
+     * As {@link Limits#heapBytes(int)}, with what this contract's stylesheet and XSD add. For the worst document, the
+     * length is {@link Limits#documentBytes}.
+     */
+    public long heapBytes(Limits limits, int length) {
+        return limits.heapBytes(length)
+                + (stylesheet == null ? 0 : Stylesheet.heapBytes(limits, length))
+                + (schema == null ? 0 : SchemaGate.heapBytes(limits, length));
+    }
+
     @Override
     public String toString() {
         return "Contract " + name;

@@ -15,20 +15,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows every path of a contract, to learn which parts of a document it can read. */
 public final class ContractReads {
-    private final PathReads demand = new PathReads();
+    private final PathReads reads = new PathReads();
     private final Map<String, Set<Place>> rowsOfTable = new HashMap<>();
 
     private ContractReads() {}
 
     public static PathReads of(Contract contract) {
-        ContractReads needs = new ContractReads();
-        Set<Place> root = needs.demand.select(contract.root(), needs.demand.top());
+        ContractReads walk = new ContractReads();
+        Set<Place> root = walk.reads.select(contract.root(), walk.reads.top());
         for (TableMapping table : contract.tables()) {
             Link parent = table.table().parent();
-            needs.table(table, parent == null ? root : needs.rowsOfTable.getOrDefault(parent.table(), Set.of()));
+            walk.table(table, parent == null ? root : walk.rowsOfTable.getOrDefault(parent.table(), Set.of()));
         }
-        contract.required().forEach(path -> needs.demand.select(path, root));
-        return needs.demand;
+        contract.required().forEach(path -> walk.reads.select(path, root));
+        return walk.reads;
     }
 
     private void table(TableMapping table, Set<Place> parent) {
@@ -37,9 +37,9 @@ public final class ContractReads {
                 .toList();
         Set<Place> rows = ofTemplates.stream().flatMap(Set::stream).collect(Collectors.toSet());
         rowsOfTable.put(table.table().name(), rows);
-        table.choices().forEach(choice -> demand.define(choice.name(), select(choice.selector(), rows)));
+        table.choices().forEach(choice -> reads.define(choice.name(), select(choice.selector(), rows)));
         for (int i = 0; i < ofTemplates.size(); i++) {
-            // Each from its own places: one template's "." must not make another's whole element wanted.
+            // Each from its own places: one template's "." must not make another's whole element read.
             Set<Place> own = ofTemplates.get(i);
             table.templates().get(i).columns().forEach(column -> column(column, own));
             table.templates().get(i).keepIf().forEach(condition -> read(condition, own));
@@ -51,7 +51,7 @@ public final class ContractReads {
         Set<Place> rows = new HashSet<>(select(template.rows(), parent));
         if (recursion != null) {
             // Nested rows lie below their enclosing one, at any depth.
-            rows.addAll(select(recursion.rows(), demand.anywhereIn(rows)));
+            rows.addAll(select(recursion.rows(), reads.anywhereIn(rows)));
         }
         return rows;
     }
@@ -61,15 +61,15 @@ public final class ContractReads {
             read(computed.expression(), rows);
         } else if (column.source() instanceof ValueSource.FromPath from) {
             if (column.column().type().kind() == ColumnType.Kind.XML) {
-                demand.readMarkup(demand.select(from.path(), rows));
+                reads.readMarkup(reads.select(from.path(), rows));
             } else {
-                demand.read(from.path(), rows);
+                reads.read(from.path(), rows);
             }
         }
     }
 
     private Set<Place> select(Selector selector, Set<Place> context) {
-        Set<Place> places = demand.select(selector.from(), context);
+        Set<Place> places = reads.select(selector.from(), context);
         read(selector.where(), places);
         read(selector.identity(), places);
         read(selector.priority() == null ? null : selector.priority().by(), places);
@@ -78,7 +78,7 @@ public final class ContractReads {
 
     private void read(@Nullable Expression expression, Set<Place> context) {
         if (expression != null) {
-            expression.addTo(demand, context);
+            expression.addTo(reads, context);
         }
     }
 }

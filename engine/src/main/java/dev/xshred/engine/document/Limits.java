@@ -1,7 +1,7 @@
 package dev.xshred.engine.document;
 
 /**
- * Past one of these, a document is rejected at once.
+ * Past one of these, a document is rejected at once. The limits on its values, memory and work follow from them.
  *
  * @param documentBytes for text, its size in UTF-8
  * @param depth levels of nested elements
@@ -10,4 +10,50 @@ package dev.xshred.engine.document;
  */
 public record Limits(int documentBytes, int depth, int rows, int entityExpansions) {
     public static final Limits DEFAULT = new Limits(32 * 1024 * 1024, 1_000, 100_000, 10_000);
+
+    /** The parser's own memory is counted only for a longer document. For the others it is assumed. */
+    public static final int LONGEST_UNWATCHED = 128 * 1024;
+
+    private static final int MEGABYTE = 1024 * 1024;
+    private static final int VALUE_CHARACTERS_PER_ROW = 256;
+    private static final int MEMORY_PER_BYTE = 128;
+    private static final int PARSER_MEMORY_PER_BYTE = 64;
+    private static final int STEPS_PER_ROW = 300;
+
+    /** The most characters in a document's rows and findings. A value counts once for each cell that holds it. */
+    public long valueCharacters() {
+        return documentBytes + (long) VALUE_CHARACTERS_PER_ROW * rows;
+    }
+
+    /**
+     * The most memory that the engine counts for a document before it rejects it. A small document gets less, so that
+     * many can be shredded at once.
+     *
+     * @param length see {@link Xml#length}
+     */
+    public long memoryBytes(int length) {
+        return MEGABYTE + Math.min(3 * valueCharacters(), valueCharacters() / 4 + (long) MEMORY_PER_BYTE * length);
+    }
+
+    /** The steps of work that every document has, before those that its size earns it. */
+    public long steps() {
+        return (long) STEPS_PER_ROW * Math.max(rows, DEFAULT.rows);
+    }
+
+    /** As {@link #heapBytes(int)}, for the worst document within these limits. */
+    public long heapBytes() {
+        return heapBytes(documentBytes);
+    }
+
+    /**
+     * An upper estimate of the heap that shredding takes at its peak, with the row set and without the document itself.
+     * A contract with a stylesheet or an XSD takes more, and has an estimate of its own.
+     *
+     * @param length see {@link Xml#length}
+     */
+    public long heapBytes(int length) {
+        long counted = memoryBytes(length);
+        // The margin is for arrays while they grow, and for what is too small or too brief to count.
+        return counted + counted / 8 + (long) PARSER_MEMORY_PER_BYTE * Math.min(length, LONGEST_UNWATCHED);
+    }
 }

@@ -72,17 +72,17 @@ public final class Expression {
         return Operands.truth(evaluate(context, scope));
     }
 
-    public void addTo(PathReads demand, Set<PathReads.Place> context) {
-        addTo(demand, context, paths);
+    public void addTo(PathReads reads, Set<PathReads.Place> context) {
+        addTo(reads, context, paths);
     }
 
-    private static void addTo(PathReads demand, Set<PathReads.Place> context, List<PathUse> uses) {
+    private static void addTo(PathReads reads, Set<PathReads.Place> context, List<PathUse> uses) {
         for (PathUse use : uses) {
-            Set<PathReads.Place> places = demand.select(use.path(), context);
+            Set<PathReads.Place> places = reads.select(use.path(), context);
             if (use.readsText()) {
-                demand.readText(places);
+                reads.readText(places);
             }
-            addTo(demand, places, use.inside());
+            addTo(reads, places, use.inside());
         }
     }
 }

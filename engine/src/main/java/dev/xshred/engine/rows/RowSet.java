@@ -13,6 +13,11 @@ public sealed interface RowSet {
 
     List<Finding> findings();
 
+    /** An upper estimate of the heap that it holds. It takes one pass over the values. */
+    default long heapBytes() {
+        return RowFootprint.of(this);
+    }
+
     /**
      * @param tables the rows of each table, in the order of the layout's tables
      * @param skipped how many elements each choice or table filtered out or passed over, where it did

@@ -16,7 +16,7 @@ final class KeepState {
     private static final int HASH_BITS = (1 << 14) - 1;
 
     private final Map<Set<ReadPlace>, KeepState> states;
-    private final Set<ReadPlace> wants;
+    private final Set<ReadPlace> places;
     private final Map<String, Edge> named = new HashMap<>();
     private final Edge other = new Edge(null);
     private final BitSet attributes = new BitSet();
@@ -26,23 +26,23 @@ final class KeepState {
     final boolean textNodes;
     final boolean markup;
 
-    private KeepState(Set<ReadPlace> wants, Map<Set<ReadPlace>, KeepState> states) {
-        this.wants = wants;
+    private KeepState(Set<ReadPlace> places, Map<Set<ReadPlace>, KeepState> states) {
+        this.places = places;
         this.states = states;
-        for (ReadPlace want : wants) {
-            want.children.keySet().forEach(name -> named.put(name, new Edge(name)));
-            want.attributes.forEach(name -> attributes.set(Node.hashInAnyCase(name) & HASH_BITS));
+        for (ReadPlace place : places) {
+            place.children.keySet().forEach(name -> named.put(name, new Edge(name)));
+            place.attributes.forEach(name -> attributes.set(Node.hashInAnyCase(name) & HASH_BITS));
         }
-        anyAttribute = wants.stream().anyMatch(want -> want.anyAttribute);
-        text = wants.stream().anyMatch(want -> want.text);
-        textNodes = wants.stream().anyMatch(want -> want.textNodes);
-        markup = wants.stream().anyMatch(want -> want.markup);
+        anyAttribute = places.stream().anyMatch(place -> place.anyAttribute);
+        text = places.stream().anyMatch(place -> place.text);
+        textNodes = places.stream().anyMatch(place -> place.textNodes);
+        markup = places.stream().anyMatch(place -> place.markup);
     }
 
     static KeepState of(ReadPlace document) {
-        Set<ReadPlace> wants = new HashSet<>();
-        enter(document, wants);
-        return new KeepState(wants, new ConcurrentHashMap<>());
+        Set<ReadPlace> places = new HashSet<>();
+        enter(document, places);
+        return new KeepState(places, new ConcurrentHashMap<>());
     }
 
     KeepState child(String localName) {
@@ -51,7 +51,7 @@ final class KeepState {
 
     /** Whether no path reaches this element or any below it. */
     boolean isUnreached() {
-        return wants.isEmpty();
+        return places.isEmpty();
     }
 
     /** By {@link Node#hashInAnyCase}: a contract may ask for any case, and a collision only keeps one more. */
@@ -59,10 +59,10 @@ final class KeepState {
         return anyAttribute || attributes.get(nameHash & HASH_BITS);
     }
 
-    private static void enter(@Nullable ReadPlace want, Set<ReadPlace> wants) {
-        if (want != null) {
-            wants.add(want);
-            enter(want.descendants, wants);
+    private static void enter(@Nullable ReadPlace place, Set<ReadPlace> places) {
+        if (place != null) {
+            places.add(place);
+            enter(place.descendants, places);
         }
     }
 
@@ -78,10 +78,10 @@ final class KeepState {
             KeepState known = target;
             if (known == null) {
                 Set<ReadPlace> below = new HashSet<>();
-                for (ReadPlace want : wants) {
-                    enter(want.children.get(name), below);
-                    enter(want.anyChild, below);
-                    enter(want.isAnyDepth() ? want : null, below);
+                for (ReadPlace place : places) {
+                    enter(place.children.get(name), below);
+                    enter(place.anyChild, below);
+                    enter(place.isAnyDepth() ? place : null, below);
                 }
                 known = states.computeIfAbsent(below, key -> new KeepState(key, states));
                 target = known;

@@ -96,12 +96,12 @@ final class Pruner {
             if (position == DOUBT) {
                 return;
             }
-            KeepState reach = kept.getFirst().child(scanner.localName());
-            boolean unread = reach.isUnreached() && depth > 0;
-            if (unread || reach.text || reach.markup) {
+            KeepState state = kept.getFirst().child(scanner.localName());
+            boolean unread = state.isUnreached() && depth > 0;
+            if (unread || state.text || state.markup) {
                 position = scanner.toDepth(position, depth);
             } else if (scanner.depth() > depth) {
-                kept.push(reach);
+                kept.push(state);
             }
             if (unread && position != DOUBT) {
                 boolean joins = followsCut && !kept.getFirst().textNodes;

@@ -43,7 +43,7 @@ public final class ReadPlace {
         return document().withEverything();
     }
 
-    /** Adds every element, attribute and text below this place to what is wanted already. */
+    /** Adds every element, attribute and text below this place to what is read already. */
     public ReadPlace withEverything() {
         ReadPlace anywhere = selfAndDescendants();
         anywhere.readAttribute(null);

@@ -1,5 +1,6 @@
 package dev.xshred.engine.xml;
 
+import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
@@ -46,6 +47,11 @@ public final class SchemaGate {
     /** A digest of each file that the schema is made of, wherever it lies. */
     public List<String> contents() {
         return contents;
+    }
+
+    /** What validation adds to {@link Limits#heapBytes(int)}. */
+    public static long heapBytes(Limits limits, int length) {
+        return limits.memoryBytes(length) / 2;
     }
 
     /** For a document that {@link TreeReader} has read, so that it is well-formed and within the limits. */

@@ -35,7 +35,7 @@ final class TreeBuilder {
     private static final class Open {
         final @Nullable Open above;
         final Node node;
-        final KeepState reach;
+        final KeepState state;
         final boolean keepsText;
         final boolean keepsMarkup;
 
@@ -46,12 +46,12 @@ final class TreeBuilder {
         @Nullable
         Node runningText;
 
-        Open(@Nullable Open above, Node node, KeepState reach) {
+        Open(@Nullable Open above, Node node, KeepState state) {
             this.above = above;
             this.node = node;
-            this.reach = reach;
-            keepsText = reach.text || (above != null && above.keepsText);
-            keepsMarkup = above != null && (reach.markup || above.keepsMarkup);
+            this.state = state;
+            keepsText = state.text || (above != null && above.keepsText);
+            keepsMarkup = above != null && (state.markup || above.keepsMarkup);
         }
 
         void append(Node child) {
@@ -72,10 +72,10 @@ final class TreeBuilder {
         this.mostNodes = NODES_PER_ROW * Math.max(limits.rows(), Limits.DEFAULT.rows());
     }
 
-    Node build(KeepState reach) throws XMLStreamException {
+    Node build(KeepState state) throws XMLStreamException {
         Node document = node(Node.Kind.DOCUMENT, "", "", "", null);
         document.characters = text;
-        Open open = new Open(null, document, reach);
+        Open open = new Open(null, document, state);
         for (int event = in.next(); event != END_DOCUMENT; event = in.next()) {
             if (isText(event)) {
                 characters(open);
@@ -99,9 +99,9 @@ final class TreeBuilder {
 
     private Open start(Open above) throws XMLStreamException {
         countDefaults();
-        KeepState reach = above.reach.child(in.getLocalName());
+        KeepState state = above.state.child(in.getLocalName());
         // The root is always kept, so that a rejection can name it.
-        if (reach.isUnreached() && above.above != null) {
+        if (state.isUnreached() && above.above != null) {
             pass(above);
             return above;
         }
@@ -109,19 +109,19 @@ final class TreeBuilder {
         element.characters = text;
         element.start = text.length();
         above.append(element);
-        attributes(element, reach);
-        Open open = new Open(above, element, reach);
+        attributes(element, state);
+        Open open = new Open(above, element, state);
         if (open.keepsMarkup) {
             recorder.write(in);
         }
-        if (reach.markup || in.getNamespaceCount() > 0) {
+        if (state.markup || in.getNamespaceCount() > 0) {
             element.markup = new RecordedMarkup(in, recorder);
             element.markup.begin();
         }
         return open;
     }
 
-    private void attributes(Node element, KeepState reach) {
+    private void attributes(Node element, KeepState state) {
         Node last = null;
         for (int i = 0, count = in.getAttributeCount(); i < count; i++) {
             String name = in.getAttributeLocalName(i);
@@ -130,7 +130,7 @@ final class TreeBuilder {
                 element.nil = nil.equalsIgnoreCase("true") || nil.equals("1");
             }
             int nameHash = Node.hashInAnyCase(name);
-            if (reach.keepsAttribute(nameHash)) {
+            if (state.keepsAttribute(nameHash)) {
                 Node attribute =
                         node(Node.Kind.ATTRIBUTE, name, in.getAttributeNamespace(i), in.getAttributePrefix(i), element);
                 attribute.characters = in.getAttributeValue(i);
@@ -163,7 +163,7 @@ final class TreeBuilder {
         if (open.keepsMarkup) {
             recorder.write(in);
         }
-        if (open.reach.textNodes && open.runningText == null && in.getTextLength() > 0) {
+        if (open.state.textNodes && open.runningText == null && in.getTextLength() > 0) {
             open.runningText = node(Node.Kind.TEXT, "", "", "", open.node);
             open.runningText.characters = text;
             open.runningText.start = text.length();

@@ -12,13 +12,13 @@ public final class TreeReader {
     /** A smaller document has too little unread in it to repay a second pass over what is read. */
     private static final int SMALLEST_TO_PRUNE = 16 * 1024;
 
-    private final KeepState reach;
+    private final KeepState state;
     private final Limits limits;
     private final SafeParser parser;
 
     /** @param document must not change afterwards */
     public TreeReader(ReadPlace document, Limits limits) {
-        this.reach = KeepState.of(document);
+        this.state = KeepState.of(document);
         this.limits = limits;
         this.parser = new SafeParser(limits);
     }
@@ -36,7 +36,7 @@ public final class TreeReader {
     }
 
     Node pruneAndParse(Xml xml) {
-        Xml pruned = Pruner.prune(xml, reach, limits.depth());
+        Xml pruned = Pruner.prune(xml, state, limits.depth());
         if (pruned == null) {
             return parse(xml);
         }
@@ -52,7 +52,7 @@ public final class TreeReader {
         XMLStreamReader2 reader = null;
         try {
             reader = parser.open(xml);
-            Node document = new TreeBuilder(reader, parser, limits).build(reach);
+            Node document = new TreeBuilder(reader, parser, limits).build(state);
             // Closing hands the parser's buffers and names on to the next document.
             reader.close();
             return document;

@@ -43,6 +43,11 @@ public final class Stylesheet {
         }
     }
 
+    /** What the step adds to {@link Limits#heapBytes(int)}, unless the stylesheet builds far more than it reads. */
+    public static long heapBytes(Limits limits, int length) {
+        return limits.memoryBytes(length) / 2;
+    }
+
     /** The step itself, which throws {@link UnreadableXml} for a document that it cannot transform. */
     public UnaryOperator<Xml> within(Limits limits) {
         TreeReader checker = new TreeReader(ReadPlace.document(), limits);

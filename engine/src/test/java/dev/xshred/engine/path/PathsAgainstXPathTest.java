@@ -23,7 +23,7 @@ import org.w3c.dom.Document;
 import org.w3c.dom.NodeList;
 import org.xml.sax.InputSource;
 
-/** Our side reads only what the path demands, so this also proves that nothing needed is skipped. */
+/** Our side reads only what the path can reach, so this also proves that nothing needed is skipped. */
 class PathsAgainstXPathTest {
     private final XPath xpath = XPathFactory.newDefaultInstance().newXPath();
 
@@ -53,9 +53,9 @@ class PathsAgainstXPathTest {
     private static List<String> ours(String text, String xml) {
         Path root = Path.parse("/r", PathNames.NONE);
         Path path = Path.parse(text, PathNames.NONE);
-        PathReads demand = new PathReads();
-        demand.read(path, demand.select(root, demand.top()));
-        Node document = new TreeReader(demand.document(), Limits.DEFAULT).read(Xml.of(xml));
+        PathReads reads = new PathReads();
+        reads.read(path, reads.select(root, reads.top()));
+        Node document = new TreeReader(reads.document(), Limits.DEFAULT).read(Xml.of(xml));
         return path.select(root.select(document, null).get(0), null).stream()
                 .map(node -> node.name() + "=" + node.text())
                 .toList();

@@ -26,10 +26,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The scanner and the library parser must give the same verdict and the same tree. */
 class PrunerTest {
     private static final Limits LIMITS = new Limits(1 << 20, 5, 1_000, 100);
-    private static final List<ReadPlace> WANTS =
-            List.of(want("/r/@x"), want("/r/a/b"), want("/r/text() | /r/a/text()"), want("/r/b//c/@y | /r/*/a/@x"));
+    private static final List<ReadPlace> PLACES = List.of(
+            reading("/r/@x"), reading("/r/a/b"), reading("/r/text() | /r/a/text()"), reading("/r/b//c/@y | /r/*/a/@x"));
     private static final List<TreeReader> READERS =
-            WANTS.stream().map(want -> new TreeReader(want, LIMITS)).toList();
+            PLACES.stream().map(place -> new TreeReader(place, LIMITS)).toList();
     private static final List<String> PROLOGS = List.of(
             "",
             "",
@@ -119,12 +119,12 @@ class PrunerTest {
         Random random = new Random(seed);
         for (int i = 0; i < Integer.getInteger("xshred.fuzz", 40); i++) {
             Xml xml = encoded(damaged(oneOf(random, PROLOGS) + RandomXml.odd(random), random), random);
-            int which = random.nextInt(WANTS.size());
+            int which = random.nextInt(PLACES.size());
             String expected = outcome(() -> READERS.get(which).parse(xml));
 
             assertThat(outcome(() -> READERS.get(which).pruneAndParse(xml))).isEqualTo(expected);
 
-            boolean cut = Pruner.prune(xml, KeepState.of(WANTS.get(which)), LIMITS.depth()) != null;
+            boolean cut = Pruner.prune(xml, KeepState.of(PLACES.get(which)), LIMITS.depth()) != null;
             Statistics.collect(cut, expected.startsWith("DOCUMENT"));
         }
         Statistics.coverage(cases -> {
@@ -143,10 +143,10 @@ class PrunerTest {
             })
     void cutsWhatIsUsualInUnreadSubtrees(String unread) {
         String xml = "<r><a>1</a>" + unread + "</r>";
-        KeepState reach = KeepState.of(want("/r/a"));
+        KeepState state = KeepState.of(reading("/r/a"));
 
-        assertThat(Pruner.prune(Xml.of(xml), reach, 10)).isEqualTo(Xml.of("<r><a>1</a><!----></r>"));
-        assertThat(((Xml.Bytes) Pruner.prune(Xml.of(xml.getBytes(UTF_8)), reach, 10)).bytes())
+        assertThat(Pruner.prune(Xml.of(xml), state, 10)).isEqualTo(Xml.of("<r><a>1</a><!----></r>"));
+        assertThat(((Xml.Bytes) Pruner.prune(Xml.of(xml.getBytes(UTF_8)), state, 10)).bytes())
                 .asString(UTF_8)
                 .isEqualTo("<r><a>1</a><!----></r>");
     }
@@ -169,7 +169,7 @@ class PrunerTest {
     void aFaultAfterACutKeepsItsLine() {
         Xml xml = Xml.of("<r>\n" + "<b>unread</b>\n".repeat(5_000) + "<a></c></r>");
 
-        assertThat(outcome(() -> new TreeReader(want("/r/a"), LIMITS).read(xml)))
+        assertThat(outcome(() -> new TreeReader(reading("/r/a"), LIMITS).read(xml)))
                 .contains("line 5002");
     }
 
@@ -211,10 +211,10 @@ class PrunerTest {
         return out;
     }
 
-    private static ReadPlace want(String path) {
-        PathReads demand = new PathReads();
-        demand.read(Path.parse(path, PathNames.NONE), demand.top());
-        return demand.document();
+    private static ReadPlace reading(String path) {
+        PathReads reads = new PathReads();
+        reads.read(Path.parse(path, PathNames.NONE), reads.top());
+        return reads.document();
     }
 
     private static byte[] bytes(int... values) {
