@@ -16,6 +16,7 @@
     <module>source-connector</module>
     <module>sink-connector</module>
     <module>authoring</module>
+    <module>pipeline</module>
     <module>cli</module>
     <module>dist/plugin</module>
     <module>dist/kafka</module>
@@ -85,6 +86,11 @@
       <dependency>
         <groupId>dev.xshred</groupId>
         <artifactId>xshred-authoring</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.xshred</groupId>
+        <artifactId>xshred-pipeline</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

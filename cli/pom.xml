@@ -15,21 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.xshred</groupId>
-      <artifactId>xshred-authoring</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.xshred</groupId>
-      <artifactId>xshred-database</artifactId>
-    </dependency>
-    <!-- For the header that produce writes. -->
-    <dependency>
-      <groupId>dev.xshred</groupId>
-      <artifactId>xshred-transform-smt</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>connect-api</artifactId>
-      <version>${kafka.version}</version>
+      <artifactId>xshred-pipeline</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -44,11 +30,6 @@
       <artifactId>slf4j-jdk14</artifactId>
       <version>${slf4j.version}</version>
       <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-clients</artifactId>
-      <version>${kafka.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>

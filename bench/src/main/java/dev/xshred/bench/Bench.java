@@ -1,8 +1,8 @@
 package dev.xshred.bench;
 
-import dev.xshred.cli.CommandException;
 import dev.xshred.cli.demo.CreditApplications;
 import dev.xshred.cli.stack.Home;
+import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.Contract;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package dev.xshred.bench;
 
-import dev.xshred.cli.CommandException;
+import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.layout.Table;

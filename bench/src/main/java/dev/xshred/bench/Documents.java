@@ -1,8 +1,8 @@
 package dev.xshred.bench;
 
 import dev.xshred.cli.demo.CreditApplications;
-import dev.xshred.cli.input.DocumentFile;
-import dev.xshred.cli.input.DocumentFiles;
+import dev.xshred.pipeline.input.DocumentFile;
+import dev.xshred.pipeline.input.DocumentFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;

@@ -3,9 +3,9 @@ package dev.xshred.bench;
 import static java.util.Map.entry;
 
 import dev.xshred.bench.Comparison.Target;
-import dev.xshred.cli.connect.ConnectorConfig;
-import dev.xshred.cli.pipeline.Connectors;
 import dev.xshred.engine.contract.Contract;
+import dev.xshred.pipeline.connect.ConnectorConfig;
+import dev.xshred.pipeline.deploy.Connectors;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;

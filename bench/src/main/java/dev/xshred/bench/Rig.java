@@ -1,13 +1,13 @@
 package dev.xshred.bench;
 
-import dev.xshred.cli.CommandException;
-import dev.xshred.cli.Waiting;
-import dev.xshred.cli.connect.ConnectClient;
-import dev.xshred.cli.connect.ConnectorConfig;
-import dev.xshred.cli.connect.ConnectorStatus;
 import dev.xshred.cli.stack.LocalStack;
 import dev.xshred.cli.stack.StackOptions;
+import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.engine.document.Limits;
+import dev.xshred.pipeline.Await;
+import dev.xshred.pipeline.connect.ConnectClient;
+import dev.xshred.pipeline.connect.ConnectorConfig;
+import dev.xshred.pipeline.connect.ConnectorStatus;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -112,7 +112,7 @@ final class Rig implements AutoCloseable {
     }
 
     private void awaitStatus(String connector, Predicate<ConnectorStatus> reached) {
-        boolean inTime = Waiting.until(PATIENCE, () -> {
+        boolean inTime = Await.until(PATIENCE, () -> {
             requireHealthy(connector);
             return connect().status(connector).filter(reached).isPresent();
         });
@@ -131,7 +131,7 @@ final class Rig implements AutoCloseable {
         return seconds;
     }
 
-    /** Looks more often than {@link Waiting} does, since the wait is what is measured. */
+    /** Looks more often than {@link Await} does, since the wait is what is measured. */
     void await(Condition done, List<String> connectors) throws SQLException {
         long start = System.nanoTime();
         for (int glances = 1; !done.holds(); glances++) {

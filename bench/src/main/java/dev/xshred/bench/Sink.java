@@ -1,9 +1,9 @@
 package dev.xshred.bench;
 
-import dev.xshred.cli.pipeline.Connectors;
-import dev.xshred.cli.pipeline.Pipeline;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.document.Limits;
+import dev.xshred.pipeline.definition.Pipeline;
+import dev.xshred.pipeline.deploy.Connectors;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;

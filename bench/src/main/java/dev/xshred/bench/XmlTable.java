@@ -1,6 +1,6 @@
 package dev.xshred.bench;
 
-import dev.xshred.cli.CommandException;
+import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.engine.contract.Choice;
 import dev.xshred.engine.contract.ColumnMapping;
 import dev.xshred.engine.contract.Contract;

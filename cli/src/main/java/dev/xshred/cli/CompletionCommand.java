@@ -1,5 +1,7 @@
 package dev.xshred.cli;
 
+import dev.xshred.cli.terminal.ExitStatus;
+import dev.xshred.cli.terminal.Terminal;
 import java.util.concurrent.Callable;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;

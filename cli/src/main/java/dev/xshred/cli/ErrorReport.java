@@ -1,5 +1,7 @@
 package dev.xshred.cli;
 
+import dev.xshred.cli.terminal.ExitStatus;
+import dev.xshred.pipeline.Passwords;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;

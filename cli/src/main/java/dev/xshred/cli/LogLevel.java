@@ -1,5 +1,6 @@
 package dev.xshred.cli;
 
+import dev.xshred.pipeline.Passwords;
 import java.io.PrintWriter;
 import java.util.logging.Handler;
 import java.util.logging.Level;
@@ -29,13 +30,13 @@ enum LogLevel {
                     case INFO -> Level.INFO;
                     case DEBUG -> Level.FINE;
                 });
-        XSHRED.addHandler(new Lines(err));
+        XSHRED.addHandler(new LineHandler(err));
     }
 
-    private static final class Lines extends Handler {
+    private static final class LineHandler extends Handler {
         private final PrintWriter err;
 
-        Lines(PrintWriter err) {
+        LineHandler(PrintWriter err) {
             this.err = err;
         }
 

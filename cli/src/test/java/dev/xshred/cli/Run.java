@@ -2,6 +2,7 @@ package dev.xshred.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.xshred.cli.terminal.Terminal;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;

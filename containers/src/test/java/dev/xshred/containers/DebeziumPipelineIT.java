@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.testcontainers.utility.MountableFile.forHostPath;
 
-import dev.xshred.cli.connect.ConnectClient;
-import dev.xshred.cli.connect.ConnectorConfig;
-import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.TestDatabase;
+import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.pipeline.connect.ConnectClient;
+import dev.xshred.pipeline.connect.ConnectorConfig;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;

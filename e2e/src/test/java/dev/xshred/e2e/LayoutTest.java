@@ -35,6 +35,8 @@ class LayoutTest {
                 .definedBy("dev.xshred.sink..")
                 .layer("authoring")
                 .definedBy("dev.xshred.authoring..")
+                .layer("pipeline")
+                .definedBy("dev.xshred.pipeline..")
                 .layer("cli")
                 .definedBy("dev.xshred.cli..")
                 .whereLayer("engine")

@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.xshred.cli.Run;
 import dev.xshred.cli.demo.DemoSource;
-import dev.xshred.cli.pipeline.Connectors;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.e2e.harness.Debezium;
 import dev.xshred.e2e.harness.Pipelines;
 import dev.xshred.e2e.harness.Teams;
 import dev.xshred.e2e.harness.TestPipeline;
 import dev.xshred.engine.document.Limits;
+import dev.xshred.pipeline.deploy.Connectors;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.xshred.cli.Run;
-import dev.xshred.cli.cluster.Lag;
 import dev.xshred.cli.demo.CreditApplications;
 import dev.xshred.cli.demo.CreditApplications.Size;
 import dev.xshred.cli.stack.LocalBroker;
@@ -14,6 +13,7 @@ import dev.xshred.e2e.harness.SharedStack;
 import dev.xshred.e2e.harness.TestPipeline;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.document.Xml;
+import dev.xshred.pipeline.deploy.Lag;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;

@@ -4,10 +4,10 @@ import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.dialect.Mode;
 import dev.xshred.database.source.PacedPoller.Progress;
 import dev.xshred.database.source.Position;
+import dev.xshred.database.source.SourceIdentity;
 import dev.xshred.database.source.SourceSpec;
 import dev.xshred.database.source.Trail;
 import dev.xshred.database.source.Versions;
-import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.stream.IntStream;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.storage.OffsetStorageReader;
@@ -44,26 +43,7 @@ final class SourceOffsets {
 
     SourceOffsets(ConnectionSettings connection, SourceSpec spec) {
         this.spec = spec;
-        SourceSpec.Relation relation = spec.relation();
-        String name = relation.isQuery()
-                ? UUID.nameUUIDFromBytes(relation.text().getBytes(StandardCharsets.UTF_8))
-                        .toString()
-                : relation.text();
-        StringBuilder text =
-                new StringBuilder("database=" + connection.database() + " " + relation.setting() + "=" + name);
-        text.append(" key=")
-                .append(String.join(",", spec.keyColumns()))
-                .append(" xml=")
-                .append(spec.xmlColumn())
-                .append(" mode=")
-                .append(spec.mode());
-        Optional.ofNullable(spec.versioning().column())
-                .ifPresent(column -> text.append(" version=").append(column));
-        Optional.ofNullable(spec.selection().keyFrom())
-                .ifPresent(key -> text.append(" from=").append(key));
-        Optional.ofNullable(spec.selection().keyTo())
-                .ifPresent(key -> text.append(" to=").append(key));
-        rows = text.toString();
+        this.rows = SourceIdentity.of(spec).inOffsets(connection);
     }
 
     /** One entry, because Connect compares partitions by their JSON, in which the order of several would count. */

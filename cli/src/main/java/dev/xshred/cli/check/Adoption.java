@@ -1,6 +1,6 @@
 package dev.xshred.cli.check;
 
-import dev.xshred.cli.CommandException;
+import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.catalog.StoredTable;

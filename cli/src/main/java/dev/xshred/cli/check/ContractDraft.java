@@ -1,6 +1,6 @@
 package dev.xshred.cli.check;
 
-import dev.xshred.cli.input.ContractOptions;
+import dev.xshred.cli.options.ContractOptions;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.ContractException;

@@ -2,7 +2,7 @@ package dev.xshred.cli.check;
 
 import static org.apache.commons.text.StringEscapeUtils.escapeHtml4;
 
-import dev.xshred.cli.TextTable;
+import dev.xshred.authoring.Counts;
 import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.layout.Table;
 import java.util.ArrayList;
@@ -67,8 +67,8 @@ final class Diagram {
         return List.of(
                 table.name() + (table.enclosing() == null ? "" : " (nests)"),
                 "key: " + key.distinct().collect(Collectors.joining(", ")),
-                TextTable.count(table.columns().size(), "column")
-                        + (count == null ? "" : ", " + TextTable.count(count, "row")));
+                Counts.count(table.columns().size(), "column")
+                        + (count == null ? "" : ", " + Counts.count(count, "row")));
     }
 
     String svg() {

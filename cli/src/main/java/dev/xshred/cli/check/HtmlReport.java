@@ -2,7 +2,7 @@ package dev.xshred.cli.check;
 
 import static org.apache.commons.text.StringEscapeUtils.escapeHtml4;
 
-import dev.xshred.cli.TextTable;
+import dev.xshred.authoring.Counts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -73,7 +73,7 @@ final class HtmlReport {
 
     private static String cell(Object cell) {
         if (cell instanceof Long count) {
-            return "<td class=\"count\">" + TextTable.count(count) + "</td>";
+            return "<td class=\"count\">" + Counts.count(count) + "</td>";
         }
         if (cell instanceof Report.Share share) {
             return "<td class=\"share\"><progress value=\"" + share.part() + "\" max=\"" + share.whole()

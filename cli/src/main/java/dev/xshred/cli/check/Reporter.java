@@ -1,6 +1,6 @@
 package dev.xshred.cli.check;
 
-import static dev.xshred.cli.TextTable.count;
+import static dev.xshred.authoring.Counts.count;
 
 import dev.xshred.cli.check.Report.Section;
 import dev.xshred.cli.check.Report.Style;

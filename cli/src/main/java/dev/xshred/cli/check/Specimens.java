@@ -1,9 +1,9 @@
 package dev.xshred.cli.check;
 
-import dev.xshred.cli.input.Input;
 import dev.xshred.engine.document.Document;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.rows.RowSet;
+import dev.xshred.pipeline.input.Input;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

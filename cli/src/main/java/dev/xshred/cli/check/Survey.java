@@ -1,7 +1,6 @@
 package dev.xshred.cli.check;
 
-import dev.xshred.cli.input.Input;
-import dev.xshred.cli.input.SeenKeys;
+import dev.xshred.authoring.SeenKeys;
 import dev.xshred.engine.Shredder;
 import dev.xshred.engine.contract.ColumnMapping;
 import dev.xshred.engine.contract.Contract;
@@ -21,6 +20,7 @@ import dev.xshred.engine.rows.RowSet;
 import dev.xshred.engine.xml.Node;
 import dev.xshred.engine.xml.TreeReader;
 import dev.xshred.engine.xml.UnreadableXml;
+import dev.xshred.pipeline.input.Input;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.xshred.cli.check;
 
-import dev.xshred.cli.TextTable;
+import dev.xshred.cli.terminal.TextTable;
 import java.io.PrintWriter;
 import java.util.List;
 

@@ -1,19 +1,17 @@
 package dev.xshred.cli.cluster;
 
-import dev.xshred.cli.CommandException;
-import dev.xshred.cli.ExitStatus;
-import dev.xshred.cli.Terminal;
-import dev.xshred.cli.connect.ConnectOptions;
-import dev.xshred.cli.database.TargetLogin;
-import dev.xshred.cli.pipeline.Connectors;
-import dev.xshred.cli.pipeline.Deployment;
-import dev.xshred.cli.pipeline.PipelineFile;
-import dev.xshred.cli.pipeline.SourceMark;
+import dev.xshred.cli.options.ConnectOptions;
+import dev.xshred.cli.options.TargetLogin;
+import dev.xshred.cli.terminal.CommandException;
+import dev.xshred.cli.terminal.ExitStatus;
+import dev.xshred.cli.terminal.Terminal;
+import dev.xshred.pipeline.definition.PipelineFile;
+import dev.xshred.pipeline.deploy.Connectors;
+import dev.xshred.pipeline.deploy.Deployment;
+import dev.xshred.pipeline.deploy.FromMark;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -68,7 +66,7 @@ public final class DeployCommand implements Callable<Integer> {
         if (fromMark) {
             target.defaultTo(described.pipeline().target());
             described = new PipelineFile(
-                    SourceMark.startAtMark(described.pipeline(), target.connection()),
+                    FromMark.apply(described.pipeline(), target.connection()),
                     described.connectUrl(),
                     described.bootstrapServers());
         }
@@ -79,14 +77,14 @@ public final class DeployCommand implements Callable<Integer> {
                             .writeValueAsString(Connectors.of(described.pipeline())));
             return ExitStatus.OK;
         }
-        Deployment deployment = Deployment.of(described, connect);
+        Deployment deployment = connect.deployment(described);
         if (!move) {
             deployment.requireNoMove("For a second pipeline, give the file a \"name\". To move this one, add --move.");
         }
-        Map<String, Deployment.Outcome> outcomes = deployment.apply();
+        Map<String, Deployment.Effect> outcomes = deployment.apply();
         Map<String, String> states = Map.of();
         try {
-            states = awaitStates(deployment, outcomes.keySet());
+            states = deployment.awaitStates(outcomes.keySet());
         } finally {
             // What was changed is told even if it did not start.
             print(outcomes, states);
@@ -94,17 +92,7 @@ public final class DeployCommand implements Callable<Integer> {
         return ExitStatus.OK;
     }
 
-    /** Throws if a connector fails, at once or in its first steps. */
-    private static Map<String, String> awaitStates(Deployment deployment, Set<String> connectors) {
-        Map<String, String> states = new HashMap<>();
-        for (String connector : connectors) {
-            states.put(connector, deployment.awaitStarted(connector).connector().state());
-        }
-        deployment.requireNoEarlyFailure();
-        return states;
-    }
-
-    private void print(Map<String, Deployment.Outcome> outcomes, Map<String, String> states) {
+    private void print(Map<String, Deployment.Effect> outcomes, Map<String, String> states) {
         outcomes.forEach((connector, outcome) -> {
             String told = outcome + (states.containsKey(connector) ? ", " + states.get(connector) : "");
             terminal.out().println(connector + ": " + told.toLowerCase(Locale.ROOT));

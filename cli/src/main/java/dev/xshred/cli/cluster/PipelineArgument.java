@@ -1,7 +1,7 @@
 package dev.xshred.cli.cluster;
 
-import dev.xshred.cli.CommandException;
-import dev.xshred.cli.pipeline.PipelineFile;
+import dev.xshred.cli.terminal.CommandException;
+import dev.xshred.pipeline.definition.PipelineFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;

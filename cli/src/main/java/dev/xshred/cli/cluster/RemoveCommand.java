@@ -1,9 +1,8 @@
 package dev.xshred.cli.cluster;
 
-import dev.xshred.cli.ExitStatus;
-import dev.xshred.cli.Terminal;
-import dev.xshred.cli.connect.ConnectOptions;
-import dev.xshred.cli.pipeline.Deployment;
+import dev.xshred.cli.options.ConnectOptions;
+import dev.xshred.cli.terminal.ExitStatus;
+import dev.xshred.cli.terminal.Terminal;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -32,7 +31,7 @@ public final class RemoveCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Deployment.of(pipelineFile.read(), connect)
+        connect.deployment(pipelineFile.read())
                 .remove()
                 .forEach((connector, removed) ->
                         terminal.out().println(connector + ": " + (removed ? "removed" : "not deployed")));

@@ -1,19 +1,19 @@
 package dev.xshred.cli.cluster;
 
-import dev.xshred.cli.CommandException;
-import dev.xshred.cli.ExitStatus;
-import dev.xshred.cli.Terminal;
-import dev.xshred.cli.connect.ConnectOptions;
-import dev.xshred.cli.pipeline.Deployment;
+import dev.xshred.cli.options.ConnectOptions;
+import dev.xshred.cli.terminal.CommandException;
+import dev.xshred.cli.terminal.ExitStatus;
+import dev.xshred.cli.terminal.Terminal;
+import dev.xshred.pipeline.definition.Pipeline;
+import dev.xshred.pipeline.deploy.Deployment;
+import dev.xshred.pipeline.deploy.Replay;
+import dev.xshred.pipeline.deploy.Replay.Wish;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -46,64 +46,19 @@ public final class ReplayCommand implements Callable<Integer> {
         this.terminal = terminal;
     }
 
-    /** @param partition null for all */
-    private record Wish(@Nullable Integer partition, long offset) {}
-
     @Override
     public Integer call() throws IOException {
         List<Wish> wishes = offsets.stream().map(ReplayCommand::wish).toList();
-        Deployment deployment = Deployment.of(pipelineFile.read(), connect);
-        deployment.requireSinkAsDescribed();
-        String sink = deployment.pipeline().sinkName();
-        deployment.stop(sink);
-        String where;
-        try {
-            where = rewind(deployment, wishes);
-        } finally {
-            // Also after a refusal: a mistyped offset must not leave the pipeline standing.
-            deployment.resume(sink);
-        }
+        Deployment deployment = connect.deployment(pipelineFile.read());
+        List<String> places = new ArrayList<>();
+        Replay.run(deployment, wishes)
+                .forEach((partition, offset) -> places.add("offset " + offset + " of partition " + partition));
+        Pipeline pipeline = deployment.pipeline();
         terminal.out()
-                .println(sink + " reads " + deployment.pipeline().topic().name() + " again from " + where
+                .println(pipeline.sinkName() + " reads " + pipeline.topic().name() + " again from "
+                        + (places.isEmpty() ? "the start" : String.join(", ", places))
                         + ". xshred status shows how far it is.");
         return ExitStatus.OK;
-    }
-
-    private static String rewind(Deployment deployment, List<Wish> wishes) {
-        String sink = deployment.pipeline().sinkName();
-        if (wishes.isEmpty()) {
-            deployment.connect().resetOffsets(sink);
-            return "the start";
-        }
-        String topic = deployment.pipeline().topic().name();
-        Map<Integer, Long> next = targets(wishes, deployment.connect().sinkOffsets(sink, topic));
-        deployment.connect().setSinkOffsets(sink, topic, next);
-        List<String> places = new ArrayList<>();
-        next.forEach((partition, offset) -> places.add("offset " + offset + " of partition " + partition));
-        return String.join(", ", places);
-    }
-
-    /** Never forwards: that would pass over documents that nobody has accounted for. */
-    private static Map<Integer, Long> targets(List<Wish> wishes, Map<Integer, Long> current) {
-        Map<Integer, Long> next = new TreeMap<>();
-        for (Wish wish : wishes) {
-            Integer named = wish.partition();
-            if (named != null && !current.containsKey(named)) {
-                throw new CommandException("the sink has read nothing from partition " + named + ".");
-            }
-            Map<Integer, Long> behind = new TreeMap<>();
-            current.forEach((partition, reached) -> {
-                if ((named == null || named.equals(partition)) && wish.offset() <= reached) {
-                    behind.put(partition, wish.offset());
-                }
-            });
-            if (behind.isEmpty()) {
-                throw new CommandException("offset " + wish.offset() + " is ahead of the sink, and a replay only goes"
-                        + " back. The sink's offsets by partition are " + current + ".");
-            }
-            next.putAll(behind);
-        }
-        return next;
     }
 
     private static Wish wish(String text) {

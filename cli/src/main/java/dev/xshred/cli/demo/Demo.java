@@ -1,22 +1,22 @@
 package dev.xshred.cli.demo;
 
-import static dev.xshred.cli.TextTable.count;
+import static dev.xshred.authoring.Counts.count;
 import static java.util.stream.Collectors.joining;
 
-import dev.xshred.cli.Terminal;
-import dev.xshred.cli.TextTable;
-import dev.xshred.cli.Waiting;
-import dev.xshred.cli.pipeline.Deployment;
-import dev.xshred.cli.pipeline.Pipeline;
-import dev.xshred.cli.pipeline.PipelineFile;
 import dev.xshred.cli.stack.LocalStack;
 import dev.xshred.cli.stack.StackOptions;
+import dev.xshred.cli.terminal.Terminal;
+import dev.xshred.cli.terminal.TextTable;
 import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.database.rejects.Rejections;
 import dev.xshred.database.stored.StoredLedger;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.layout.Table;
+import dev.xshred.pipeline.Await;
+import dev.xshred.pipeline.definition.Pipeline;
+import dev.xshred.pipeline.definition.PipelineFile;
+import dev.xshred.pipeline.deploy.Deployment;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -196,7 +196,7 @@ final class Demo {
         out.println("\nTo try it, paste this into another terminal:");
         ShellLines.exports(source, target.database(), pipelineFile).forEach(out::println);
         out.println("xshred status -f \"$PIPELINE\"");
-        Waiting.until(ChronoUnit.FOREVER.getDuration(), () -> {
+        Await.until(ChronoUnit.FOREVER.getDuration(), () -> {
             stack.requireAlive();
             return false;
         });

@@ -1,15 +1,15 @@
 package dev.xshred.cli.demo;
 
-import dev.xshred.cli.CommandException;
-import dev.xshred.cli.ExitStatus;
-import dev.xshred.cli.Terminal;
-import dev.xshred.cli.database.TargetLogin;
-import dev.xshred.cli.input.FileNames;
-import dev.xshred.cli.input.FileOptions;
+import dev.xshred.cli.options.IncludeOption;
+import dev.xshred.cli.options.TargetLogin;
 import dev.xshred.cli.stack.Home;
 import dev.xshred.cli.stack.StackOptions;
+import dev.xshred.cli.terminal.CommandException;
+import dev.xshred.cli.terminal.ExitStatus;
+import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.document.Limits;
+import dev.xshred.pipeline.input.FileSelection;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -54,7 +54,7 @@ public final class DemoCommand implements Callable<Integer> {
     private List<Path> paths = List.of();
 
     @Mixin
-    private FileNames names = new FileNames();
+    private IncludeOption include = new IncludeOption();
 
     @Option(names = "--large", description = "Invent documents of about 200 KB, of which the contract reads 3%%.")
     private boolean large;
@@ -97,7 +97,7 @@ public final class DemoCommand implements Callable<Integer> {
             throw new CommandException("--count must be 1 or more.");
         }
         if (paths.isEmpty()) {
-            if (names.isGiven()) {
+            if (include.names().isGiven()) {
                 throw new CommandException("--include chooses among the files of --documents.");
             }
             var size = large ? CreditApplications.Size.PRODUCTION : CreditApplications.Size.SMALL;
@@ -111,7 +111,8 @@ public final class DemoCommand implements Callable<Integer> {
             throw new CommandException("--large is for invented documents, and does not go with --documents.");
         }
         return new DemoDocuments.OwnFiles(
-                new FileOptions(terminal, paths, names).open(Limits.DEFAULT),
+                new FileSelection(paths, include.names(), null, null, terminal.in(), terminal.err()::println)
+                        .open(Limits.DEFAULT),
                 Objects.requireNonNullElse(count, Long.MAX_VALUE));
     }
 }

@@ -1,10 +1,10 @@
 package dev.xshred.cli.demo;
 
-import dev.xshred.cli.CommandException;
 import dev.xshred.cli.demo.CreditApplications.Flaw;
-import dev.xshred.cli.input.Input;
-import dev.xshred.cli.input.Inputs;
+import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.engine.document.Xml;
+import dev.xshred.pipeline.input.Input;
+import dev.xshred.pipeline.input.Inputs;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;

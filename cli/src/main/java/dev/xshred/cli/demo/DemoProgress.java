@@ -1,13 +1,13 @@
 package dev.xshred.cli.demo;
 
-import static dev.xshred.cli.TextTable.count;
+import static dev.xshred.authoring.Counts.count;
 
-import dev.xshred.cli.CommandException;
-import dev.xshred.cli.Terminal;
-import dev.xshred.cli.Waiting;
-import dev.xshred.cli.pipeline.Deployment;
 import dev.xshred.cli.stack.LocalStack;
+import dev.xshred.cli.terminal.CommandException;
+import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.database.stored.StoredLedger;
+import dev.xshred.pipeline.Await;
+import dev.xshred.pipeline.deploy.Deployment;
 import java.time.Duration;
 import java.util.function.LongConsumer;
 
@@ -36,7 +36,7 @@ record DemoProgress(LocalStack stack, Deployment deployment, StoredLedger ledger
         long stored = -1;
         long movedAt = System.nanoTime();
         while (stored < total) {
-            long now = Waiting.askUntil(tick, this::stored, records -> records >= total);
+            long now = Await.askUntil(tick, this::stored, records -> records >= total);
             if (now != stored) {
                 stored = now;
                 movedAt = System.nanoTime();

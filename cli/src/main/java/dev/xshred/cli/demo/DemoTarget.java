@@ -1,9 +1,10 @@
 package dev.xshred.cli.demo;
 
-import dev.xshred.cli.CommandException;
-import dev.xshred.cli.Passwords;
-import dev.xshred.cli.database.TargetLogin;
+import dev.xshred.cli.options.TargetLogin;
+import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.pipeline.Passwords;
+import dev.xshred.pipeline.login.Logins;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,7 @@ record DemoTarget(ConnectionSettings database) {
             settings.put("connection.user", database.user());
         }
         if (database.password() != null) {
-            settings.put("connection.password", reference(TargetLogin.PASSWORD_VARIABLE));
+            settings.put("connection.password", reference(Logins.TARGET_PASSWORD_VARIABLE));
         }
         return settings;
     }
@@ -39,7 +40,7 @@ record DemoTarget(ConnectionSettings database) {
         String password = database.password();
         return password == null
                 ? Map.of(URL_VARIABLE, database.url())
-                : Map.of(URL_VARIABLE, database.url(), TargetLogin.PASSWORD_VARIABLE, password);
+                : Map.of(URL_VARIABLE, database.url(), Logins.TARGET_PASSWORD_VARIABLE, password);
     }
 
     private static String reference(String variable) {

@@ -2,8 +2,7 @@ package dev.xshred.cli.demo;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.xshred.cli.TextTable;
-import dev.xshred.cli.pipeline.Pipeline;
+import dev.xshred.cli.terminal.TextTable;
 import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.dialect.Dialect;
 import dev.xshred.engine.layout.Column;
@@ -11,6 +10,7 @@ import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.layout.Link;
 import dev.xshred.engine.layout.Table;
+import dev.xshred.pipeline.definition.Pipeline;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -1,19 +1,19 @@
 package dev.xshred.cli.infer;
 
-import dev.xshred.cli.CommandException;
-import dev.xshred.cli.ExitStatus;
-import dev.xshred.cli.Terminal;
-import dev.xshred.cli.input.FileOptions;
-import dev.xshred.cli.input.Input;
-import dev.xshred.cli.input.Inputs;
-import dev.xshred.cli.input.LimitOptions;
-import dev.xshred.cli.input.SourceOptions;
+import dev.xshred.cli.options.FileOptions;
+import dev.xshred.cli.options.LimitOptions;
+import dev.xshred.cli.options.SourceOptions;
+import dev.xshred.cli.terminal.CommandException;
+import dev.xshred.cli.terminal.ExitStatus;
+import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.reading.ContractPrinter;
 import dev.xshred.engine.syntax.Nearest;
 import dev.xshred.engine.xml.ReadPlace;
 import dev.xshred.engine.xml.TreeReader;
 import dev.xshred.engine.xml.UnreadableXml;
+import dev.xshred.pipeline.input.Input;
+import dev.xshred.pipeline.input.Inputs;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.xshred.cli.infer;
 
-import dev.xshred.cli.CommandException;
+import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.engine.value.Texts;
 import dev.xshred.engine.xml.Node;
 import java.util.Comparator;

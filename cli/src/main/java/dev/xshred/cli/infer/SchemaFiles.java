@@ -1,6 +1,6 @@
 package dev.xshred.cli.infer;
 
-import dev.xshred.cli.CommandException;
+import dev.xshred.cli.terminal.CommandException;
 import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,27 +1,27 @@
 package dev.xshred.cli.load;
 
-import dev.xshred.cli.CommandException;
-import dev.xshred.cli.ExitStatus;
-import dev.xshred.cli.Terminal;
-import dev.xshred.cli.database.TargetOptions;
-import dev.xshred.cli.input.ContractOptions;
-import dev.xshred.cli.input.FileOptions;
-import dev.xshred.cli.input.LimitOptions;
-import dev.xshred.cli.input.ProgressLine;
-import dev.xshred.cli.input.SourceOptions;
-import dev.xshred.cli.input.WorkOptions;
-import dev.xshred.cli.pipeline.PipelineDefaults;
+import dev.xshred.cli.options.ContractOptions;
+import dev.xshred.cli.options.FileOptions;
+import dev.xshred.cli.options.LimitOptions;
+import dev.xshred.cli.options.PipelineDefaults;
+import dev.xshred.cli.options.SourceOptions;
+import dev.xshred.cli.options.TargetOptions;
+import dev.xshred.cli.options.WorkOptions;
+import dev.xshred.cli.terminal.CommandException;
+import dev.xshred.cli.terminal.ExitStatus;
+import dev.xshred.cli.terminal.ProgressLine;
+import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.source.SourceSpec;
 import dev.xshred.engine.contract.Contract;
+import dev.xshred.pipeline.load.Load;
+import dev.xshred.pipeline.load.LoadPlan;
+import dev.xshred.pipeline.load.Summary;
 import java.io.IOException;
-import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import tools.jackson.databind.json.JsonMapper;
 
 @Command(
         name = "load",
@@ -95,19 +95,16 @@ public final class LoadCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         defaults.apply(target);
         LoadPlan plan = plan();
+        LoadReport report = new LoadReport(terminal.out(), json);
         if (dryRun) {
-            show(plan.describe());
+            report.settings(plan);
             return ExitStatus.OK;
         }
         Summary summary;
-        try (ProgressLine progress = new ProgressLine(terminal)) {
-            summary = new Load(plan, progress, quiet).run(files, work);
+        try (ProgressLine progress = new ProgressLine(terminal, quiet)) {
+            summary = new Load(plan, progress).run();
         }
-        if (json) {
-            terminal.out().println(JsonMapper.shared().writeValueAsString(summary));
-        } else {
-            summary.print(terminal.out());
-        }
+        report.summary(summary);
         return summary.rejected() > 0 ? ExitStatus.REJECTED_OR_DIFFERENT : ExitStatus.OK;
     }
 
@@ -120,8 +117,8 @@ public final class LoadCommand implements Callable<Integer> {
                 contract,
                 limits.limits(),
                 from(contract),
-                new LoadPlan.Target(target.login().connection(), target.settings(contract), target.patience(), !noLog),
-                new LoadPlan.Work(work.workers(), batchSize, work.memoryBytes(), reload));
+                new LoadPlan.Into(target.login().connection(), target.settings(contract), target.patience(), !noLog),
+                new LoadPlan.Effort(work.capacity(), batchSize, reload));
     }
 
     private LoadPlan.From from(Contract contract) {
@@ -133,7 +130,7 @@ public final class LoadCommand implements Callable<Integer> {
                 throw new CommandException("a mark speaks for all keys. Load the shards without --mode, then run once"
                         + " more with --mode and without shards: that run skips what is loaded.");
             }
-            return new LoadPlan.Table(connection, spec, versioning);
+            return new LoadPlan.FromTable(connection, spec, versioning);
         }
         if (mark.versioning() != null) {
             throw new CommandException("files have no mark. --mode goes with --source.");
@@ -142,22 +139,6 @@ public final class LoadCommand implements Callable<Integer> {
             throw new CommandException("the contract reads $source."
                     + contract.sourceColumns().iterator().next() + ", which files do not have. Load from --source.");
         }
-        return new LoadPlan.Files(files.describe(), files.split());
-    }
-
-    private void show(Map<String, Object> settings) {
-        if (json) {
-            terminal.out().println(JsonMapper.shared().writeValueAsString(settings));
-            return;
-        }
-        settings.forEach((name, value) -> terminal.out()
-                .printf(
-                        "%-22s %s%n",
-                        name,
-                        value instanceof List<?> items
-                                ? String.join(
-                                        ", ",
-                                        items.stream().map(String::valueOf).toList())
-                                : value));
+        return new LoadPlan.FromFiles(files.selection());
     }
 }

@@ -1,6 +1,6 @@
 package dev.xshred.cli.load;
 
-import dev.xshred.cli.CommandException;
+import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.database.dialect.Mode;
 import dev.xshred.database.source.SourceSpec.Versioning;
 import java.time.ZoneId;

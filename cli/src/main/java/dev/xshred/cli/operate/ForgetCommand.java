@@ -1,13 +1,14 @@
 package dev.xshred.cli.operate;
 
-import dev.xshred.cli.ExitStatus;
-import dev.xshred.cli.Terminal;
+import dev.xshred.cli.terminal.ExitStatus;
+import dev.xshred.cli.terminal.Lines;
+import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.load.Erasure;
-import dev.xshred.database.load.Loader;
+import dev.xshred.pipeline.definition.PipelineTarget;
+import dev.xshred.pipeline.forget.Forget;
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -40,23 +41,15 @@ public final class ForgetCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        PipelineOptions.Chosen chosen = pipeline.choose();
-        TargetSettings given = chosen.settings();
-        // It must be allowed to delete, and a mistyped schema must not become a new, empty one.
-        TargetSettings erasing = new TargetSettings(
-                given.pipeline(), given.schema(), given.ledgerSchema(), TargetSettings.Deletes.APPLY, false, false);
-        int status = ExitStatus.OK;
-        try (Loader loader = chosen.loader(erasing)) {
-            for (String key : keys) {
-                Optional<Erasure> erased =
-                        loader.forget(byDocument ? Erasure.By.DOCUMENT_KEY : Erasure.By.SOURCE_KEY, key);
-                Lines.print(
+        PipelineTarget target = pipeline.choose();
+        boolean allKnown = Forget.run(
+                target,
+                byDocument ? Erasure.By.DOCUMENT_KEY : Erasure.By.SOURCE_KEY,
+                keys,
+                (key, erased) -> Lines.print(
                         terminal.out(),
-                        key + ": " + erased.map(ForgetCommand::describe).orElseGet(() -> unknown(given)));
-                status = erased.isPresent() ? status : ExitStatus.REJECTED_OR_DIFFERENT;
-            }
-        }
-        return status;
+                        key + ": " + erased.map(ForgetCommand::describe).orElseGet(() -> unknown(target.settings()))));
+        return allKnown ? ExitStatus.OK : ExitStatus.REJECTED_OR_DIFFERENT;
     }
 
     private static String describe(Erasure erased) {

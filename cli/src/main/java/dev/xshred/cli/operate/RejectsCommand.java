@@ -1,29 +1,21 @@
 package dev.xshred.cli.operate;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.xshred.cli.CommandException;
-import dev.xshred.cli.ExitStatus;
-import dev.xshred.cli.FindingJson;
-import dev.xshred.cli.Terminal;
-import dev.xshred.database.connection.Transactions;
+import dev.xshred.cli.terminal.CommandException;
+import dev.xshred.cli.terminal.ExitStatus;
+import dev.xshred.cli.terminal.FindingJson;
+import dev.xshred.cli.terminal.Lines;
+import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.database.ledger.Entry;
-import dev.xshred.database.rejects.Rejections;
 import dev.xshred.database.rejects.Rejections.Filter;
 import dev.xshred.database.rejects.Rejections.Rejection;
-import dev.xshred.database.stored.StoredLedger;
-import dev.xshred.engine.document.Document;
-import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.finding.Finding;
+import dev.xshred.pipeline.rejects.RejectedDocuments;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -41,8 +33,6 @@ import tools.jackson.databind.node.ObjectNode;
             "  xshred rejects -f orders.pipeline.json --purge --older-than 30"
         })
 public final class RejectsCommand implements Callable<Integer> {
-    private static final Pattern DECLARED_ENCODING =
-            Pattern.compile("\\A(\uFEFF?<\\?xml[^>]*?encoding\\s*=\\s*[\"'])(?!(?i:UTF-8)[\"'])[^\"']*");
 
     private final Terminal terminal;
 
@@ -75,8 +65,6 @@ public final class RejectsCommand implements Callable<Integer> {
     @Mixin
     private PipelineOptions pipeline;
 
-    private long listed;
-
     RejectsCommand(Terminal terminal) {
         this.terminal = terminal;
         this.pipeline = new PipelineOptions(terminal);
@@ -85,29 +73,21 @@ public final class RejectsCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Filter filter = filter();
-        PipelineOptions.Chosen chosen = pipeline.choose();
-        try (Transactions transactions = new Transactions(chosen.connection(), chosen.patience())) {
-            StoredLedger ledger = new StoredLedger(transactions, chosen.settings());
-            Rejections rejections = new Rejections(ledger);
-            rejections.requireRejected(keys);
+        try (RejectedDocuments rejected = new RejectedDocuments(pipeline.choose(), filter)) {
             if (xml) {
-                return printXml(rejections, filter);
+                terminal.bytesOut().write(rejected.xml());
+                return ExitStatus.OK;
             }
             if (purge) {
-                listed = rejections.purge(filter);
-            } else {
-                list(rejections, filter);
+                terminal.out().println("Cleared the XML and values of " + Lines.documents(rejected.purge()) + ".");
+                return ExitStatus.OK;
             }
-            if (listed == 0) {
-                ledger.requirePipeline();
+            long listed = rejected.list(out, this::print);
+            if (!json && keys.isEmpty()) {
+                terminal.err().println(Lines.documents(listed) + " rejected.");
             }
+            return listed == 0 ? ExitStatus.OK : ExitStatus.REJECTED_OR_DIFFERENT;
         }
-        if (purge) {
-            terminal.out().println("Cleared the XML and values of " + Lines.documents(listed) + ".");
-        } else if (!json && keys.isEmpty()) {
-            terminal.err().println(Lines.documents(listed) + " rejected.");
-        }
-        return purge || listed == 0 ? ExitStatus.OK : ExitStatus.REJECTED_OR_DIFFERENT;
     }
 
     private Filter filter() {
@@ -123,33 +103,14 @@ public final class RejectsCommand implements Callable<Integer> {
         return new Filter(keys, code, days == null ? null : Instant.now().minus(Duration.ofDays(days)));
     }
 
-    private int printXml(Rejections rejections, Filter filter) throws IOException {
-        List<byte[]> kept = new ArrayList<>();
-        rejections.each(filter, rejection -> content(rejections, rejection).ifPresent(kept::add));
-        if (kept.isEmpty()) {
-            throw new CommandException(
-                    "the ledger has no XML of " + keys.get(0) + ": it was purged, too large, or null at the source.");
+    private void print(Rejection rejection) {
+        if (json) {
+            terminal.out().println(asJson(rejection));
+        } else if (keys.isEmpty()) {
+            Lines.print(terminal.out(), rejection.entry().sourceKey() + "  " + Lines.reason(rejection.findings()));
+        } else {
+            show(rejection);
         }
-        terminal.bytesOut().write(kept.get(0));
-        return ExitStatus.OK;
-    }
-
-    private void list(Rejections rejections, Filter filter) throws IOException {
-        Folder folder = out == null ? null : new Folder(out);
-        rejections.each(filter, rejection -> {
-            String key = rejection.entry().sourceKey();
-            listed++;
-            if (json) {
-                terminal.out().println(asJson(rejection));
-            } else if (keys.isEmpty()) {
-                Lines.print(terminal.out(), key + "  " + Lines.reason(rejection.findings()));
-            } else {
-                show(rejection);
-            }
-            if (folder != null) {
-                content(rejections, rejection).ifPresent(bytes -> folder.write(key, bytes));
-            }
-        });
     }
 
     private void show(Rejection rejection) {
@@ -185,18 +146,5 @@ public final class RejectsCommand implements Callable<Integer> {
                         Lines.findings(
                                 rejection.findings(),
                                 keys.isEmpty() ? FindingJson::members : FindingJson::membersWithValue));
-    }
-
-    /** Text is saved as UTF-8, and so must not declare another encoding. */
-    private static Optional<byte[]> content(Rejections rejections, Rejection rejection) {
-        return rejections
-                .kept(rejection.entry())
-                .map(Document::xml)
-                .map(kept -> kept instanceof Xml.Bytes raw
-                        ? raw.bytes()
-                        : DECLARED_ENCODING
-                                .matcher(((Xml.Text) kept).text())
-                                .replaceFirst("$1UTF-8")
-                                .getBytes(UTF_8));
     }
 }

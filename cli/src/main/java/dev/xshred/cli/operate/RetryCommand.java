@@ -1,16 +1,14 @@
 package dev.xshred.cli.operate;
 
-import dev.xshred.cli.ExitStatus;
-import dev.xshred.cli.FindingJson;
-import dev.xshred.cli.Terminal;
-import dev.xshred.cli.TextTable;
-import dev.xshred.database.connection.Transactions;
-import dev.xshred.database.load.Loader;
+import dev.xshred.authoring.Counts;
+import dev.xshred.cli.terminal.ExitStatus;
+import dev.xshred.cli.terminal.FindingJson;
+import dev.xshred.cli.terminal.Lines;
+import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.database.rejects.Rejections;
 import dev.xshred.database.rejects.Retry;
 import dev.xshred.database.rejects.Retry.Result;
-import dev.xshred.database.stored.StoredLedger;
-import dev.xshred.engine.Shredder;
+import dev.xshred.pipeline.rejects.RetryRun;
 import java.io.IOException;
 import java.util.EnumMap;
 import java.util.List;
@@ -56,23 +54,14 @@ public final class RetryCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        PipelineOptions.Chosen chosen = pipeline.choose();
-        Shredder shredder = new Shredder(chosen.requiredContract(), chosen.limits());
-        try (Transactions transactions = new Transactions(chosen.connection(), chosen.patience());
-                Loader loader = dryRun ? null : chosen.loader(chosen.settings())) {
-            StoredLedger ledger = new StoredLedger(transactions, chosen.settings());
-            new Rejections(ledger).requireRejected(keys);
-            new Retry(ledger, shredder::shred, loader, this::report).run(new Rejections.Filter(keys, code, null));
-            if (counts.isEmpty()) {
-                ledger.requirePipeline();
-            }
-        }
+        counts.putAll(
+                new RetryRun(pipeline.choose(), new Rejections.Filter(keys, code, null), dryRun).run(this::report));
         summarise();
         return count(Result.REJECTED) + count(Result.NOT_KEPT) == 0 ? ExitStatus.OK : ExitStatus.REJECTED_OR_DIFFERENT;
     }
 
     private void report(Retry.Attempt attempt) {
-        counts.merge(attempt.result(), 1L, Long::sum);
+
         if (json) {
             terminal.out()
                     .println(Lines.object()
@@ -97,7 +86,7 @@ public final class RetryCommand implements Callable<Integer> {
         }
         terminal.out()
                 .println(Lines.documents(count(Result.LOADED)) + (dryRun ? " would pass, " : " loaded, ")
-                        + TextTable.count(count(Result.REJECTED)) + " still rejected.");
+                        + Counts.count(count(Result.REJECTED)) + " still rejected.");
         if (count(Result.SUPERSEDED) > 0) {
             terminal.out()
                     .println("Left alone, since a newer version came: " + Lines.documents(count(Result.SUPERSEDED))

@@ -1,10 +1,10 @@
 package dev.xshred.cli.operate;
 
-import static dev.xshred.cli.TextTable.count;
+import static dev.xshred.authoring.Counts.count;
 
-import dev.xshred.cli.Terminal;
-import dev.xshred.cli.input.Inputs;
-import dev.xshred.cli.input.ProgressLine;
+import dev.xshred.cli.terminal.Lines;
+import dev.xshred.cli.terminal.ProgressLine;
+import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.verify.Difference;
 import dev.xshred.database.verify.RowDifference;
@@ -12,6 +12,8 @@ import dev.xshred.database.verify.Tally;
 import dev.xshred.database.verify.Verdict;
 import dev.xshred.database.verify.Verifier;
 import dev.xshred.engine.value.Spelling;
+import dev.xshred.pipeline.input.Inputs;
+import dev.xshred.pipeline.verify.VerifyListener;
 import java.io.PrintWriter;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLong;
@@ -20,21 +22,25 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Prints differences as they are found, and the counts at the end. */
-final class VerifyReport implements Verifier.Listener, AutoCloseable {
-    record Style(boolean json, boolean values, TargetSettings.Deletes deletes) {}
+final class VerifyReport implements VerifyListener, AutoCloseable {
+    record Display(boolean json, boolean values, TargetSettings.Deletes deletes, String rootTable) {}
 
     private final PrintWriter out;
-    private final Style style;
+    private final Display display;
     private final Verifier.Options options;
     private final ProgressLine progress;
     private final AtomicLong compared = new AtomicLong();
     private boolean toldOfWaiting;
 
-    VerifyReport(Terminal terminal, Style style, Verifier.Options options, Inputs inputs) {
+    VerifyReport(Terminal terminal, Display display, Verifier.Options options) {
         this.out = terminal.out();
-        this.style = style;
+        this.display = display;
         this.options = options;
-        this.progress = new ProgressLine(terminal);
+        this.progress = new ProgressLine(terminal, false);
+    }
+
+    @Override
+    public void started(Inputs inputs) {
         progress.follow(inputs, compared::get);
     }
 
@@ -56,13 +62,13 @@ final class VerifyReport implements Verifier.Listener, AutoCloseable {
     @Override
     public void found(Difference difference) {
         progress.erase();
-        if (style.json()) {
+        if (display.json()) {
             out.println(asJson(difference));
             return;
         }
         Lines.print(out, difference.verdict() + " " + difference.key() + ": " + difference.reason());
         for (RowDifference row : difference.rows()) {
-            boolean withValues = style.values() && row.column() != null;
+            boolean withValues = display.values() && row.column() != null;
             Lines.print(
                     out,
                     "  " + row
@@ -80,7 +86,7 @@ final class VerifyReport implements Verifier.Listener, AutoCloseable {
                     out,
                     switch (repair.result()) {
                         case MENDED ->
-                            difference.verdict() == Verdict.EXTRA && style.deletes() == TargetSettings.Deletes.KEEP
+                            difference.verdict() == Verdict.EXTRA && display.deletes() == TargetSettings.Deletes.KEEP
                                     ? "  booked as deleted"
                                     : "  repaired";
                         case REJECTED -> "  booked as rejected: " + repair.reason();
@@ -89,9 +95,10 @@ final class VerifyReport implements Verifier.Listener, AutoCloseable {
         }
     }
 
-    void summarise(Tally tally, String rootTable) {
+    @Override
+    public void finished(Tally tally) {
         progress.close();
-        if (style.json()) {
+        if (display.json()) {
             out.println(asJson(tally));
             return;
         }
@@ -119,7 +126,7 @@ final class VerifyReport implements Verifier.Listener, AutoCloseable {
                 tally.of(Verdict.UNBOOKED),
                 options.repair() ? "now they are" : "--repair enters them");
         note(
-                "In " + rootTable + ", but in neither the source nor the ledger",
+                "In " + display.rootTable() + ", but in neither the source nor the ledger",
                 tally.strays().count(),
                 "left alone: " + String.join(", ", tally.strays().first())
                         + (tally.strays().count() > tally.strays().first().size() ? " and more" : ""));
@@ -143,7 +150,7 @@ final class VerifyReport implements Verifier.Listener, AutoCloseable {
                     .put("table", row.table())
                     .put("key", row.rowKey())
                     .put("column", row.column());
-            if (style.values() && row.column() != null) {
+            if (display.values() && row.column() != null) {
                 one.put("source", spelled(row.expected())).put("stored", spelled(row.stored()));
             }
         }

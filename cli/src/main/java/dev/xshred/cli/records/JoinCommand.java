@@ -1,16 +1,13 @@
 package dev.xshred.cli.records;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.xshred.cli.CommandException;
-import dev.xshred.cli.ExitStatus;
-import dev.xshred.cli.Terminal;
-import dev.xshred.cli.input.FileOptions;
-import dev.xshred.cli.input.InOrder;
-import dev.xshred.cli.input.LimitOptions;
-import dev.xshred.cli.input.WorkOptions;
+import dev.xshred.cli.options.FileOptions;
+import dev.xshred.cli.options.LimitOptions;
+import dev.xshred.cli.options.WorkOptions;
+import dev.xshred.cli.terminal.ExitStatus;
+import dev.xshred.cli.terminal.Terminal;
+import dev.xshred.pipeline.output.Join;
+import dev.xshred.pipeline.output.Packing;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -51,39 +48,16 @@ public final class JoinCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Embedder embedder = new Embedder(limits.limits());
-        if (!Embedder.isName(root)) {
-            throw new CommandException("--root must be an element's name, without a prefix.");
-        }
         boolean packed = gzip || String.valueOf(file).toLowerCase(Locale.ROOT).endsWith(".gz");
-        OutputFile.Packing packing = packed ? OutputFile.Packing.GZIP : OutputFile.Packing.PLAIN;
-        try (InOrder<Embedder.Element> records = work.inOrder(files.open(limits.limits()), embedder::of)) {
-            if (file == null) {
-                try (OutputStream out = packing.around(terminal.bytesOut())) {
-                    return join(records, out);
-                }
-            }
-            try (OutputFile out = new OutputFile(file, packing)) {
-                int status = join(records, out.out());
-                out.finish();
-                return status;
-            }
-        }
-    }
-
-    private int join(Iterable<Embedder.Element> records, OutputStream out) throws IOException {
-        int status = ExitStatus.OK;
-        out.write(("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<" + root + ">\n").getBytes(UTF_8));
-        for (Embedder.Element record : records) {
-            if (record.fault() == null) {
-                out.write(record.markup().getBytes(UTF_8));
-                out.write('\n');
-            } else {
-                terminal.err().println("Left out " + record.name() + ": " + record.fault());
-                status = ExitStatus.REJECTED_OR_DIFFERENT;
-            }
-        }
-        out.write(("</" + root + ">\n").getBytes(UTF_8));
-        return status;
+        Join join = new Join(
+                root,
+                packed ? Packing.GZIP : Packing.PLAIN,
+                limits.limits(),
+                work.capacity(),
+                (name, fault) -> terminal.err().println("Left out " + name + ": " + fault));
+        long leftOut = file == null
+                ? join.toStream(files.selection(), terminal.bytesOut())
+                : join.toFile(files.selection(), file);
+        return leftOut > 0 ? ExitStatus.REJECTED_OR_DIFFERENT : ExitStatus.OK;
     }
 }

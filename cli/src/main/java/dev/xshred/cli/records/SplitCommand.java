@@ -1,13 +1,13 @@
 package dev.xshred.cli.records;
 
-import dev.xshred.cli.CommandException;
-import dev.xshred.cli.ExitStatus;
-import dev.xshred.cli.Terminal;
-import dev.xshred.cli.input.FileInputs;
-import dev.xshred.cli.input.FileOptions;
-import dev.xshred.cli.input.Input;
-import dev.xshred.cli.input.LimitOptions;
-import dev.xshred.engine.document.Xml;
+import dev.xshred.cli.options.FileOptions;
+import dev.xshred.cli.options.LimitOptions;
+import dev.xshred.cli.terminal.CommandException;
+import dev.xshred.cli.terminal.ExitStatus;
+import dev.xshred.cli.terminal.Terminal;
+import dev.xshred.pipeline.input.FileInputs;
+import dev.xshred.pipeline.output.Packing;
+import dev.xshred.pipeline.output.Split;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -50,32 +50,26 @@ public final class SplitCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (files.split() == null) {
+        if (files.selection().split() == null) {
             throw new CommandException("say where the records are, for example with --split /orders/order.");
         }
         if (recordsEach != null && recordsEach < 1) {
             throw new CommandException("--records must be 1 or more.");
         }
-        files.refuseFolderAround(folder);
-        long written = 0;
-        long failed = 0;
-        try (FileInputs inputs = files.open(limits.limits());
-                Parts parts =
-                        new Parts(folder, recordsEach, gzip ? OutputFile.Packing.GZIP : OutputFile.Packing.PLAIN)) {
-            for (FileInputs.Cut cut = inputs.nextCut(); cut != null; cut = inputs.nextCut()) {
-                Input record = cut.input();
-                if (cut.surroundings() != null && record.document().xml() instanceof Xml.Bytes document) {
-                    parts.write(record.key(), document.bytes(), cut.surroundings());
-                    written++;
-                } else {
-                    terminal.err().println("Left out " + record.name() + ": " + record.refusal());
-                    failed++;
-                }
-            }
-            parts.finish();
+        files.selection().refuseFolderAround(folder);
+        try (FileInputs inputs = files.selection().open(limits.limits())) {
+            Split.Written written = new Split(folder, recordsEach, gzip ? Packing.GZIP : Packing.PLAIN)
+                    .run(
+                            inputs,
+                            record -> terminal.err().println("Left out " + record.name() + ": " + record.refusal()));
             terminal.out()
-                    .printf(Locale.ROOT, "%,d records in %,d files, %,d left out%n", written, parts.files(), failed);
+                    .printf(
+                            Locale.ROOT,
+                            "%,d records in %,d files, %,d left out%n",
+                            written.records(),
+                            written.files(),
+                            written.leftOut());
+            return written.leftOut() > 0 ? ExitStatus.REJECTED_OR_DIFFERENT : ExitStatus.OK;
         }
-        return failed > 0 ? ExitStatus.REJECTED_OR_DIFFERENT : ExitStatus.OK;
     }
 }

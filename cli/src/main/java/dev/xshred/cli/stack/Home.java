@@ -1,6 +1,6 @@
 package dev.xshred.cli.stack;
 
-import dev.xshred.cli.CommandException;
+import dev.xshred.cli.terminal.CommandException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 

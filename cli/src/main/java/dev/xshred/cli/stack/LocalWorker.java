@@ -3,7 +3,7 @@ package dev.xshred.cli.stack;
 import static java.util.Map.entry;
 import static java.util.stream.Collectors.joining;
 
-import dev.xshred.cli.connect.ConnectClient;
+import dev.xshred.pipeline.connect.ConnectClient;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;

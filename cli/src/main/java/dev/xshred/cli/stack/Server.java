@@ -2,8 +2,8 @@ package dev.xshred.cli.stack;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.xshred.cli.CommandException;
-import dev.xshred.cli.Waiting;
+import dev.xshred.cli.terminal.CommandException;
+import dev.xshred.pipeline.Await;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -106,7 +106,7 @@ public final class Server {
     }
 
     void awaitReady() {
-        boolean answered = Waiting.until(START_LIMIT, () -> {
+        boolean answered = Await.until(START_LIMIT, () -> {
             requireAlive();
             return ready.getAsBoolean();
         });

@@ -2,7 +2,7 @@ package dev.xshred.cli.stack;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.xshred.cli.CommandException;
+import dev.xshred.cli.terminal.CommandException;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;

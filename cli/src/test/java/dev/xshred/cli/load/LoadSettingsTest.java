@@ -2,8 +2,8 @@ package dev.xshred.cli.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.xshred.cli.Orders;
 import dev.xshred.cli.Run;
-import dev.xshred.cli.input.Orders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

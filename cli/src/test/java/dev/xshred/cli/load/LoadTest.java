@@ -1,9 +1,9 @@
 package dev.xshred.cli.load;
 
-import static dev.xshred.cli.input.Orders.CONTRACT;
-import static dev.xshred.cli.input.Orders.order;
-import static dev.xshred.cli.input.Orders.orders;
-import static dev.xshred.cli.input.Orders.write;
+import static dev.xshred.cli.Orders.CONTRACT;
+import static dev.xshred.cli.Orders.order;
+import static dev.xshred.cli.Orders.orders;
+import static dev.xshred.cli.Orders.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.xshred.cli.Run;

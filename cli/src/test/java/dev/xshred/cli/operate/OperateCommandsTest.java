@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.xshred.cli.Run;
 import dev.xshred.database.postgres.TestPostgres;
+import dev.xshred.pipeline.output.DocumentFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -218,7 +219,7 @@ class OperateCommandsTest {
     @Test
     void noKeyLeadsOutOfTheFolderOrOverAnotherFile() throws IOException {
         Path out = folder.resolve("out");
-        Folder files = new Folder(out);
+        DocumentFolder files = new DocumentFolder(out);
 
         Stream.of("../a", "/b", "c", "c.xml", "d/e.xml", "f:\0").forEach(key -> files.write(key, new byte[0]));
 

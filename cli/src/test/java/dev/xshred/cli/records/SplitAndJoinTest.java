@@ -1,10 +1,10 @@
 package dev.xshred.cli.records;
 
-import static dev.xshred.cli.input.Orders.CONTRACT;
-import static dev.xshred.cli.input.Orders.each;
-import static dev.xshred.cli.input.Orders.order;
-import static dev.xshred.cli.input.Orders.orders;
-import static dev.xshred.cli.input.Orders.write;
+import static dev.xshred.cli.Orders.CONTRACT;
+import static dev.xshred.cli.Orders.each;
+import static dev.xshred.cli.Orders.order;
+import static dev.xshred.cli.Orders.orders;
+import static dev.xshred.cli.Orders.write;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -3,13 +3,13 @@ package dev.xshred.e2e.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.xshred.cli.CommandException;
-import dev.xshred.cli.connect.ConnectorStatus;
 import dev.xshred.cli.stack.LocalStack;
 import dev.xshred.cli.stack.LocalWorker;
 import dev.xshred.cli.stack.Server;
 import dev.xshred.e2e.harness.Relay;
 import dev.xshred.e2e.harness.TestPipeline;
+import dev.xshred.pipeline.PipelineException;
+import dev.xshred.pipeline.connect.ConnectorStatus;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -51,7 +51,7 @@ record Faults(LocalStack stack, Relay relay, Workload workload, List<TestPipelin
     void until(ThrowingRunnable assertion) {
         await().atMost(TestPipeline.PATIENCE)
                 .pollInSameThread()
-                .ignoreExceptionsMatching(e -> e instanceof SQLException || e instanceof CommandException)
+                .ignoreExceptionsMatching(e -> e instanceof SQLException || e instanceof PipelineException)
                 .failFast(this::requireNoFailure)
                 .untilAsserted(assertion);
     }

@@ -1,6 +1,6 @@
 package dev.xshred.e2e.harness;
 
-import dev.xshred.cli.connect.ConnectorConfig;
+import dev.xshred.pipeline.connect.ConnectorConfig;
 import java.net.URI;
 import java.nio.file.Path;
 import java.sql.SQLException;

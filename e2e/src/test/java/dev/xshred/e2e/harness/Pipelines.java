@@ -3,7 +3,6 @@ package dev.xshred.e2e.harness;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.xshred.cli.CommandException;
 import dev.xshred.cli.demo.DemoSource;
 import dev.xshred.cli.stack.Home;
 import dev.xshred.cli.stack.LocalStack;
@@ -11,6 +10,7 @@ import dev.xshred.cli.stack.LocalWorker;
 import dev.xshred.cli.stack.Server;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.Contract;
+import dev.xshred.pipeline.PipelineException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -107,7 +107,7 @@ public final class Pipelines implements BeforeEachCallback, AfterEachCallback {
         // If a worker that was just ended led the cluster, nothing can be deleted until another does.
         await().atMost(TestPipeline.PATIENCE)
                 .pollDelay(Duration.ZERO)
-                .ignoreException(CommandException.class)
+                .ignoreException(PipelineException.class)
                 .untilAsserted(() -> made.forEach(TestPipeline::undeploy));
         assertThat(log().lines().filter(line -> line.contains(SharedStack.PASSWORD) || line.contains(Teams.SECRET)))
                 .as("lines of the log that give a secret away")

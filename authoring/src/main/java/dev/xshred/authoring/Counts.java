@@ -1,0 +1,18 @@
+package dev.xshred.authoring;
+
+import java.util.Locale;
+
+/** Counts, as reports and messages spell them. */
+public final class Counts {
+    private Counts() {}
+
+    /** A count, as people read it best. */
+    public static String count(long number) {
+        return String.format(Locale.ROOT, "%,d", number);
+    }
+
+    /** A count with its noun, which is given in the singular. */
+    public static String count(long number, String noun) {
+        return count(number) + " " + noun + (number == 1 ? "" : "s");
+    }
+}

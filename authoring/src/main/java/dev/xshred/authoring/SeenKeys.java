@@ -1,0 +1,47 @@
+package dev.xshred.authoring;
+
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
+import java.nio.charset.StandardCharsets;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The keys of one run, where no ledger keeps them. There may be millions, so it holds 63 bits of a hash for each. */
+public final class SeenKeys {
+
+    private long[] slots = new long[1024];
+    private int count;
+
+    /** Null the first time; after that, the reason to reject the document. */
+    public @Nullable Finding claim(String key) {
+        UUID digest = UUID.nameUUIDFromBytes(key.getBytes(StandardCharsets.UTF_8));
+        // Odd, since 0 stands for a free slot.
+        long hash = (digest.getMostSignificantBits() ^ digest.getLeastSignificantBits()) | 1;
+        if (!insert(slots, hash)) {
+            return Finding.of(FindingCode.DUPLICATE_KEY, "an earlier document has the same key, " + key);
+        }
+        if (++count > slots.length / 2) {
+            long[] larger = new long[2 * slots.length];
+            for (long known : slots) {
+                if (known != 0) {
+                    insert(larger, known);
+                }
+            }
+            slots = larger;
+        }
+        return null;
+    }
+
+    private static boolean insert(long[] slots, long hash) {
+        for (int i = (int) (hash >>> 32); ; i++) {
+            int slot = i & (slots.length - 1);
+            if (slots[slot] == hash) {
+                return false;
+            }
+            if (slots[slot] == 0) {
+                slots[slot] = hash;
+                return true;
+            }
+        }
+    }
+}

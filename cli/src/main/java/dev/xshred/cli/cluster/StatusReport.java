@@ -1,0 +1,59 @@
+package dev.xshred.cli.cluster;
+
+import static dev.xshred.authoring.Counts.count;
+
+import dev.xshred.cli.terminal.TextTable;
+import dev.xshred.pipeline.deploy.Lag;
+import dev.xshred.pipeline.deploy.PipelineStatus;
+import dev.xshred.pipeline.deploy.PipelineStatus.DocumentCounts;
+import java.io.PrintWriter;
+
+/** A pipeline's status for the terminal. */
+final class StatusReport {
+    private StatusReport() {}
+
+    static void print(PipelineStatus status, PrintWriter out) {
+        out.println("Pipeline " + status.pipeline());
+        if (!status.connectors().isEmpty()) {
+            var table = new TextTable("connector", "task", "state", "worker", "");
+            status.connectors()
+                    .forEach(part ->
+                            table.add(part.connector(), part.task(), part.state(), part.worker(), part.error()));
+            table.print(out);
+        }
+        if (status.partitions() != null) {
+            out.println("\nLag: "
+                    + count(status.partitions().stream().mapToLong(Lag::behind).sum())
+                    + (status.partitions().isEmpty() ? " (the topic does not exist yet)" : ""));
+            var table = new TextTable("partition", "stored", "end", "behind");
+            status.partitions().forEach(lag -> table.add(lag.partition(), lag.stored(), lag.end(), lag.behind()));
+            table.print(out);
+        } else if (status.problems().isEmpty()) {
+            out.println("\nLag: unknown. Give --bootstrap-server, or \"bootstrap.servers\" in the pipeline's file.");
+        }
+        if (status.documents() != null) {
+            print(status.documents(), out);
+        }
+    }
+
+    private static void print(DocumentCounts documents, PrintWriter out) {
+        out.println("\nDocuments: " + count(documents.loaded()) + " loaded, " + count(documents.rejected())
+                + " rejected, " + count(documents.deleted()) + " deleted");
+        if (documents.kept() > 0) {
+            out.println("  The rows of " + count(documents.kept())
+                    + " of the deleted are kept; deletes=apply removes such rows.");
+        }
+        if (documents.outdated() > 0) {
+            out.println(
+                    "  " + count(documents.outdated())
+                            + " of the loaded were written under another contract, or lost their rows. Run replay and, for any that remain, verify --repair.");
+        }
+        if (!documents.reasons().isEmpty()) {
+            var table = new TextTable("rejected", "reason", "table", "column");
+            documents
+                    .reasons()
+                    .forEach(reason -> table.add(reason.documents(), reason.code(), reason.table(), reason.column()));
+            table.print(out);
+        }
+    }
+}

@@ -1,0 +1,190 @@
+package dev.xshred.cli.options;
+
+import dev.xshred.cli.terminal.CommandException;
+import dev.xshred.cli.terminal.Terminal;
+import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.database.source.SourceSpec;
+import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.SourceHints;
+import dev.xshred.engine.document.Limits;
+import dev.xshred.pipeline.input.Inputs;
+import dev.xshred.pipeline.input.TableInputs;
+import dev.xshred.pipeline.login.Logins;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of every command that reads documents from a table. */
+public final class SourceOptions {
+    private static final SourceHints NO_HINTS = new SourceHints(null, null, null, null, null);
+
+    private final Map<String, String> environment;
+
+    @Option(names = "--source", paramLabel = "URL", description = "Read a table of this database, by its JDBC URL.")
+    private @Nullable String url;
+
+    @Option(
+            names = "--source-user",
+            paramLabel = "NAME",
+            description = "Default: $XSHRED_SOURCE_USER, else the target's login if the server is the same.")
+    private @Nullable String user;
+
+    @Option(
+            names = "--source-password-file",
+            paramLabel = "FILE",
+            description = "Default: the password in $XSHRED_SOURCE_PASSWORD.")
+    private @Nullable Path passwordFile;
+
+    @Option(names = "--table", paramLabel = "NAME", description = "The source's table. Default: the contract's.")
+    private @Nullable String table;
+
+    @Option(names = "--query", paramLabel = "SQL", description = "A SELECT to read in place of a table.")
+    private @Nullable String query;
+
+    @Option(names = "--key-column", paramLabel = "NAME", split = ",", description = "Default: the contract's.")
+    private List<String> keyColumns = List.of();
+
+    @Option(names = "--xml-column", paramLabel = "NAME", description = "Default: the contract's.")
+    private @Nullable String xmlColumn;
+
+    @Option(
+            names = {"--key-from", "--app-id-start"},
+            paramLabel = "KEY",
+            description = "The least value of the first key column to read.")
+    private @Nullable String keyFrom;
+
+    @Option(
+            names = {"--key-to", "--app-id-end"},
+            paramLabel = "KEY",
+            description = "The greatest.")
+    private @Nullable String keyTo;
+
+    @Option(names = "--limit", paramLabel = "N", description = "The most rows to take. Default: 0, for all.")
+    private long limit;
+
+    @Option(
+            names = {"--shards", "--modulo-shard"},
+            paramLabel = "N",
+            description = "Divide the keys among N runs.")
+    private @Nullable Integer shards;
+
+    @Option(
+            names = {"--shard", "--modulo-instance"},
+            paramLabel = "I",
+            description = "Which of those runs this is, from 0.")
+    private @Nullable Integer shard;
+
+    @Option(
+            names = "--query-timeout",
+            paramLabel = "SECONDS",
+            description = "How long the source may take for a page. Default: ${DEFAULT-VALUE}.")
+    private int timeoutSeconds = 300;
+
+    public SourceOptions(Terminal terminal) {
+        this.environment = terminal.environment();
+    }
+
+    /** Whether any of its options is, for commands that can do without documents. */
+    public boolean isGiven() {
+        return limit != 0
+                || !keyColumns.isEmpty()
+                || Stream.of(url, table, query, xmlColumn, keyFrom, keyTo, shards, shard)
+                        .anyMatch(Objects::nonNull);
+    }
+
+    /** Whether the documents come from a table. Refuses options that belong to the other kind of input. */
+    public boolean isChosen(FileOptions files, @Nullable TargetOptions target) {
+        if (files.isGiven() && isGiven()) {
+            throw new CommandException(
+                    "give either files or --source. A table, a key range and a limit go with --source.");
+        }
+        if (files.isGiven()) {
+            return false;
+        }
+        if (url == null && (target == null || !target.login().namesServer())) {
+            throw new CommandException("name some files or folders, - for standard input, or a table with --source.");
+        }
+        if (files.selection().split() != null) {
+            throw new CommandException("--split cuts files, and does not go with --source.");
+        }
+        if (files.selection().names().isGiven()) {
+            throw new CommandException("--include chooses files, and does not go with --source.");
+        }
+        return true;
+    }
+
+    /** The documents of the files or of the table, whichever the command was given. */
+    public Inputs open(FileOptions files, @Nullable TargetOptions target, @Nullable Contract contract, Limits limits) {
+        return isChosen(files, target)
+                ? new TableInputs(
+                        connection(target), spec(contract, limits), target == null ? Duration.ZERO : target.patience())
+                : files.selection().open(limits);
+    }
+
+    public ConnectionSettings connection(@Nullable TargetOptions target) {
+        ConnectionSettings other =
+                target != null && target.login().isGiven() ? target.login().connection() : null;
+        String address =
+                url != null ? url.strip() : Objects.requireNonNull(other).url();
+        String login = Login.setting(user, environment, "XSHRED_SOURCE_USER");
+        String password = Login.password(passwordFile, environment, "XSHRED_SOURCE_PASSWORD");
+        return Logins.ofSource(new ConnectionSettings(address, login, password), other);
+    }
+
+    /** Reads everything that is selected, once. */
+    public SourceSpec spec(@Nullable Contract contract, Limits limits) {
+        SourceHints hints = contract == null ? NO_HINTS : contract.source();
+        List<String> keys = keyColumns.isEmpty() ? List.of(needed(hints.keyColumn(), "--key-column")) : keyColumns;
+        String xml = needed(xmlColumn != null ? xmlColumn : hints.xmlColumn(), "--xml-column");
+        if (query != null && table != null) {
+            throw new CommandException("give either --table or --query.");
+        }
+        if (timeoutSeconds < 1) {
+            throw new CommandException("--query-timeout must be 1 or more.");
+        }
+        SourceSpec spec = query != null
+                ? SourceSpec.query(query, keys, xml)
+                : SourceSpec.table(table != null ? table : needed(hints.qualifiedTable(), "--table"), keys, xml);
+        SourceSpec.Bounds usual = SourceSpec.Bounds.DEFAULT;
+        return spec.withSourceColumns(contract == null ? List.of() : contract.sourceColumns())
+                .with(selection())
+                .with(new SourceSpec.Bounds(
+                        usual.pageRows(),
+                        usual.pageBytes(),
+                        limits.documentBytes(),
+                        Duration.ofSeconds(timeoutSeconds)));
+    }
+
+    private static String needed(@Nullable String value, String flag) {
+        if (value == null) {
+            throw new CommandException("give " + flag + ", or name it in the contract's \"source\".");
+        }
+        return value;
+    }
+
+    private SourceSpec.Selection selection() {
+        if (limit < 0) {
+            throw new CommandException("--limit must be 0, for all, or more.");
+        }
+        if ((shards == null) != (shard == null)
+                || (shards != null && shard != null && (shard < 0 || shard >= shards))) {
+            throw new CommandException("give --shards N together with --shard I, where I is from 0 to N - 1.");
+        }
+        return new SourceSpec.Selection(
+                keyFrom,
+                keyTo,
+                limit == 0 ? Long.MAX_VALUE : limit,
+                Objects.requireNonNullElse(shard, 0),
+                Objects.requireNonNullElse(shards, 1));
+    }
+
+    /** Whether only some of the table's rows are read. */
+    public boolean isPartial() {
+        return keyFrom != null || keyTo != null || limit != 0 || (shards != null && shards > 1);
+    }
+}

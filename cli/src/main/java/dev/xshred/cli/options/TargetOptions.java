@@ -1,0 +1,74 @@
+package dev.xshred.cli.options;
+
+import dev.xshred.cli.terminal.CommandException;
+import dev.xshred.cli.terminal.Terminal;
+import dev.xshred.database.TargetSettings;
+import dev.xshred.engine.contract.Contract;
+import java.time.Duration;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options of every command that works on a pipeline's tables or ledger. */
+public final class TargetOptions {
+    @Mixin
+    private TargetLogin login;
+
+    @Mixin
+    private SchemaOption schema = new SchemaOption();
+
+    @Option(names = "--ledger-schema", paramLabel = "NAME", description = "Default: the tables' schema.")
+    private @Nullable String ledgerSchema;
+
+    @Option(names = "--pipeline", paramLabel = "NAME", description = "Its name in the ledger. Default: the contract's.")
+    private @Nullable String pipeline;
+
+    @Option(
+            names = "--deletes",
+            paramLabel = "keep|apply",
+            description = "What becomes of the rows of a deleted document. Default: keep.")
+    private TargetSettings.Deletes deletes = TargetSettings.Deletes.KEEP;
+
+    @Option(names = "--no-create", description = "Create no schema or table.")
+    private boolean noCreate;
+
+    @Option(names = "--no-evolve", description = "Add no column.")
+    private boolean noEvolve;
+
+    @Option(
+            names = {"--retry-timeout", "--connection-timeout"},
+            paramLabel = "SECONDS",
+            description = "How long to try again after a lost connection or a deadlock. Default: ${DEFAULT-VALUE}.")
+    private int patienceSeconds = 30;
+
+    public TargetOptions(Terminal terminal) {
+        this.login = new TargetLogin(terminal);
+    }
+
+    public TargetLogin login() {
+        return login;
+    }
+
+    /** @param contract gives the defaults; without one, {@code --pipeline} is required */
+    public TargetSettings settings(@Nullable Contract contract) {
+        if (pipeline == null && contract == null) {
+            throw new CommandException("name the pipeline with --pipeline, or give its --contract.");
+        }
+        return new TargetSettings(
+                pipeline != null ? pipeline : Objects.requireNonNull(contract).name(),
+                schema.of(contract),
+                ledgerSchema,
+                deletes,
+                !noCreate,
+                !noEvolve);
+    }
+
+    /** For how long work is tried again while it meets passing faults. */
+    public Duration patience() {
+        if (patienceSeconds < 0) {
+            throw new CommandException("--retry-timeout must be 0 or more.");
+        }
+        return Duration.ofSeconds(patienceSeconds);
+    }
+}

@@ -1,0 +1,36 @@
+package dev.xshred.pipeline.definition;
+
+import dev.xshred.database.TargetSettings;
+import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.database.load.Loader;
+import dev.xshred.database.load.Mapping;
+import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.document.Limits;
+import dev.xshred.pipeline.PipelineException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pipeline's tables and ledger, and what is needed to work on them.
+ *
+ * @param contract null if neither it nor a pipeline's file was given
+ * @param patience for how long work is tried again while it meets passing faults
+ */
+public record PipelineTarget(
+        @Nullable Contract contract,
+        Limits limits,
+        ConnectionSettings connection,
+        TargetSettings settings,
+        Duration patience) {
+
+    public Contract requiredContract() {
+        if (contract == null) {
+            throw new PipelineException("give the pipeline's file with -f, or its --contract.");
+        }
+        return contract;
+    }
+
+    public Loader loader(TargetSettings with) {
+        return new Loader(connection, with, Mapping.of(requiredContract()), patience, Loader.Listener.NONE);
+    }
+}

@@ -1,0 +1,140 @@
+package dev.xshred.pipeline.deploy;
+
+import dev.xshred.engine.contract.SourceHints;
+import dev.xshred.pipeline.connect.ConnectorConfig;
+import dev.xshred.pipeline.definition.Pipeline;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Builds the configurations of a pipeline's connectors. The pipeline's own settings win over those chosen here. */
+public final class Connectors {
+    static final String TRANSFORM = "transforms.shred.";
+
+    private static final String STRING = "org.apache.kafka.connect.storage.StringConverter";
+    private static final String BYTES = "org.apache.kafka.connect.converters.ByteArrayConverter";
+    private static final int MEBIBYTE = 1 << 20;
+
+    private Connectors() {}
+
+    /** The source, if the pipeline has one, and then the sink. */
+    public static List<ConnectorConfig> of(Pipeline pipeline) {
+        return pipeline.hasSource() ? List.of(source(pipeline), sink(pipeline)) : List.of(sink(pipeline));
+    }
+
+    public static ConnectorConfig source(Pipeline pipeline) {
+        Map<String, String> config = new LinkedHashMap<>();
+        config.put("connector.class", "dev.xshred.source.XmlSourceConnector");
+        config.put("topic", pipeline.topic().name());
+        config.putAll(pipeline.source());
+        Map<String, String> chosen = converters(STRING);
+
+        chosen.putAll(fromContract(pipeline));
+        chosen.put("max.document.bytes", Integer.toString(pipeline.maxDocumentBytes()));
+
+        producerSettings(pipeline.maxDocumentBytes())
+                .forEach((key, value) -> chosen.put("producer.override." + key, value));
+        chosen.put(
+                "topic.creation.default.partitions",
+                Integer.toString(pipeline.topic().partitions()));
+        chosen.put("topic.creation.default.replication.factor", "-1");
+        topicSettings(pipeline.maxDocumentBytes())
+                .forEach((key, value) -> chosen.put("topic.creation.default." + key, value));
+        chosen.forEach(config::putIfAbsent);
+        return new ConnectorConfig(pipeline.sourceName(), config);
+    }
+
+    /** For a producer of documents up to this size. */
+    public static Map<String, String> producerSettings(int documentBytes) {
+        Map<String, String> settings = new LinkedHashMap<>();
+        settings.put("max.request.size", Long.toString(recordBytes(documentBytes)));
+        settings.put("buffer.memory", Long.toString(batchBytes(documentBytes) + 16 * MEBIBYTE));
+        settings.put("compression.type", "lz4");
+        settings.put("batch.size", Integer.toString(MEBIBYTE / 4));
+        settings.put("linger.ms", "20");
+        settings.put("enable.idempotence", "true");
+        return settings;
+    }
+
+    /** For a topic of documents up to this size. */
+    public static Map<String, String> topicSettings(int documentBytes) {
+        Map<String, String> settings = new LinkedHashMap<>();
+        settings.put("max.message.bytes", Long.toString(batchBytes(documentBytes)));
+        // The topic always holds each document's last version, for a replay.
+        settings.put("cleanup.policy", "compact");
+        // Kafka would otherwise keep a replaced document, with its personal data, until half the topic is as stale.
+        settings.put("max.compaction.lag.ms", Long.toString(Duration.ofDays(14).toMillis()));
+        return settings;
+    }
+
+    /** Room beside the largest document for its key and header. */
+    private static long recordBytes(int documentBytes) {
+        return (long) documentBytes + MEBIBYTE;
+    }
+
+    /** Room for data that compression makes larger. */
+    private static long batchBytes(int documentBytes) {
+        return recordBytes(documentBytes) + recordBytes(documentBytes) / 64;
+    }
+
+    public static ConnectorConfig sink(Pipeline pipeline) {
+        String contract = pipeline.contract().json();
+        Map<String, String> config = new LinkedHashMap<>();
+        config.put("connector.class", "dev.xshred.sink.XmlSinkConnector");
+        config.put("topics", pipeline.topic().name());
+        config.put("pipeline", pipeline.name());
+        config.putAll(pipeline.target());
+        Map<String, String> chosen = converters(BYTES);
+
+        Optional.ofNullable(pipeline.targetSchema()).ifPresent(schema -> chosen.put("target.schema", schema));
+        chosen.put("tasks.max", Integer.toString(pipeline.topic().partitions()));
+        chosen.put("consumer.override.isolation.level", "read_committed");
+        // A sink that starts first would otherwise have the topic made with the broker's size limit and retention.
+        chosen.put("consumer.override.allow.auto.create.topics", "false");
+
+        chosen.put("transforms", "shred");
+        chosen.put(TRANSFORM + "type", "dev.xshred.transform.ShredXml");
+        chosen.put(TRANSFORM + "max.document.bytes", Integer.toString(pipeline.maxDocumentBytes()));
+        pipeline.transform().forEach((key, value) -> chosen.put(TRANSFORM + key, value));
+        chosen.put(TRANSFORM + "contract", contract);
+        chosen.put("contract", contract);
+        chosen.put("contract.fingerprint", pipeline.contract().fingerprint());
+        chosen.forEach(config::putIfAbsent);
+        return new ConnectorConfig(pipeline.sinkName(), config);
+    }
+
+    /** The columns that the contract reads, and the table and columns that it names as its usual source. */
+    private static Map<String, String> fromContract(Pipeline pipeline) {
+        Map<String, String> config = new LinkedHashMap<>();
+        SourceHints hints = pipeline.contract().source();
+        // A query sends all its columns anyway.
+        if (!pipeline.source().containsKey("query")) {
+            Optional.ofNullable(hints.qualifiedTable()).ifPresent(table -> config.put("table", table));
+            Set<String> read = new TreeSet<>(pipeline.contract().sourceColumns());
+            if (!read.isEmpty()) {
+                config.put("source.columns", String.join(",", read));
+            }
+        }
+        if (hints.keyColumn() != null) {
+            config.put("key.column", hints.keyColumn());
+        }
+        if (hints.xmlColumn() != null) {
+            config.put("xml.column", hints.xmlColumn());
+        }
+        return config;
+    }
+
+    /** Bytes are all that the sink needs: ShredXml reads JSON itself, and JsonConverter fails on long documents. */
+    private static Map<String, String> converters(String forKeys) {
+        Map<String, String> config = new LinkedHashMap<>();
+        config.put("key.converter", forKeys);
+        config.put("value.converter", BYTES);
+        // Named, because a worker may have another default, and both ends must agree.
+        config.put("header.converter", "org.apache.kafka.connect.storage.SimpleHeaderConverter");
+        return config;
+    }
+}

@@ -1,0 +1,241 @@
+package dev.xshred.pipeline.deploy;
+
+import static dev.xshred.database.source.SourceSpec.VERSION_AFTER;
+
+import dev.xshred.database.source.Mark;
+import dev.xshred.database.source.SourceIdentity;
+import dev.xshred.engine.syntax.Nearest;
+import dev.xshred.pipeline.Await;
+import dev.xshred.pipeline.PipelineException;
+import dev.xshred.pipeline.connect.ConnectClient;
+import dev.xshred.pipeline.connect.ConnectorConfig;
+import dev.xshred.pipeline.connect.ConnectorStatus;
+import dev.xshred.pipeline.connect.Validation;
+import dev.xshred.pipeline.definition.Pipeline;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** A pipeline's connectors on a Connect cluster. */
+public record Deployment(ConnectClient connect, Pipeline pipeline, Duration timeout) {
+    public enum Effect {
+        CREATED,
+        UPDATED,
+        UNCHANGED
+    }
+
+    private static final Duration RESTART = Duration.ofSeconds(10);
+    private static final Duration FIRST_STEPS = Duration.ofSeconds(2);
+
+    /** Connect hands these on to clients, converters and other transforms, and lists no definition for them. */
+    private static final Pattern HANDED_ON = Pattern.compile(
+            "((producer|consumer|admin)\\.override|(key|value|header)\\.converter|topic\\.creation|predicates)\\..*"
+                    + "|transforms\\.(?!shred\\.).*");
+
+    /** Has a worker check both connectors, and only then creates or updates them. */
+    public Map<String, Effect> apply() {
+        List<ConnectorConfig> connectors =
+                Connectors.of(pipeline).stream().map(this::withPendingMark).toList();
+        validate(connectors);
+        Map<String, Effect> outcomes = new LinkedHashMap<>();
+        for (ConnectorConfig connector : connectors) {
+            outcomes.put(connector.name(), put(connector));
+        }
+        return outcomes;
+    }
+
+    /** A source that began at a load's mark has only that to go by, until it has sent a record. */
+    private ConnectorConfig withPendingMark(ConnectorConfig connector) {
+        Map<String, String> deployed = connect.config(connector.name()).orElse(Map.of());
+        String mark = deployed.get(VERSION_AFTER);
+        return (mark != null
+                        && Mark.parse(mark).lineage() != null
+                        && !connector.config().containsKey(VERSION_AFTER)
+                        && SourceIdentity.of(deployed)
+                                .inLedger()
+                                .equals(SourceIdentity.of(connector.config()).inLedger())
+                        && connect.offsets(connector.name()).isEmpty())
+                ? connector.with(VERSION_AFTER, mark)
+                : connector;
+    }
+
+    /** The connectors that are deployed for other databases than the pipeline's, a sentence each. */
+    public List<String> moves() {
+        return Connectors.of(pipeline).stream()
+                .flatMap(connector -> connect
+                        .config(connector.name())
+                        .filter(deployed -> isOfClass(connector, deployed))
+                        .flatMap(deployed -> Moves.of(connector, deployed))
+                        .stream())
+                .toList();
+    }
+
+    /** Throws if the connectors' names belong to a pipeline for other databases. */
+    public void requireNoMove(String remedy) {
+        List<String> moves = moves();
+        if (!moves.isEmpty()) {
+            throw new PipelineException(String.join("\n", moves) + "\n" + remedy);
+        }
+    }
+
+    /** @return whether each connector was there */
+    public Map<String, Boolean> remove() {
+        requireNoMove("Remove it with the file that deployed it.");
+        Map<String, Boolean> removed = new LinkedHashMap<>();
+        for (ConnectorConfig connector : Connectors.of(pipeline)) {
+            boolean deployed = connect.config(connector.name())
+                    .filter(config -> isOfClass(connector, config))
+                    .isPresent();
+            if (deployed) {
+                connect.delete(connector.name());
+            }
+            removed.put(connector.name(), deployed);
+        }
+        return removed;
+    }
+
+    private static boolean isOfClass(ConnectorConfig connector, Map<String, String> deployed) {
+        return connector.connectorClass().endsWith(deployed.getOrDefault("connector.class", ""));
+    }
+
+    /** The state of each connector once it has started. Throws if a connector fails, at once or in its first steps. */
+    public Map<String, String> awaitStates(Set<String> connectors) {
+        Map<String, String> states = new HashMap<>();
+        for (String connector : connectors) {
+            states.put(connector, awaitStarted(connector).connector().state());
+        }
+        requireNoEarlyFailure();
+        return states;
+    }
+
+    /** Waits until the connector runs, or is paused or stopped on purpose, and throws if it fails. */
+    public ConnectorStatus awaitStarted(String connector) {
+        // Tasks that failed under the former settings keep that state until they are started again.
+        Await.until(
+                RESTART,
+                () -> connect.status(connector)
+                        .flatMap(ConnectorStatus::failure)
+                        .isEmpty());
+        ConnectorStatus status = await(
+                connector,
+                "start",
+                now -> now.isRunning() || now.isHeld() || now.failure().isPresent());
+        requireNoFailure(connector, status);
+        return status;
+    }
+
+    /** Watches a little longer: right after an update, the state may still be that of the former tasks. */
+    public void requireNoEarlyFailure() {
+        Await.until(FIRST_STEPS, () -> {
+            requireNoFailure();
+            return false;
+        });
+    }
+
+    public void requireNoFailure() {
+        for (ConnectorConfig connector : Connectors.of(pipeline)) {
+            connect.status(connector.name()).ifPresent(status -> requireNoFailure(connector.name(), status));
+        }
+    }
+
+    /** Throws unless the cluster's sink has the contract and the topic of this pipeline. */
+    public void requireSinkAsDescribed() {
+        requireNoMove("Use the file that deployed it.");
+        ConnectorConfig described = Connectors.sink(pipeline);
+        Map<String, String> deployed = connect.config(described.name())
+                .orElseThrow(
+                        () -> new PipelineException(described.name() + " is not deployed. Run xshred deploy first."));
+        for (String setting : List.of("contract", "contract.fingerprint", "topics")) {
+            if (!Objects.equals(deployed.get(setting), described.config().get(setting))) {
+                throw new PipelineException(described.name() + " is deployed with another \"" + setting
+                        + "\" than the pipeline's file gives. Run xshred deploy first.");
+            }
+        }
+    }
+
+    /** Stops the connector, and waits until its tasks are gone. */
+    public void stop(String connector) {
+        connect.stop(connector);
+        await(connector, "stop", ConnectorStatus::isStopped);
+    }
+
+    /** Starts a stopped connector, and waits until its tasks run. */
+    public void resume(String connector) {
+        connect.resume(connector);
+        requireNoFailure(
+                connector,
+                await(
+                        connector,
+                        "resume",
+                        now -> now.isRunning() || now.failure().isPresent()));
+    }
+
+    private ConnectorStatus await(String connector, String verb, Predicate<ConnectorStatus> reached) {
+        return Await.askUntil(timeout, () -> connect.status(connector).filter(reached), Optional::isPresent)
+                .orElseThrow(() -> new PipelineException(connector + " did not " + verb + " within "
+                        + timeout.toSeconds() + " seconds. See xshred status, and the worker's log."));
+    }
+
+    private static void requireNoFailure(String connector, ConnectorStatus status) {
+        status.failure().ifPresent(reason -> {
+            throw new PipelineException(connector + " has failed: " + reason);
+        });
+    }
+
+    private Effect put(ConnectorConfig connector) {
+        Optional<Map<String, String>> deployed = connect.config(connector.name());
+        if (deployed.isPresent() && deployed.get().equals(connector.config())) {
+            connect.restartFailed(connector.name());
+            return Effect.UNCHANGED;
+        }
+        connect.put(connector);
+        return deployed.isPresent() ? Effect.UPDATED : Effect.CREATED;
+    }
+
+    private void validate(List<ConnectorConfig> connectors) {
+        List<String> problems = new ArrayList<>();
+        for (ConnectorConfig connector : connectors) {
+            if (!connect.hasPlugin(connector.connectorClass())) {
+                throw new PipelineException("the worker has no " + connector.connectorClass()
+                        + ". Unpack xshred's plugin archive into every worker's plugin.path, and restart them.");
+            }
+            connect.config(connector.name())
+                    .filter(deployed -> !isOfClass(connector, deployed))
+                    .map(deployed -> deployed.get("connector.class"))
+                    .ifPresent(other -> problems.add("the connector " + connector.name() + " exists and is a " + other
+                            + ". Give the pipeline another \"name\"."));
+            Validation verdict = connect.validate(connector);
+            String section = connector.name().equals(pipeline.sinkName()) ? "target" : "source";
+            for (String setting : connector.config().keySet()) {
+                if (!verdict.known().contains(setting)
+                        && !HANDED_ON.matcher(setting).matches()) {
+                    String guess = Nearest.to(setting, verdict.known())
+                            .map(known -> " Did you mean " + place(section, known) + "?")
+                            .orElse("");
+                    problems.add(place(section, setting) + ": no such setting." + guess);
+                }
+            }
+            verdict.problems()
+                    .forEach(problem -> problems.add(place(section, problem.setting()) + ": "
+                            + problem.message().replaceFirst("^" + Pattern.quote(problem.setting() + ": "), "")));
+        }
+        if (!problems.isEmpty()) {
+            throw new PipelineException("nothing was deployed.\n" + String.join("\n", problems));
+        }
+    }
+
+    /** Where the pipeline's file has this setting. */
+    private static String place(String section, String setting) {
+        return setting.startsWith(Connectors.TRANSFORM)
+                ? "transform." + setting.substring(Connectors.TRANSFORM.length())
+                : section + "." + setting;
+    }
+}

@@ -1,0 +1,7 @@
+package dev.xshred.pipeline.input;
+
+/** Where a document was read. */
+public enum InputKind {
+    FILE,
+    SOURCE_ROW
+}

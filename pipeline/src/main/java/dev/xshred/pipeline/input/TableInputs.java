@@ -1,0 +1,106 @@
+package dev.xshred.pipeline.input;
+
+import dev.xshred.database.Backoff;
+import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.database.connection.Transactions;
+import dev.xshred.database.source.Page;
+import dev.xshred.database.source.Poller;
+import dev.xshred.database.source.Position;
+import dev.xshred.database.source.SourceRow;
+import dev.xshred.database.source.SourceSpec;
+import dev.xshred.pipeline.PipelineException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.Queue;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** The rows of a source table, in key order. */
+public final class TableInputs implements Inputs {
+
+    private final ConnectionSettings connection;
+    private final Duration patience;
+    private final Poller poller;
+    private final Measure total;
+    private final AtomicLong rowsRead = new AtomicLong();
+    private final Queue<Input> page = new ArrayDeque<>();
+    private boolean ended;
+
+    /** @param patience for how long a page is asked for again after a passing fault */
+    public TableInputs(ConnectionSettings connection, SourceSpec spec, Duration patience) {
+        this.connection = connection;
+        this.patience = patience;
+        try {
+            this.poller = Poller.open(connection, spec, Position.START);
+        } catch (SQLException e) {
+            throw failure(connection, e);
+        }
+        this.total = new Measure(() -> {
+            try (Poller counter = Poller.open(connection, spec, Position.START)) {
+                return counter.count();
+            }
+        });
+    }
+
+    /** Leaves the error out, since its message may quote a value. */
+    public static PipelineException failure(ConnectionSettings source, SQLException error) {
+        return new PipelineException(
+                "cannot read from " + source + ": " + source.dialect().describe(error));
+    }
+
+    @Override
+    public @Nullable Input next() {
+        while (page.isEmpty() && !ended) {
+            page.addAll(nextPage());
+        }
+        return page.poll();
+    }
+
+    /** In place of {@link #next}: as many rows as one query gives. Empty after the last. */
+    public List<Input> nextPage() {
+        if (ended) {
+            return List.of();
+        }
+        Page read = poll();
+        ended = read.endsRun();
+        rowsRead.addAndGet(read.rows().size());
+        return read.rows().stream().map(TableInputs::input).toList();
+    }
+
+    public static Input input(SourceRow row) {
+        return new Input(row.key(), row.document(), row.refusal(), InputKind.SOURCE_ROW, row.version(), row.readAt());
+    }
+
+    private Page poll() {
+        Backoff backoff = new Backoff(patience);
+        while (true) {
+            try {
+                return poller.poll();
+            } catch (SQLException e) {
+                Duration pause =
+                        backoff.after(connection.dialect().classify(e)).orElseThrow(() -> failure(connection, e));
+                LoggerFactory.getLogger(TableInputs.class)
+                        .warn("Reading again: {}", connection.dialect().describe(e));
+                Transactions.pause(pause);
+            }
+        }
+    }
+
+    @Override
+    public OptionalDouble progress() {
+        return total.share(rowsRead.get());
+    }
+
+    @Override
+    public void close() {
+        try {
+            poller.close();
+        } catch (SQLException e) {
+            throw failure(connection, e);
+        }
+    }
+}

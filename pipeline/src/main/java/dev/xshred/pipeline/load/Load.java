@@ -1,0 +1,142 @@
+package dev.xshred.pipeline.load;
+
+import dev.xshred.database.Backoff;
+import dev.xshred.database.connection.TargetConnection;
+import dev.xshred.database.ledger.Marks;
+import dev.xshred.database.load.Incoming;
+import dev.xshred.database.load.Loader;
+import dev.xshred.database.load.Mapping;
+import dev.xshred.database.load.Outcome;
+import dev.xshred.database.load.WriteQueue;
+import dev.xshred.database.source.Mark;
+import dev.xshred.database.source.Poller;
+import dev.xshred.database.source.Position;
+import dev.xshred.database.source.SourceIdentity;
+import dev.xshred.database.source.SourceSpec;
+import dev.xshred.engine.Shredder;
+import dev.xshred.pipeline.input.InOrder;
+import dev.xshred.pipeline.input.Input;
+import dev.xshred.pipeline.input.InputKind;
+import dev.xshred.pipeline.input.Inputs;
+import dev.xshred.pipeline.input.ProgressListener;
+import dev.xshred.pipeline.input.TableInputs;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** One run: a thread reads, several shred, and one writes. */
+public final class Load {
+    /** Nobody waits for a single document here, so a batch may take its time to fill. */
+    private static final Duration LINGER = Duration.ofMillis(500);
+
+    private static final Duration MARK_NOTICE = Duration.ofSeconds(2);
+
+    private final LoadPlan plan;
+    private final ProgressListener progress;
+
+    private final LoadCounts counts;
+    private final Shredder shredder;
+    private final String run = UUID.randomUUID().toString();
+    private final long started = System.nanoTime();
+
+    public Load(LoadPlan plan, ProgressListener progress) {
+        this.plan = plan;
+        this.progress = progress;
+
+        this.counts = new LoadCounts(progress::note);
+        this.shredder = new Shredder(plan.contract(), plan.limits());
+    }
+
+    public Summary run() throws InterruptedException {
+        LoadPlan.FromTable table = plan.from() instanceof LoadPlan.FromTable source ? source : null;
+        // Before any row is read, so that whatever the load may miss has a later version.
+        Marks.Mark mark = table == null ? null : awaitMark(table);
+        Loader loader = loader();
+        Unloaded rows = table == null ? null : new Unloaded(table, plan, counts, loader);
+        Inputs inputs =
+                rows == null ? ((LoadPlan.FromFiles) plan.from()).files().open(plan.limits()) : rows;
+        try (InOrder<Incoming> changes = plan.work().capacity().inOrder(inputs, this::shred);
+                WriteQueue queue = queue(loader)) {
+            progress.follow(inputs, counts::documents);
+            write(changes.iterator(), queue);
+            boolean complete = rows == null || !rows.stoppedAtLimit();
+            if (mark != null && complete) {
+                queue.record(mark, Backoff.FOR_EVER);
+            }
+            return counts.summary(elapsed(), complete, complete ? mark : null);
+        }
+    }
+
+    private Incoming shred(Input input) {
+        Incoming change = input.incoming(input.shred(shredder::shred), run)
+                .attach(new LoadCounts.Attachment(
+                        input.name(), input.kind() == InputKind.FILE && input.refusal() != null));
+        return plan.work().reloads() ? change : change.unlessLoaded();
+    }
+
+    private static void write(Iterator<Incoming> changes, WriteQueue queue) throws InterruptedException {
+        try {
+            while (changes.hasNext()) {
+                queue.add(changes.next());
+                queue.awaitRoom(Backoff.FOR_EVER);
+            }
+        } finally {
+            // When the source fails, what was read before is still written.
+            queue.drain(Backoff.FOR_EVER);
+        }
+    }
+
+    private Loader loader() {
+        LoadPlan.Into target = plan.target();
+        ProcessingLog log = target.fillsLog() ? new ProcessingLog(plan) : null;
+        Loader.Listener listener = new Loader.Listener() {
+            @Override
+            public void committing(TargetConnection database, List<Outcome> outcomes) throws SQLException {
+                if (log != null) {
+                    log.write(database, outcomes);
+                }
+            }
+
+            @Override
+            public void committed(List<Outcome> outcomes, Duration took) {
+                counts.add(outcomes);
+            }
+        };
+        return new Loader(
+                target.connection(), target.settings(), Mapping.of(plan.contract()), target.patience(), listener);
+    }
+
+    private WriteQueue queue(Loader loader) {
+        return new WriteQueue(
+                loader,
+                new WriteQueue.Bounds(
+                        plan.work().capacity().memoryBytes() / 2, plan.work().batchSize(), LINGER),
+                "xshred-writer");
+    }
+
+    private Marks.@Nullable Mark awaitMark(LoadPlan.FromTable table) throws InterruptedException {
+        if (table.versioning() == null) {
+            return null;
+        }
+        SourceSpec spec = table.spec().with(table.versioning());
+        AtomicBoolean told = new AtomicBoolean();
+        try (Poller poller = Poller.open(table.connection(), spec, Position.START)) {
+            Mark mark = poller.awaitMark(transaction -> {
+                if (elapsed().compareTo(MARK_NOTICE) > 0 && !told.getAndSet(true)) {
+                    progress.note("The mark waits for " + transaction + ".");
+                }
+            });
+            return new Marks.Mark(SourceIdentity.of(spec).inLedger(), mark == null ? null : mark.toString());
+        } catch (SQLException e) {
+            throw TableInputs.failure(table.connection(), e);
+        }
+    }
+
+    private Duration elapsed() {
+        return Duration.ofNanos(System.nanoTime() - started);
+    }
+}

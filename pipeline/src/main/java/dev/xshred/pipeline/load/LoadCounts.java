@@ -1,0 +1,105 @@
+package dev.xshred.pipeline.load;
+
+import dev.xshred.database.ledger.Marks;
+import dev.xshred.database.ledger.Reason;
+import dev.xshred.database.load.Outcome;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Counts what has been committed. Thread-safe. */
+final class LoadCounts {
+    private static final int REJECTIONS_SHOWN = 10;
+    private static final int REASONS_SHOWN = 10;
+
+    private record RejectionCause(
+            String code, @Nullable String table, @Nullable String column) {}
+
+    private final Consumer<String> notes;
+    private final Map<RejectionCause, Long> causes = new LinkedHashMap<>();
+    private final Map<String, RejectionCause> blocked = new HashMap<>();
+    private long loaded;
+    private long skipped;
+    private long rejected;
+    private long rows;
+    private long shown;
+
+    LoadCounts(Consumer<String> notes) {
+        this.notes = notes;
+    }
+
+    synchronized void skip() {
+        skipped++;
+    }
+
+    synchronized void add(List<Outcome> outcomes) {
+        for (Outcome outcome : outcomes) {
+            if (outcome.result() == Outcome.Result.LOADED) {
+                load(outcome);
+            } else if (outcome.result() == Outcome.Result.REJECTED && !outcome.isRerun()) {
+                reject(outcome);
+            } else if (!outcome.isRerun()) {
+                skipped++;
+            }
+        }
+    }
+
+    private void load(Outcome outcome) {
+        loaded++;
+        rows += outcome.rows();
+        RejectionCause undone = outcome.isRerun() ? blocked.remove(outcome.sourceKey()) : null;
+        if (undone != null) {
+            rejected--;
+            causes.merge(undone, -1L, Long::sum);
+        }
+    }
+
+    private void reject(Outcome outcome) {
+        Finding first = outcome.findings().get(0);
+        RejectionCause cause = new RejectionCause(first.code(), first.table(), first.column());
+        rejected++;
+        causes.merge(cause, 1L, Long::sum);
+        if (first.code().equals(FindingCode.KEY_TAKEN)) {
+            blocked.put(outcome.sourceKey(), cause);
+        }
+        // What could not be read may stand for the whole rest of a file, so it is never left out.
+        boolean unread = outcome.incoming().attachment() instanceof Attachment attached && attached.unread();
+        if (++shown <= REJECTIONS_SHOWN || unread) {
+            notes.accept("Rejected " + outcome.incoming().attachment() + ": " + first);
+        }
+    }
+
+    /** What each document carries through the loader. */
+    record Attachment(String name, boolean unread) {
+        @Override
+        public String toString() {
+            return name;
+        }
+    }
+
+    synchronized long documents() {
+        return loaded + skipped + rejected;
+    }
+
+    synchronized Summary summary(Duration took, boolean complete, Marks.@Nullable Mark mark) {
+        List<Reason> reasons = causes.entrySet().stream()
+                .filter(cause -> cause.getValue() > 0)
+                .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
+                .limit(REASONS_SHOWN)
+                .map(cause -> new Reason(
+                        cause.getKey().code(),
+                        cause.getKey().table(),
+                        cause.getKey().column(),
+                        cause.getValue()))
+                .toList();
+        return new Summary(
+                documents(), loaded, skipped, rejected, rows, took.toMillis() / 1000.0, reasons, complete, mark);
+    }
+}

@@ -1,0 +1,126 @@
+package dev.xshred.pipeline.load;
+
+import dev.xshred.database.ContentHash;
+import dev.xshred.database.SetupException;
+import dev.xshred.database.TargetSettings;
+import dev.xshred.database.ledger.Entry;
+import dev.xshred.database.ledger.Status;
+import dev.xshred.database.load.Loader;
+import dev.xshred.database.schema.TargetPlan;
+import dev.xshred.database.source.SourceSpec;
+import dev.xshred.database.stored.StoredLedger;
+import dev.xshred.pipeline.input.Input;
+import dev.xshred.pipeline.input.Inputs;
+import dev.xshred.pipeline.input.TableInputs;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalDouble;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The source rows that are still to be loaded. A row's key is known without shredding it, so a resumed run passes
+ * quickly over what the ledger has. The limit counts only what is new to the ledger, so that runs with a limit work
+ * their way through a table.
+ */
+final class Unloaded implements Inputs {
+    private final TableInputs rows;
+    private final LoadPlan plan;
+    private final LoadCounts counts;
+    private final long limit;
+    private final String rootTable;
+    private final AtomicLong taken = new AtomicLong();
+    private final StoredLedger ledger;
+    private volatile boolean stoppedAtLimit;
+    private Iterator<Input> page = Collections.emptyIterator();
+    private Map<String, Entry> entries = Map.of();
+
+    /** Starts the loader, since entries count only once it has found their tables still there. */
+    Unloaded(LoadPlan.FromTable table, LoadPlan plan, LoadCounts counts, Loader loader) {
+        SourceSpec.Selection wanted = table.spec().selection();
+        SourceSpec unlimited = table.spec()
+                .with(new SourceSpec.Selection(
+                        wanted.keyFrom(), wanted.keyTo(), Long.MAX_VALUE, wanted.share(), wanted.shares()));
+        this.rows = new TableInputs(table.connection(), unlimited, plan.target().patience());
+        this.plan = plan;
+        this.counts = counts;
+        this.limit = wanted.limit();
+        TargetSettings settings = plan.target().settings();
+        this.ledger =
+                StoredLedger.open(plan.target().connection(), TargetPlan.ledgerSchemaOf(settings), settings.pipeline());
+        try {
+            this.rootTable = loader.rootTable();
+        } catch (RuntimeException e) {
+            rows.close();
+            throw e;
+        }
+    }
+
+    /** Whether rows were left that are still to be loaded. */
+    boolean stoppedAtLimit() {
+        return stoppedAtLimit;
+    }
+
+    @Override
+    public @Nullable Input next() {
+        while (!stoppedAtLimit && (page.hasNext() || turnPage())) {
+            Input row = page.next();
+            Status status = statusOfSame(row);
+            if (status == Status.LOADED) {
+                counts.skip();
+            } else if (status == Status.REJECTED || taken.incrementAndGet() <= limit) {
+                return row;
+            } else {
+                stoppedAtLimit = true;
+            }
+        }
+        return null;
+    }
+
+    private boolean turnPage() {
+        List<Input> read = rows.nextPage();
+        page = read.iterator();
+        entries = plan.work().reloads() || read.isEmpty() ? Map.of() : entriesOf(read);
+        return page.hasNext();
+    }
+
+    /** Null unless the ledger has seen this content under this contract, for these tables. */
+    private @Nullable Status statusOfSame(Input row) {
+        Entry entry = entries.get(row.key());
+        boolean same = entry != null
+                && entry.applied().rootTable().equals(rootTable)
+                && entry.seen().contract().equals(plan.contract().fingerprint())
+                && Objects.equals(
+                        entry.seen().contentHash(),
+                        ContentHash.of(row.document().xml(), row.document().source()));
+        return entry != null && same ? entry.seen().status() : null;
+    }
+
+    /** After a fault the rows go on to the loader, which skips by the same rule and knows what to do about faults. */
+    private Map<String, Entry> entriesOf(List<Input> read) {
+        try {
+            return ledger.entries(read.stream().map(Input::key).toList());
+        } catch (SetupException e) {
+            LoggerFactory.getLogger(Unloaded.class).info("Cannot read the ledger ahead: {}", e.getMessage());
+            return Map.of();
+        }
+    }
+
+    @Override
+    public OptionalDouble progress() {
+        OptionalDouble ofTable = rows.progress();
+        return limit == Long.MAX_VALUE
+                ? ofTable
+                : OptionalDouble.of(Math.max(ofTable.orElse(0), Math.min(1, (double) taken.get() / limit)));
+    }
+
+    @Override
+    public void close() {
+        ledger.close();
+        rows.close();
+    }
+}

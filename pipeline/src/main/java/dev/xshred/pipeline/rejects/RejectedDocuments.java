@@ -1,0 +1,105 @@
+package dev.xshred.pipeline.rejects;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.xshred.database.connection.Transactions;
+import dev.xshred.database.rejects.Rejections;
+import dev.xshred.database.rejects.Rejections.Filter;
+import dev.xshred.database.rejects.Rejections.Rejection;
+import dev.xshred.database.stored.StoredLedger;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.document.Xml;
+import dev.xshred.pipeline.PipelineException;
+import dev.xshred.pipeline.definition.PipelineTarget;
+import dev.xshred.pipeline.output.DocumentFolder;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Those of a pipeline's rejected documents that pass a filter. */
+public final class RejectedDocuments implements AutoCloseable {
+    private static final Pattern DECLARED_ENCODING =
+            Pattern.compile("\\A(\uFEFF?<\\?xml[^>]*?encoding\\s*=\\s*[\"'])(?!(?i:UTF-8)[\"'])[^\"']*");
+
+    private final Transactions transactions;
+    private final StoredLedger ledger;
+    private final Rejections rejections;
+    private final Filter filter;
+
+    public RejectedDocuments(PipelineTarget target, Filter filter) {
+        this.transactions = new Transactions(target.connection(), target.patience());
+        this.ledger = new StoredLedger(transactions, target.settings());
+        this.rejections = new Rejections(ledger);
+        this.filter = filter;
+    }
+
+    /**
+     * Returns how many there are.
+     *
+     * @param out a new folder for their kept XML
+     */
+    public long list(@Nullable Path out, Consumer<Rejection> reader) throws IOException {
+        rejections.requireRejected(filter.keys());
+        DocumentFolder folder = out == null ? null : new DocumentFolder(out);
+        AtomicLong listed = new AtomicLong();
+        rejections.each(filter, rejection -> {
+            listed.incrementAndGet();
+            reader.accept(rejection);
+            if (folder != null) {
+                content(rejection)
+                        .ifPresent(bytes -> folder.write(rejection.entry().sourceKey(), bytes));
+            }
+        });
+        return ofKnownPipeline(listed.get());
+    }
+
+    /** The kept XML of the filter's one key. */
+    public byte[] xml() {
+        rejections.requireRejected(filter.keys());
+        List<byte[]> kept = new ArrayList<>();
+        rejections.each(filter, rejection -> content(rejection).ifPresent(kept::add));
+        if (kept.isEmpty()) {
+            throw new PipelineException("the ledger has no XML of "
+                    + filter.keys().get(0) + ": it was purged, too large, or null at the source.");
+        }
+        return kept.get(0);
+    }
+
+    /** Clears their kept XML and the values in their findings, and returns how many there were. */
+    public long purge() {
+        rejections.requireRejected(filter.keys());
+        return ofKnownPipeline(rejections.purge(filter));
+    }
+
+    /** A mistyped pipeline must not pass for one without rejections. */
+    private long ofKnownPipeline(long documents) {
+        if (documents == 0) {
+            ledger.requirePipeline();
+        }
+        return documents;
+    }
+
+    /** Text is saved as UTF-8, and so must not declare another encoding. */
+    private Optional<byte[]> content(Rejection rejection) {
+        return rejections
+                .kept(rejection.entry())
+                .map(Document::xml)
+                .map(kept -> kept instanceof Xml.Bytes raw
+                        ? raw.bytes()
+                        : DECLARED_ENCODING
+                                .matcher(((Xml.Text) kept).text())
+                                .replaceFirst("$1UTF-8")
+                                .getBytes(UTF_8));
+    }
+
+    @Override
+    public void close() {
+        transactions.close();
+    }
+}

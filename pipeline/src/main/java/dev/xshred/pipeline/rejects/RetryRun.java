@@ -1,0 +1,36 @@
+package dev.xshred.pipeline.rejects;
+
+import dev.xshred.database.connection.Transactions;
+import dev.xshred.database.load.Loader;
+import dev.xshred.database.rejects.Rejections;
+import dev.xshred.database.rejects.Retry;
+import dev.xshred.database.stored.StoredLedger;
+import dev.xshred.engine.Shredder;
+import dev.xshred.pipeline.definition.PipelineTarget;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * Runs rejected documents again from the ledger.
+ *
+ * @param dryRun whether they are only shredded
+ */
+public record RetryRun(PipelineTarget target, Rejections.Filter filter, boolean dryRun) {
+    /** Returns how many attempts had each result. */
+    public Map<Retry.Result, Long> run(Consumer<Retry.Attempt> told) {
+        Map<Retry.Result, Long> counts = new EnumMap<>(Retry.Result.class);
+        Consumer<Retry.Attempt> counted = attempt -> counts.merge(attempt.result(), 1L, Long::sum);
+        Shredder shredder = new Shredder(target.requiredContract(), target.limits());
+        try (Transactions transactions = new Transactions(target.connection(), target.patience());
+                Loader loader = dryRun ? null : target.loader(target.settings())) {
+            StoredLedger ledger = new StoredLedger(transactions, target.settings());
+            new Rejections(ledger).requireRejected(filter.keys());
+            new Retry(ledger, shredder::shred, loader, counted.andThen(told)).run(filter);
+            if (counts.isEmpty()) {
+                ledger.requirePipeline();
+            }
+        }
+        return counts;
+    }
+}

@@ -1,0 +1,171 @@
+package dev.xshred.pipeline.split;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.xml.SafeParser;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import javax.xml.stream.XMLStreamConstants;
+import javax.xml.stream.XMLStreamException;
+import org.codehaus.stax2.XMLStreamReader2;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is around the current place in a record file: the prolog and the open elements. The parser works out which
+ * namespaces they put in scope, since a DOCTYPE's entities and defaults have a say in that.
+ */
+final class Envelope {
+    private static final Pattern ATTRIBUTE = Pattern.compile("\\s([^\\s=]++)\\s*+=\\s*+(\"[^\"]*+\"|'[^']*+')");
+    private static final Pattern NEEDS_REFERENCE = Pattern.compile("[&<\"\\x00-\\x1F\\x7F-\\x9F\\u2028]");
+
+    /** What a record needs from its surroundings in order to stand alone. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    record Inheritance(Piece.Surroundings surroundings, byte[] prolog, byte[] declarations) {}
+
+    private final SafeParser parser;
+    private final Utf8Stream file;
+    private final List<Piece.Tag> open = new ArrayList<>();
+    private final List<String> names = new ArrayList<>();
+    private String prolog;
+    private String lastProbe = "";
+    private @Nullable Inheritance last;
+
+    Envelope(SafeParser parser, Utf8Stream file) {
+        this.file = file;
+        this.parser = parser;
+        this.prolog = "<?xml version=\"" + file.version() + "\" encoding=\"UTF-8\"?>";
+    }
+
+    void declare(String doctype) {
+        prolog += doctype;
+    }
+
+    int depth() {
+        return open.size();
+    }
+
+    String path() {
+        return "/" + String.join("/", names);
+    }
+
+    boolean isRecord(RecordPath records, String name) {
+        names.add(name);
+        boolean matches = records.matches(names);
+        names.remove(names.size() - 1);
+        return matches;
+    }
+
+    void enter(Piece.Tag tag) {
+        open.add(tag);
+        names.add(tag.name());
+        last = null;
+    }
+
+    void leave(String name) throws Broken {
+        if (open.isEmpty() || !names.get(names.size() - 1).equals(name)) {
+            throw new Broken("an end tag does not match " + (open.isEmpty() ? "any start tag" : path()));
+        }
+        open.remove(open.size() - 1);
+        names.remove(names.size() - 1);
+        last = null;
+    }
+
+    /** Whether a reference to this entity, outside the records, stands for text and no element. */
+    boolean isPlainText(String entity) {
+        try {
+            XMLStreamReader2 reader = parser.open(Xml.of(prolog + "<text>&" + entity + ";</text>"));
+            int elements = 0;
+            while (reader.hasNext()) {
+                elements += next(reader) == XMLStreamConstants.START_ELEMENT ? 1 : 0;
+            }
+            return elements == 1;
+        } catch (XMLStreamException e) {
+            return false;
+        }
+    }
+
+    private int next(XMLStreamReader2 reader) throws XMLStreamException {
+        int event = reader.next();
+        if (event == XMLStreamConstants.DTD) {
+            parser.afterDoctype(reader);
+        }
+        return event;
+    }
+
+    Inheritance inheritance(String name, String startTag) throws Broken {
+        Map<String, String> own = ownDeclarations(startTag);
+        String probe = "<" + name + String.join("", own.values()) + "/>";
+        if (last == null || !probe.equals(lastProbe)) {
+            Map<String, String> inScope = inScope(probe);
+            inScope.keySet().removeAll(own.keySet());
+            String declarations = inScope.entrySet().stream()
+                    .filter(namespace -> !namespace.getValue().isEmpty())
+                    .map(namespace -> " " + namespace.getKey() + "=\"" + escape(namespace.getValue()) + "\"")
+                    .collect(Collectors.joining());
+            last = new Inheritance(
+                    new Piece.Surroundings(prolog, List.copyOf(open)),
+                    prolog.getBytes(UTF_8),
+                    declarations.getBytes(UTF_8));
+            lastProbe = probe;
+        }
+        return last;
+    }
+
+    private static Map<String, String> ownDeclarations(String startTag) {
+        if (!startTag.contains("xmlns")) {
+            return Map.of();
+        }
+        Map<String, String> own = new LinkedHashMap<>();
+        for (Matcher attribute = ATTRIBUTE.matcher(startTag); attribute.find(); ) {
+            if (attribute.group(1).equals("xmlns") || attribute.group(1).startsWith("xmlns:")) {
+                own.put(attribute.group(1), attribute.group());
+            }
+        }
+        return own;
+    }
+
+    /** By the name of the declaring attribute. A fault in the probe is the record's own, and is found with it. */
+    private Map<String, String> inScope(String probe) throws Broken {
+        String tags = open.stream().map(Piece.Tag::markup).collect(Collectors.joining());
+        if (prolog.contains(Utf8Stream.BAD_BYTE) || tags.contains(Utf8Stream.BAD_BYTE)) {
+            throw new Broken("the DOCTYPE or a start tag of " + path() + " has " + file.badByte());
+        }
+        Map<String, String> inScope = new LinkedHashMap<>();
+        int elements = 0;
+        try {
+            XMLStreamReader2 reader = parser.open(Xml.of(prolog + tags + probe));
+            while (elements <= open.size()) {
+                if (next(reader) == XMLStreamConstants.START_ELEMENT) {
+                    elements++;
+                    for (int i = 0; i < reader.getNamespaceCount(); i++) {
+                        String prefix = Objects.requireNonNullElse(reader.getNamespacePrefix(i), "");
+                        inScope.put(
+                                prefix.isEmpty() ? "xmlns" : "xmlns:" + prefix,
+                                Objects.requireNonNullElse(reader.getNamespaceURI(i), ""));
+                    }
+                }
+            }
+            reader.close();
+        } catch (XMLStreamException e) {
+            if (elements < open.size()) {
+                String reason =
+                        parser.explain(e, null).finding().message().replaceFirst("^not well-formed at[^:]*: ", "");
+                throw new Broken("the DOCTYPE or a start tag of " + path() + " is at fault: " + reason);
+            }
+        }
+        return inScope;
+    }
+
+    private static String escape(String value) {
+        return NEEDS_REFERENCE
+                .matcher(value)
+                .replaceAll(found -> "&#" + (int) found.group().charAt(0) + ";");
+    }
+}
