@@ -17,6 +17,7 @@
     <module>sink-connector</module>
     <module>authoring</module>
     <module>pipeline</module>
+    <module>local-stack</module>
     <module>cli</module>
     <module>dist/plugin</module>
     <module>dist/kafka</module>
@@ -91,6 +92,11 @@
       <dependency>
         <groupId>dev.xshred</groupId>
         <artifactId>xshred-pipeline</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.xshred</groupId>
+        <artifactId>xshred-local-stack</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -17,5 +17,17 @@
       <groupId>dev.xshred</groupId>
       <artifactId>xshred-engine</artifactId>
     </dependency>
+    <!-- For its model of a schema, which the JDK's copy does not export. -->
+    <dependency>
+      <groupId>xerces</groupId>
+      <artifactId>xercesImpl</artifactId>
+      <version>2.12.2</version>
+      <exclusions>
+        <exclusion>
+          <groupId>xml-apis</groupId>
+          <artifactId>xml-apis</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 </project>

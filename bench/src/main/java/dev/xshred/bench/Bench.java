@@ -1,10 +1,10 @@
 package dev.xshred.bench;
 
-import dev.xshred.cli.demo.CreditApplications;
-import dev.xshred.cli.stack.Home;
 import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.Contract;
+import dev.xshred.pipeline.demo.CreditApplications;
+import dev.xshred.stack.Home;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumSet;

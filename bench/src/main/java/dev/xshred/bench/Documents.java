@@ -1,6 +1,6 @@
 package dev.xshred.bench;
 
-import dev.xshred.cli.demo.CreditApplications;
+import dev.xshred.pipeline.demo.CreditApplications;
 import dev.xshred.pipeline.input.DocumentFile;
 import dev.xshred.pipeline.input.DocumentFiles;
 import java.io.IOException;

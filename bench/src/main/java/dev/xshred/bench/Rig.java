@@ -1,13 +1,14 @@
 package dev.xshred.bench;
 
-import dev.xshred.cli.stack.LocalStack;
-import dev.xshred.cli.stack.StackOptions;
 import dev.xshred.cli.terminal.CommandException;
+import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.pipeline.Await;
 import dev.xshred.pipeline.connect.ConnectClient;
 import dev.xshred.pipeline.connect.ConnectorConfig;
 import dev.xshred.pipeline.connect.ConnectorStatus;
+import dev.xshred.stack.LocalStack;
+import dev.xshred.stack.StackOptions;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -40,10 +41,11 @@ final class Rig implements AutoCloseable {
     private final LocalStack stack = LocalStack.start(
             StackOptions.DEFAULT.withMorePlugins(List.of(Path.of(System.getProperty("bench.plugins")))));
     private final Admin admin = stack.broker().admin();
+    private final ConnectClient connect = ConnectClient.of(stack.worker().url());
     private int names;
 
     ConnectClient connect() {
-        return stack.worker().client();
+        return connect;
     }
 
     /** A name for a database, a topic or a pipeline. */
@@ -52,7 +54,7 @@ final class Rig implements AutoCloseable {
     }
 
     Database newDatabase() throws SQLException {
-        return new Database(stack.postgres().createDatabase(newName()));
+        return new Database(new ConnectionSettings(stack.postgres().createDatabase(newName()), null, null));
     }
 
     void createTopic(String name, int partitions) throws InterruptedException, ExecutionException {

@@ -1,12 +1,12 @@
 package dev.xshred.bench;
 
 import dev.xshred.bench.Comparison.Target;
-import dev.xshred.cli.stack.Home;
 import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.pipeline.connect.ConnectorConfig;
 import dev.xshred.pipeline.deploy.Connectors;
+import dev.xshred.stack.Home;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

@@ -1,16 +1,16 @@
 package dev.xshred.cli;
 
-import dev.xshred.cli.check.CheckCommand;
 import dev.xshred.cli.cluster.DeployCommand;
 import dev.xshred.cli.cluster.RemoveCommand;
 import dev.xshred.cli.cluster.ReplayCommand;
 import dev.xshred.cli.cluster.StatusCommand;
+import dev.xshred.cli.contract.CheckCommand;
 import dev.xshred.cli.contract.DdlCommand;
 import dev.xshred.cli.contract.ImportCommand;
+import dev.xshred.cli.contract.InferCommand;
 import dev.xshred.cli.contract.PlanCommand;
 import dev.xshred.cli.contract.RowsCommand;
 import dev.xshred.cli.demo.DemoCommand;
-import dev.xshred.cli.infer.InferCommand;
 import dev.xshred.cli.load.LoadCommand;
 import dev.xshred.cli.load.ProduceCommand;
 import dev.xshred.cli.operate.ExportCommand;
@@ -32,7 +32,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.RunLast;
 import picocli.CommandLine.ScopeType;
 
-/** The {@code xshred} command. Each subcommand lives in a package of its own. */
+/** The {@code xshred} command. It lists the subcommands, and hands each the terminal. */
 @Command(
         name = "xshred",
         description = "Turns XML documents into rows of related tables, and keeps them in step.",

@@ -2,7 +2,7 @@ package dev.xshred.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.xshred.cli.stack.Home;
+import dev.xshred.stack.Home;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;

@@ -5,15 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.xshred.cli.Run;
-import dev.xshred.cli.demo.CreditApplications;
-import dev.xshred.cli.demo.CreditApplications.Flaw;
-import dev.xshred.cli.demo.CreditApplications.Size;
 import dev.xshred.e2e.harness.Pipelines;
 import dev.xshred.e2e.harness.SharedStack;
 import dev.xshred.e2e.harness.TestPipeline;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.pipeline.connect.ConnectorConfig;
+import dev.xshred.pipeline.demo.CreditApplications;
+import dev.xshred.pipeline.demo.CreditApplications.Flaw;
+import dev.xshred.pipeline.demo.CreditApplications.Size;
 import dev.xshred.pipeline.deploy.Connectors;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.xshred.cli.Run;
-import dev.xshred.cli.stack.Home;
 import dev.xshred.e2e.harness.Database;
 import dev.xshred.e2e.harness.Pipelines;
 import dev.xshred.e2e.harness.TestPipeline;
+import dev.xshred.stack.Home;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

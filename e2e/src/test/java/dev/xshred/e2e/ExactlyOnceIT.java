@@ -3,13 +3,13 @@ package dev.xshred.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.xshred.cli.stack.LocalStack;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.e2e.harness.Pipelines;
 import dev.xshred.e2e.harness.SharedStack;
 import dev.xshred.e2e.harness.Teams;
 import dev.xshred.e2e.harness.TestPipeline;
 import dev.xshred.e2e.harness.Topics;
+import dev.xshred.stack.LocalStack;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;

@@ -3,13 +3,13 @@ package dev.xshred.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.xshred.cli.Run;
-import dev.xshred.cli.demo.DemoSource;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.e2e.harness.Debezium;
 import dev.xshred.e2e.harness.Pipelines;
 import dev.xshred.e2e.harness.Teams;
 import dev.xshred.e2e.harness.TestPipeline;
 import dev.xshred.engine.document.Limits;
+import dev.xshred.pipeline.demo.DemoSource;
 import dev.xshred.pipeline.deploy.Connectors;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -37,7 +37,7 @@ class LimitsIT {
     void largeDocumentsLoadUnderTheDocumentedSetUpsOfThePollerAndDebezium() throws SQLException {
         TestPipeline polled = pipelines.create(Teams.CONTRACT);
         TestPipeline captured =
-                pipelines.create(Teams.CONTRACT, DemoSource.Kind.TEXT, polled.source(), pipelines.newDatabase());
+                pipelines.create(Teams.CONTRACT, DemoSource.Storage.TEXT, polled.source(), pipelines.newDatabase());
         polled.write(1, Teams.padded(1, 0, 2 * MEGABYTE));
         polled.write(2, Teams.padded(2, 0, 20 * MEGABYTE));
         polled.write(3, 10, id -> Teams.document(id, 0));

@@ -3,13 +3,13 @@ package dev.xshred.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.xshred.cli.Run;
-import dev.xshred.cli.demo.CreditApplications;
-import dev.xshred.cli.demo.CreditApplications.Flaw;
-import dev.xshred.cli.demo.CreditApplications.Size;
 import dev.xshred.e2e.harness.Pipelines;
 import dev.xshred.e2e.harness.SharedStack;
 import dev.xshred.e2e.harness.TestPipeline;
 import dev.xshred.engine.Contracts;
+import dev.xshred.pipeline.demo.CreditApplications;
+import dev.xshred.pipeline.demo.CreditApplications.Flaw;
+import dev.xshred.pipeline.demo.CreditApplications.Size;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

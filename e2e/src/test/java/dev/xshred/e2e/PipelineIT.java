@@ -4,15 +4,15 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.xshred.cli.demo.CreditApplications;
-import dev.xshred.cli.demo.CreditApplications.Flaw;
-import dev.xshred.cli.demo.CreditApplications.Size;
-import dev.xshred.cli.demo.DemoSource;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.e2e.harness.Pipelines;
 import dev.xshred.e2e.harness.SharedStack;
 import dev.xshred.e2e.harness.TestPipeline;
 import dev.xshred.engine.document.Xml;
+import dev.xshred.pipeline.demo.CreditApplications;
+import dev.xshred.pipeline.demo.CreditApplications.Flaw;
+import dev.xshred.pipeline.demo.CreditApplications.Size;
+import dev.xshred.pipeline.demo.DemoSource;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -83,7 +83,7 @@ class PipelineIT {
 
     @Test
     void bytesKeepTheirOwnEncodingAndALargeDocumentGetsThrough() throws SQLException {
-        TestPipeline pipeline = pipelines.create(Pipelines.creditContract(), DemoSource.Kind.FILES);
+        TestPipeline pipeline = pipelines.create(Pipelines.creditContract(), DemoSource.Storage.FILES);
         try (DemoSource table = pipeline.openSourceTable()) {
             table.put("latin.xml", Xml.of(named(1, "ISO-8859-1").getBytes(ISO_8859_1)));
             table.put("wide.xml", Xml.of(named(2, "UTF-16").getBytes(UTF_16)));

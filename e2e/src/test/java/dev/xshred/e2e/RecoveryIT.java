@@ -3,6 +3,7 @@ package dev.xshred.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.e2e.harness.Database;
 import dev.xshred.e2e.harness.Pipelines;
@@ -72,7 +73,9 @@ class RecoveryIT {
         try (var relay = new Relay(pipelines)) {
             TestPipeline pipeline = relay.carry(pipelines.create(Teams.CONTRACT));
             String target = pipeline.target().name();
-            var server = new Database("postgres", pipelines.stack().postgres().settings("postgres"));
+            var server = new Database(
+                    "postgres",
+                    new ConnectionSettings(pipelines.stack().postgres().url("postgres"), null, null));
             load(pipeline, 1, 50, 0);
             relay.cut();
             server.execute("CREATE DATABASE " + target + "_copy TEMPLATE " + target);

@@ -2,12 +2,12 @@ package dev.xshred.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.xshred.cli.demo.DemoSource;
 import dev.xshred.e2e.harness.Database;
 import dev.xshred.e2e.harness.Pipelines;
 import dev.xshred.e2e.harness.TestPipeline;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.Contract;
+import dev.xshred.pipeline.demo.DemoSource;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -77,7 +77,7 @@ class SharedTablesIT {
     private TestPipeline pipeline(String product, String dateType, Database target) throws SQLException {
         Contract contract =
                 Contracts.load(OLD_FORMAT.formatted(product, "/Provenir/Request/CustData/" + product, dateType));
-        return pipelines.create(contract, DemoSource.Kind.TEXT, pipelines.newDatabase(), target);
+        return pipelines.create(contract, DemoSource.Storage.TEXT, pipelines.newDatabase(), target);
     }
 
     private static String application(String product, long id, long contact, int revision) {

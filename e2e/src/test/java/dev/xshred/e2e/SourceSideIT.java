@@ -2,13 +2,13 @@ package dev.xshred.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.xshred.cli.demo.CreditApplications;
 import dev.xshred.e2e.harness.Pipelines;
 import dev.xshred.e2e.harness.Scenario;
 import dev.xshred.e2e.harness.Teams;
 import dev.xshred.e2e.harness.TestPipeline;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.pipeline.connect.ConnectorConfig;
+import dev.xshred.pipeline.demo.CreditApplications;
 import dev.xshred.pipeline.deploy.Connectors;
 import java.sql.SQLException;
 import java.util.HashMap;

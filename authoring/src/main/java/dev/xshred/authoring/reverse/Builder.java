@@ -42,9 +42,9 @@ final class Builder {
 
     /**
      * The nodes that a less choosy table has made rows of, and that the route's last predicates could be made to pick.
-     * That table has no column for what would mark them.
+     * That table has no column for what would tell them apart.
      */
-    List<DraftNode> unmarkedRows(RowNode from, Route route) {
+    List<DraftNode> pickableRows(RowNode from, Route route) {
         List<Term> wanted = route.last().predicates();
         return find(from, route.shortened(1).then(route.last().with(List.of()))).stream()
                 .filter(node -> !node.rowOf.isEmpty() && wanted.containsAll(node.madeFor))

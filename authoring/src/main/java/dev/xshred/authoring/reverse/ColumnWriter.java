@@ -151,7 +151,7 @@ final class ColumnWriter {
         }
     }
 
-    /** Where a predicate picks among a table's rows, one of those is marked: a new element would be one more row. */
+    /** Where a predicate picks among a table's rows, one is made to fit it: a new element would be one more row. */
     private @Nullable DraftNode make(Row row, RowNode at, Route route) {
         for (int left = route.moves().size() - 1; left >= 0; left--) {
             Route picking = route.shortened(left);
@@ -159,7 +159,7 @@ final class ColumnWriter {
                     route.moves().subList(picking.moves().size(), route.moves().size()));
             if (!picking.last().predicates().isEmpty()
                     && builder.find(at, picking).isEmpty()) {
-                List<DraftNode> rows = builder.unmarkedRows(at, picking);
+                List<DraftNode> rows = builder.pickableRows(at, picking);
                 rows.stream()
                         .filter(other -> builder.find(at.at(other), rest).stream()
                                 .anyMatch(node -> node.text() != null && reads(node.text(), valueIn(row))))
@@ -176,7 +176,7 @@ final class ColumnWriter {
     }
 
     /** Call when all else is written: an element that is there for other reasons would read as an empty text. */
-    void markAbsence(Row row, RowNode at) {
+    void writeAbsence(Row row, RowNode at) {
         boolean emptyIsAValue =
                 kind == Kind.XML || (kind == Kind.TEXT && !mapping.emptyIsNull() && mapping.lookup() == null);
         if (valueIn(row) == null && emptyIsAValue && naming == null) {

@@ -49,7 +49,7 @@ final class Placement {
     private List<DraftNode> sharedOn(Route route) {
         List<DraftNode> matching = new ArrayList<>(builder.find(parent, route));
         if (matching.isEmpty() && !route.last().predicates().isEmpty()) {
-            matching.addAll(builder.unmarkedRows(parent, route));
+            matching.addAll(builder.pickableRows(parent, route));
         }
         matching.removeIf(node -> node.rowOf.contains(table));
         return matching;

@@ -20,7 +20,7 @@ import java.util.Optional;
 final class Routes {
     static final Term LAST = new Term.Call(PathFunction.LAST, List.of());
 
-    /** Marks a move after which only the last node stays, whatever its parent. As a predicate it always holds. */
+    /** Stands on a move after which only the last node stays, whatever its parent. As a predicate it always holds. */
     static final Term LAST_OF_ALL = new Term.Filtered(new Term.Here(), List.of(LAST));
 
     private final Map<ChoiceName, Selector> choices = new HashMap<>();

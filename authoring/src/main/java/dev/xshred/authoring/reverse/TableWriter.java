@@ -183,7 +183,7 @@ final class TableWriter {
                 column.write(row, at);
             }
             if (column.valueIn(row) == null) {
-                document.atTheEnd(() -> column.markAbsence(row, at));
+                document.atTheEnd(() -> column.writeAbsence(row, at));
             }
         }
         builder.satisfy(

@@ -9,19 +9,16 @@ import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.connection.Dialects;
-import dev.xshred.database.connection.TargetConnection;
 import dev.xshred.database.dialect.Dialect;
 import dev.xshred.database.schema.Mismatch;
-import dev.xshred.database.schema.Rights;
-import dev.xshred.database.schema.TargetPlan;
 import dev.xshred.engine.contract.Contract;
+import dev.xshred.pipeline.schema.SetupScript;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -64,21 +61,18 @@ public final class DdlCommand implements Callable<Integer> {
     public Integer call() throws IOException, SQLException {
         defaults.apply(target);
         Contract contract = options.load();
-        // The script is for a database where the loader creates nothing, so what is missing is no error here.
-        TargetSettings given = target.settings(contract);
-        TargetSettings settings =
-                new TargetSettings(given.pipeline(), given.schema(), given.ledgerSchema(), given.deletes(), true, true);
+        TargetSettings settings = target.settings(contract);
         if (target.login().isGiven()) {
             return printMissing(contract, settings);
         }
-        TargetPlan plan =
-                TargetPlan.offline(contract.layout(), settings, named()).requireNoErrors();
-        print(plan.statements(), "");
+        SetupScript script = SetupScript.whole(
+                contract.layout(), settings, named(), Objects.requireNonNullElse(grantee, USUAL_LOGIN));
+        print(script.statements(), "");
         if (grantee == null) {
             // Granting to a login that does not exist would fail the script.
             terminal.out().println("-- The least that the loader's login needs. Name it with --grant-to.");
         }
-        print(plan.grants(Objects.requireNonNullElse(grantee, USUAL_LOGIN)), grantee == null ? "-- " : "");
+        print(script.grants(), grantee == null ? "-- " : "");
         return ExitStatus.OK;
     }
 
@@ -88,28 +82,16 @@ public final class DdlCommand implements Callable<Integer> {
             throw new CommandException(
                     "the target is " + connection.dialect().name() + ", and --dialect says " + dialect + ".");
         }
-        try (TargetConnection database = TargetConnection.open(connection)) {
-            TargetPlan plan = TargetPlan.read(contract.layout(), settings, database);
-            Rights rights = new Rights(plan, contract.layout(), database);
-            // The catalog shows only the connected login's rights. Granting one twice does no harm.
-            List<String> grants =
-                    grantee == null || grantee.equals(rights.login()) ? rights.missing() : plan.grants(grantee);
-            print(plan.statements(), "");
-            print(grants, "");
-            // Whether a column is narrow on purpose is for the reader to say.
-            List<Mismatch> narrow = plan.mismatches().stream()
-                    .filter(mismatch -> !mismatch.isError() && mismatch.column() != null)
-                    .toList();
-            print(narrow.stream().map(Mismatch::toString).toList(), "-- ");
-            List<Mismatch> unmended = plan.mismatchesBeyondRights().stream()
-                    .filter(Mismatch::isError)
-                    .toList();
-            if (Stream.of(plan.statements(), grants, narrow, unmended).allMatch(List::isEmpty)) {
-                terminal.out().println("-- Nothing is missing.");
-            }
-            unmended.forEach(mismatch -> terminal.err().println("xshred ddl: this script does not mend " + mismatch));
-            return unmended.isEmpty() ? ExitStatus.OK : ExitStatus.REJECTED_OR_DIFFERENT;
+        SetupScript script = SetupScript.missing(contract.layout(), settings, connection, grantee);
+        print(script.statements(), "");
+        print(script.grants(), "");
+        print(script.narrow().stream().map(Mismatch::toString).toList(), "-- ");
+        if (script.isEmpty()) {
+            terminal.out().println("-- Nothing is missing.");
         }
+        script.unmended()
+                .forEach(mismatch -> terminal.err().println("xshred ddl: this script does not mend " + mismatch));
+        return script.unmended().isEmpty() ? ExitStatus.OK : ExitStatus.REJECTED_OR_DIFFERENT;
     }
 
     private Dialect named() {

@@ -7,10 +7,10 @@ import dev.xshred.cli.terminal.ExitStatus;
 import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.cli.terminal.TextTable;
 import dev.xshred.database.catalog.StoredSchema;
-import dev.xshred.database.connection.TargetConnection;
 import dev.xshred.database.schema.LoadOrder;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.layout.Link;
+import dev.xshred.pipeline.schema.TargetReview;
 import java.io.PrintWriter;
 import java.sql.SQLException;
 import java.util.List;
@@ -52,8 +52,7 @@ public final class PlanCommand implements Callable<Integer> {
     @Override
     public Integer call() throws SQLException {
         Contract contract = options.load();
-        List<LoadOrder.Step> steps =
-                LoadOrder.of(contract.layout(), schema(contract)).steps();
+        List<LoadOrder.Step> steps = order(contract).steps();
         if (format == Format.MERMAID) {
             mermaid(steps);
             return ExitStatus.OK;
@@ -72,13 +71,10 @@ public final class PlanCommand implements Callable<Integer> {
         return ExitStatus.OK;
     }
 
-    private StoredSchema schema(Contract contract) throws SQLException {
-        if (!target.isGiven()) {
-            return StoredSchema.empty(null);
-        }
-        try (TargetConnection database = TargetConnection.open(target.connection())) {
-            return database.inspect(schema.of(contract), contract.layout().tables());
-        }
+    private LoadOrder order(Contract contract) throws SQLException {
+        return target.isGiven()
+                ? TargetReview.loadOrder(contract.layout(), target.connection(), schema.of(contract))
+                : LoadOrder.of(contract.layout(), StoredSchema.empty(null));
     }
 
     /** A dotted arrow is a foreign key that only the target has. */

@@ -3,8 +3,6 @@ package dev.xshred.cli.demo;
 import static dev.xshred.authoring.Counts.count;
 import static java.util.stream.Collectors.joining;
 
-import dev.xshred.cli.stack.LocalStack;
-import dev.xshred.cli.stack.StackOptions;
 import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.cli.terminal.TextTable;
 import dev.xshred.database.connection.ConnectionSettings;
@@ -14,23 +12,28 @@ import dev.xshred.database.stored.StoredLedger;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.layout.Table;
 import dev.xshred.pipeline.Await;
+import dev.xshred.pipeline.connect.ConnectClient;
 import dev.xshred.pipeline.definition.Pipeline;
 import dev.xshred.pipeline.definition.PipelineFile;
+import dev.xshred.pipeline.demo.DemoDocuments;
+import dev.xshred.pipeline.demo.DemoPipeline;
+import dev.xshred.pipeline.demo.DemoProgress;
+import dev.xshred.pipeline.demo.DemoSource;
+import dev.xshred.pipeline.demo.DemoTarget;
+import dev.xshred.pipeline.demo.TargetTables;
 import dev.xshred.pipeline.deploy.Deployment;
+import dev.xshred.stack.LocalStack;
+import dev.xshred.stack.StackOptions;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.json.JsonMapper;
 
 /** The demo's steps, in the order in which it tells them. */
 final class Demo {
@@ -38,7 +41,7 @@ final class Demo {
     private static final int REJECTIONS_SHOWN = 10;
 
     /** @param target null for the local PostgreSQL */
-    record Plan(
+    record Choices(
             Path contract,
             boolean exampleContract,
             DemoDocuments documents,
@@ -46,7 +49,7 @@ final class Demo {
             String heap,
             boolean keep) {}
 
-    private final Plan plan;
+    private final Choices choices;
     private final Terminal terminal;
     private final PrintWriter out;
     private final LocalStack stack;
@@ -56,31 +59,37 @@ final class Demo {
     private final Pipeline pipeline;
     private final TargetTables tables;
 
-    private Demo(Plan plan, Terminal terminal, LocalStack stack) throws IOException, SQLException {
-        this.plan = plan;
+    private Demo(Choices choices, Terminal terminal, LocalStack stack) throws IOException, SQLException {
+        this.choices = choices;
         this.terminal = terminal;
         this.out = terminal.out();
         this.stack = stack;
-        source = stack.postgres().createDatabase("source");
-        target = plan.target() != null
-                ? plan.target()
-                : new DemoTarget(stack.postgres().createDatabase("target"));
-        pipelineFile = writePipelineFile();
+        source = new ConnectionSettings(stack.postgres().createDatabase("source"), null, null);
+        target = choices.target() != null
+                ? choices.target()
+                : new DemoTarget(new ConnectionSettings(stack.postgres().createDatabase("target"), null, null));
+        pipelineFile = new DemoPipeline(
+                        choices.contract(),
+                        source,
+                        target,
+                        stack.worker().url(),
+                        stack.broker().address())
+                .writeInto(stack.folder());
         pipeline = PipelineFile.read(pipelineFile).pipeline();
         tables = new TargetTables(target.database(), pipeline);
     }
 
     /** Returns whether every document is accounted for. */
-    static boolean run(Plan plan, Terminal terminal) throws IOException, SQLException {
+    static boolean run(Choices choices, Terminal terminal) throws IOException, SQLException {
         StackOptions options = StackOptions.DEFAULT
-                .withWorkerHeap(plan.heap())
+                .withWorkerHeap(choices.heap())
                 .withWorkerEnvironment(
-                        plan.target() == null ? Map.of() : plan.target().workerEnvironment());
+                        choices.target() == null ? Map.of() : choices.target().workerEnvironment());
         terminal.out().println("Starting PostgreSQL, a Kafka broker and a Connect worker on this machine...");
         try (LocalStack stack = LocalStack.start(options)) {
-            var demo = new Demo(plan, terminal, stack);
+            var demo = new Demo(choices, terminal, stack);
             boolean accounted = demo.show();
-            if (plan.keep()) {
+            if (choices.keep()) {
                 demo.keepRunning();
             }
             return accounted;
@@ -88,20 +97,21 @@ final class Demo {
     }
 
     private boolean show() throws SQLException {
-        try (var documents = new DemoSource(source, plan.documents().kind());
+        try (var documents = new DemoSource(source, choices.documents().storage());
                 StoredLedger ledger = pipeline.ledger(target.database())) {
             out.println("Filling the source table...");
-            long total = plan.documents().fill(documents);
+            long total = choices.documents().fill(documents);
 
             out.println("Creating the connectors " + pipeline.sourceName() + " and " + pipeline.sinkName() + "...");
-            var deployment = new Deployment(stack.worker().client(), pipeline, TIMEOUT);
-            var progress = new DemoProgress(stack, deployment, ledger, terminal);
+            var deployment = new Deployment(ConnectClient.of(stack.worker().url()), pipeline, TIMEOUT);
+            var progress = new DemoProgress(
+                    deployment, ledger, stack::requireAlive, stack.worker().server()::lastTrouble);
             deployment.apply();
             long start = System.nanoTime();
-            progress.showUntil(total);
+            progress.follow(total, tick(), stored -> showProgress(stored, total));
             double seconds = (System.nanoTime() - start) / 1e9;
 
-            if (plan.documents() instanceof DemoDocuments.Invented invented) {
+            if (choices.documents() instanceof DemoDocuments.Invented invented) {
                 change(invented, documents, progress);
             }
             showTables();
@@ -121,16 +131,16 @@ final class Demo {
         List<Long> ids = invented.changedIds();
         out.println("\nChanging the source rows "
                 + ids.stream().map(String::valueOf).collect(joining(", ")) + ".");
-        if (plan.exampleContract()) {
+        if (choices.exampleContract()) {
             out.println(ids.size() < 4 ? "Before:" : "Before, with 4 rejected for a postcode that is too long:");
-            tables.applications(ids).print(out);
+            print(tables.applications(ids));
         }
         long start = System.nanoTime();
         invented.change(documents);
-        progress.await(invented.count() + ids.size());
+        progress.follow(invented.count() + ids.size(), tick(), stored -> {});
         out.printf(Locale.ROOT, "The tables followed in %.1f s.%n", (System.nanoTime() - start) / 1e9);
-        if (plan.exampleContract()) {
-            tables.applications(ids).print(out);
+        if (choices.exampleContract()) {
+            print(tables.applications(ids));
         }
     }
 
@@ -143,7 +153,7 @@ final class Demo {
 
         List<Table> line = tables.lineOfDescent(counts);
         out.println("\nA sample of " + line.stream().map(Table::name).collect(joining(" joined to ")) + ":");
-        tables.sample(line).print(out);
+        print(tables.sample(line));
     }
 
     private void showRejected(StoredLedger ledger) {
@@ -152,13 +162,7 @@ final class Demo {
             return;
         }
         var table = new TextTable("key", "reason");
-        List<Rejections.Rejection> first = new ArrayList<>();
-        new Rejections(ledger).each(new Rejections.Filter(List.of(), null, null), rejection -> {
-            if (first.size() < REJECTIONS_SHOWN) {
-                first.add(rejection);
-            }
-        });
-        for (Rejections.Rejection rejection : first) {
+        for (Rejections.Rejection rejection : DemoPipeline.firstRejections(ledger, REJECTIONS_SHOWN)) {
             for (Finding finding : rejection.findings().stream().limit(3).toList()) {
                 table.add(rejection.entry().sourceKey(), finding);
             }
@@ -188,7 +192,7 @@ final class Demo {
         addresses.add("Kafka broker", stack.broker().address());
         addresses.add("Source", source.url());
         addresses.add("Source table", DemoSource.NAME);
-        addresses.add("Target", plan.target() == null ? target.database().url() : target.database());
+        addresses.add("Target", choices.target() == null ? target.database().url() : target.database());
         addresses.add("Worker's log", stack.worker().server().logFile());
         addresses.add("Pipeline's file", pipelineFile);
         out.println("\nStill running. Ctrl-C stops the servers and deletes their data.");
@@ -202,19 +206,23 @@ final class Demo {
         });
     }
 
-    private Path writePipelineFile() throws IOException {
-        Map<String, Object> file = new LinkedHashMap<>();
-        file.put("xshred", 1);
-        file.put("contract", plan.contract().toAbsolutePath().toString());
-        // A new name each time, since a target of the user's own remembers how far it has read each topic.
-        file.put("topic", "demo-" + System.currentTimeMillis());
-        file.put("partitions", 2);
-        file.put("source", DemoSource.connectorSettings(source.url()));
-        file.put("target", target.sinkSettings());
-        file.put("connect.url", stack.worker().url().toString());
-        file.put("bootstrap.servers", stack.broker().address());
-        return Files.write(
-                stack.folder().resolve("pipeline.json"),
-                JsonMapper.shared().writerWithDefaultPrettyPrinter().writeValueAsBytes(file));
+    private Duration tick() {
+        return Duration.ofMillis(terminal.interactive() ? 500 : 2_000);
+    }
+
+    private void showProgress(long stored, long total) {
+        String line = "  " + count(stored) + " of " + count(total) + " documents";
+        if (terminal.interactive()) {
+            out.print("\r" + line + (stored >= total ? "\n" : ""));
+            out.flush();
+        } else {
+            out.println(line);
+        }
+    }
+
+    private void print(TargetTables.Excerpt excerpt) {
+        var table = new TextTable(excerpt.headings().toArray(String[]::new));
+        excerpt.rows().forEach(row -> table.add(row.toArray()));
+        table.print(out);
     }
 }

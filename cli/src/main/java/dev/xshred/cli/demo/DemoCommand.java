@@ -2,14 +2,17 @@ package dev.xshred.cli.demo;
 
 import dev.xshred.cli.options.IncludeOption;
 import dev.xshred.cli.options.TargetLogin;
-import dev.xshred.cli.stack.Home;
-import dev.xshred.cli.stack.StackOptions;
 import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.cli.terminal.ExitStatus;
 import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.document.Limits;
+import dev.xshred.pipeline.demo.CreditApplications;
+import dev.xshred.pipeline.demo.DemoDocuments;
+import dev.xshred.pipeline.demo.DemoTarget;
 import dev.xshred.pipeline.input.FileSelection;
+import dev.xshred.stack.Home;
+import dev.xshred.stack.StackOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -84,11 +87,11 @@ public final class DemoCommand implements Callable<Integer> {
             throw new CommandException("--heap takes a size such as 512m or 2g.");
         }
         // Everything that can be refused is refused before any server starts.
-        DemoTarget own = DemoTarget.of(target);
+        DemoTarget own = ownTarget();
         DemoDocuments documents = documents();
         Path contractFile = contract != null ? contract : Home.current().contract("credit-application.json");
         Contracts.load(contractFile);
-        var plan = new Demo.Plan(contractFile, contract == null, documents, own, heap, keep);
+        var plan = new Demo.Choices(contractFile, contract == null, documents, own, heap, keep);
         return Demo.run(plan, terminal) ? ExitStatus.OK : ExitStatus.REJECTED_OR_DIFFERENT;
     }
 
@@ -114,5 +117,13 @@ public final class DemoCommand implements Callable<Integer> {
                 new FileSelection(paths, include.names(), null, null, terminal.in(), terminal.err()::println)
                         .open(Limits.DEFAULT),
                 Objects.requireNonNullElse(count, Long.MAX_VALUE));
+    }
+
+    /** The user's own database, once it has answered; null if there is none. The environment may name a real one. */
+    private @Nullable DemoTarget ownTarget() {
+        if (!target.hasAddress() && target.hasOptions()) {
+            throw new CommandException("a login needs --target, which names your database.");
+        }
+        return target.hasAddress() ? new DemoTarget(target.testedConnection()) : null;
     }
 }

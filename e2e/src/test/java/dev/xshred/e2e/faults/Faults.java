@@ -3,13 +3,13 @@ package dev.xshred.e2e.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.xshred.cli.stack.LocalStack;
-import dev.xshred.cli.stack.LocalWorker;
-import dev.xshred.cli.stack.Server;
 import dev.xshred.e2e.harness.Relay;
 import dev.xshred.e2e.harness.TestPipeline;
 import dev.xshred.pipeline.PipelineException;
 import dev.xshred.pipeline.connect.ConnectorStatus;
+import dev.xshred.stack.LocalStack;
+import dev.xshred.stack.LocalWorker;
+import dev.xshred.stack.Server;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;

@@ -2,7 +2,6 @@ package dev.xshred.e2e.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.xshred.cli.demo.DemoSource;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.e2e.harness.Database;
 import dev.xshred.e2e.harness.Debezium;
@@ -11,6 +10,7 @@ import dev.xshred.e2e.harness.Relay;
 import dev.xshred.e2e.harness.Teams;
 import dev.xshred.e2e.harness.TestPipeline;
 import dev.xshred.e2e.harness.Witness;
+import dev.xshred.pipeline.demo.DemoSource;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -52,7 +52,7 @@ class FaultsIT {
                     relay.carry(pipelines.create(Teams.CONTRACT)).withTarget("deletes", "apply");
             Database source = captured.source();
             TestPipeline polled = relay.carry(
-                            pipelines.create(Teams.CONTRACT, DemoSource.Kind.TEXT, source, pipelines.newDatabase()))
+                            pipelines.create(Teams.CONTRACT, DemoSource.Storage.TEXT, source, pipelines.newDatabase()))
                     .withSource("tasks.max", "2");
             List<TestPipeline> both = List.of(captured, polled);
             new Debezium(captured).with(QUICK_TO_RETRY).deploy();

@@ -3,14 +3,15 @@ package dev.xshred.e2e.harness;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.xshred.cli.demo.DemoSource;
-import dev.xshred.cli.stack.Home;
-import dev.xshred.cli.stack.LocalStack;
-import dev.xshred.cli.stack.LocalWorker;
-import dev.xshred.cli.stack.Server;
+import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.pipeline.PipelineException;
+import dev.xshred.pipeline.demo.DemoSource;
+import dev.xshred.stack.Home;
+import dev.xshred.stack.LocalStack;
+import dev.xshred.stack.LocalWorker;
+import dev.xshred.stack.Server;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,15 +59,15 @@ public final class Pipelines implements BeforeEachCallback, AfterEachCallback {
 
     /** A pipeline with an empty source table and an empty target, each in a new database. It is not deployed yet. */
     public TestPipeline create(Contract contract) throws SQLException {
-        return create(contract, DemoSource.Kind.TEXT);
+        return create(contract, DemoSource.Storage.TEXT);
     }
 
-    public TestPipeline create(Contract contract, DemoSource.Kind kind) throws SQLException {
+    public TestPipeline create(Contract contract, DemoSource.Storage kind) throws SQLException {
         return create(contract, kind, newDatabase(), newDatabase());
     }
 
     /** For pipelines that share a source or a target. */
-    public TestPipeline create(Contract contract, DemoSource.Kind kind, Database source, Database target)
+    public TestPipeline create(Contract contract, DemoSource.Storage kind, Database source, Database target)
             throws SQLException {
         var pipeline = new TestPipeline(this, "test" + NUMBER.incrementAndGet(), contract, kind, source, target);
         made.add(pipeline);
@@ -75,7 +76,7 @@ public final class Pipelines implements BeforeEachCallback, AfterEachCallback {
 
     public Database newDatabase() throws SQLException {
         String name = "db" + NUMBER.incrementAndGet();
-        return new Database(name, stack().postgres().createDatabase(name));
+        return new Database(name, new ConnectionSettings(stack().postgres().createDatabase(name), null, null));
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.xshred.e2e.harness;
 
-import dev.xshred.cli.stack.LocalStack;
-import dev.xshred.cli.stack.StackOptions;
+import dev.xshred.stack.LocalStack;
+import dev.xshred.stack.StackOptions;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -3,9 +3,6 @@ package dev.xshred.e2e.harness;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.xshred.cli.demo.DemoSource;
-import dev.xshred.cli.stack.LocalStack;
-import dev.xshred.cli.stack.LocalWorker;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.database.stored.StoredLedger;
 import dev.xshred.engine.contract.Contract;
@@ -13,10 +10,13 @@ import dev.xshred.engine.document.Xml;
 import dev.xshred.pipeline.connect.ConnectClient;
 import dev.xshred.pipeline.definition.Pipeline;
 import dev.xshred.pipeline.definition.PipelineFile;
+import dev.xshred.pipeline.demo.DemoSource;
 import dev.xshred.pipeline.deploy.Deployment;
 import dev.xshred.pipeline.deploy.Lag;
+import dev.xshred.stack.LocalStack;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -26,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongFunction;
 import org.awaitility.core.ThrowingRunnable;
 import tools.jackson.databind.json.JsonMapper;
@@ -38,6 +39,9 @@ public final class TestPipeline {
     /** Reached only when something is wrong, so it can be generous to a busy machine. */
     public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("e2e.patience", 180));
 
+    /** One for each worker, since each has a thread of its own. */
+    private static final Map<URI, ConnectClient> CLIENTS = new ConcurrentHashMap<>();
+
     /** A question to the ledger. */
     public interface Question<T> {
         T ask(StoredLedger ledger) throws SQLException;
@@ -46,7 +50,7 @@ public final class TestPipeline {
     private final Pipelines owner;
     private final LocalStack stack;
     private final String name;
-    private final DemoSource.Kind kind;
+    private final DemoSource.Storage kind;
     private final Database source;
     private final Database target;
     private final Map<String, Object> top = new LinkedHashMap<>();
@@ -56,7 +60,7 @@ public final class TestPipeline {
     private Contract contract;
 
     TestPipeline(
-            Pipelines owner, String name, Contract contract, DemoSource.Kind kind, Database source, Database target)
+            Pipelines owner, String name, Contract contract, DemoSource.Storage kind, Database source, Database target)
             throws SQLException {
         this.owner = owner;
         this.stack = owner.stack();
@@ -179,7 +183,7 @@ public final class TestPipeline {
     public ConnectClient connect() {
         return stack.workers().stream()
                 .filter(worker -> worker.server().isAlive())
-                .map(LocalWorker::client)
+                .map(worker -> CLIENTS.computeIfAbsent(worker.url(), ConnectClient::of))
                 .findFirst()
                 .orElseThrow();
     }

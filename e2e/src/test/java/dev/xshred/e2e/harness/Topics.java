@@ -2,7 +2,7 @@ package dev.xshred.e2e.harness;
 
 import static org.awaitility.Awaitility.await;
 
-import dev.xshred.cli.stack.LocalStack;
+import dev.xshred.stack.LocalStack;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

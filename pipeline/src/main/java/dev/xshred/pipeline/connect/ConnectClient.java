@@ -25,11 +25,6 @@ public final class ConnectClient {
         return new ConnectClient(url, ConnectAccess.OPEN);
     }
 
-    /** Whether the worker has started and joined its cluster. Workers before Kafka 3.9 never say so. */
-    public boolean isHealthy() {
-        return rest.answers("/health");
-    }
-
     public Validation validate(ConnectorConfig connector) {
         String path = "/connector-plugins/" + encode(connector.connectorClass()) + "/config/validate";
         Map<String, String> named = new LinkedHashMap<>(connector.config());

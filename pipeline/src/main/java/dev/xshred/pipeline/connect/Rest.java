@@ -56,14 +56,6 @@ final class Rest {
         return bodyOf(settled(method, path, body));
     }
 
-    boolean answers(String path) {
-        try {
-            return exchange("GET", path, null).statusCode() == 200;
-        } catch (PipelineException unreachable) {
-            return false;
-        }
-    }
-
     /** Repeats a request for as long as the cluster is rebalancing. */
     private HttpResponse<String> settled(String method, String path, @Nullable Object body) {
         return Await.askUntil(access.timeout(), () -> exchange(method, path, body), answer -> !isRebalancing(answer));

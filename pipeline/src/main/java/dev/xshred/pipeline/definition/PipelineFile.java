@@ -72,7 +72,7 @@ public record PipelineFile(
             throw new PipelineException(file + " is a folder. Name the pipeline's JSON file.");
         }
         try {
-            return new Reading(file, JSON.readTree(Files.readAllBytes(file))).read();
+            return new Interpreter(file, JSON.readTree(Files.readAllBytes(file))).read();
         } catch (JacksonException e) {
             // Not the parser's own message, which quotes the text: that may be a password.
             String place = e.getLocation() == null
@@ -84,7 +84,7 @@ public record PipelineFile(
         }
     }
 
-    private record Reading(Path file, JsonNode json) {
+    private record Interpreter(Path file, JsonNode json) {
         PipelineFile read() {
             checkShape();
             Contract contract = contract();

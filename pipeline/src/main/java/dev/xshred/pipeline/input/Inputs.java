@@ -1,6 +1,7 @@
 package dev.xshred.pipeline.input;
 
 import java.util.OptionalDouble;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Documents in input order, read one at a time. One thread reads; any may ask for the progress, or close. */
@@ -8,6 +9,13 @@ public interface Inputs extends AutoCloseable {
     /** Null after the last. A document that cannot be read comes with its refusal, and the rest follow. */
     @Nullable
     Input next();
+
+    /** Reads all that are left. */
+    default void forEach(Consumer<? super Input> reader) {
+        for (Input input = next(); input != null; input = next()) {
+            reader.accept(input);
+        }
+    }
 
     /** The part that has been read, from 0 to 1; empty while that is unknown. The first call starts the measuring. */
     OptionalDouble progress();

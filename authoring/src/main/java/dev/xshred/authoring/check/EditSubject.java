@@ -1,0 +1,37 @@
+package dev.xshred.authoring.check;
+
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a contract that one change must mend. All that is wrong with one column's values is one subject, so that
+ * no two changes give it different types.
+ *
+ * @param kind {@link #VALUE}, or a finding's code
+ * @param rule the message, where only that tells one check or required path from another
+ */
+record EditSubject(
+        String kind,
+        @Nullable String table,
+        @Nullable String column,
+        @Nullable String rule) {
+    static final String VALUE = "value";
+    static final String REQUIRED = "required";
+    static final String CHECK = "check";
+
+    static EditSubject of(Finding finding) {
+        String code = finding.code();
+        boolean ofValue = finding.column() != null && !code.equals(REQUIRED) && !code.equals("several_values");
+        boolean byRule = finding.column() == null
+                && Set.of(REQUIRED, CHECK, FindingCode.LIMIT).contains(code);
+        return new EditSubject(
+                ofValue ? VALUE : code, finding.table(), finding.column(), byRule ? finding.message() : null);
+    }
+
+    boolean isSameColumn(EditSubject other) {
+        return column != null && column.equals(other.column) && Objects.equals(table, other.table);
+    }
+}

@@ -1,0 +1,157 @@
+package dev.xshred.authoring.check;
+
+import dev.xshred.engine.contract.ColumnMapping;
+import dev.xshred.engine.contract.ValueSource;
+import dev.xshred.engine.expr.RowScope;
+import dev.xshred.engine.layout.ColumnType;
+import dev.xshred.engine.path.ChoiceName;
+import dev.xshred.engine.path.Path;
+import dev.xshred.engine.path.Scope;
+import dev.xshred.engine.path.Term;
+import dev.xshred.engine.plan.Trace;
+import dev.xshred.engine.value.InvalidValue;
+import dev.xshred.engine.xml.Node;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The nodes of one document that went into its kept rows. It evaluates each column again to see what that takes. */
+final class NodesRead {
+    /** Each is indexed by {@link Node#order}. All the text inside these was read. */
+    final BitSet text = new BitSet();
+
+    final BitSet markup = new BitSet();
+
+    /** These made a row, or were counted or tested for. */
+    final BitSet noticed = new BitSet();
+
+    NodesRead(Trace trace) {
+        for (Trace.Attempt row : trace.kept()) {
+            noticed.set(row.node().order());
+            int index = row.table().inherited();
+            for (ColumnMapping column : row.template().columns()) {
+                column(column, storesNull(row.scope(), index++), row);
+            }
+        }
+    }
+
+    /** A column with a fault does not: its value is reported as a rejection. */
+    private static boolean storesNull(RowScope row, int column) {
+        try {
+            return row.column(column) == null;
+        } catch (InvalidValue fault) {
+            return false;
+        }
+    }
+
+    private void column(ColumnMapping column, boolean storesNull, Trace.Attempt row) {
+        if (column.source() instanceof ValueSource.FromPath from) {
+            notice(from.path(), row);
+            if (storesNull) {
+                return;
+            }
+            if (column.column().type().kind() == ColumnType.Kind.XML) {
+                from.path().select(row.node(), row.scope()).forEach(node -> markup.set(node.order()));
+            } else if (!fallsBack(column, from.path(), row)) {
+                read(from.path().term(), row.node(), row.scope());
+            }
+        } else if (column.source() instanceof ValueSource.Computed computed) {
+            computed.expression().paths().forEach(path -> notice(path, row));
+            try {
+                if (!storesNull) {
+                    computed.expression().evaluate(row.node(), new Listening(row.scope()));
+                }
+            } catch (InvalidValue fault) {
+                // The document's findings have it already.
+            }
+        }
+    }
+
+    /** Whether the column holds its fallback, from which nobody can tell what the code was. */
+    private static boolean fallsBack(ColumnMapping column, Path path, Trace.Attempt row) {
+        if (column.lookup() == null || column.fallback() == null) {
+            return false;
+        }
+        try {
+            String code = path.value(row.node(), row.scope());
+            return code != null && !column.lookup().has(Misfits.cleaned(code, column));
+        } catch (InvalidValue fault) {
+            return false;
+        }
+    }
+
+    private void notice(Path path, Trace.Attempt row) {
+        for (Term.Selection selection : selections(path.term())) {
+            selection.select(row.node(), row.scope()).forEach(node -> noticed.set(node.order()));
+        }
+    }
+
+    private void read(Term term, Node context, Scope scope) {
+        if (term instanceof Term.Selection selection) {
+            selection.select(context, scope).forEach(node -> text.set(node.order()));
+        } else if (term instanceof Term.Call call && call.function().readsText()) {
+            for (Term argument : call.arguments()) {
+                if (argument instanceof Term.Selection selection) {
+                    // XPath's functions take the first of several nodes.
+                    selection.select(context, scope).stream().limit(1).forEach(node -> text.set(node.order()));
+                } else {
+                    read(argument, context, scope);
+                }
+            }
+        } else if (term instanceof Term.Operation operation
+                && !operation.operator().isLogical()) {
+            read(operation.left(), context, scope);
+            read(operation.right(), context, scope);
+        }
+    }
+
+    /** The parts of a term that select nodes, outside its predicates. */
+    static List<Term.Selection> selections(Term term) {
+        if (term instanceof Term.Selection selection) {
+            return List.of(selection);
+        }
+        List<Term> parts = term instanceof Term.Call call
+                ? call.arguments()
+                : term instanceof Term.Operation operation ? List.of(operation.left(), operation.right()) : List.of();
+        return parts.stream().flatMap(part -> selections(part).stream()).toList();
+    }
+
+    /** A row's scope that notes what an expression takes. The branch of a CASE that is not taken takes nothing. */
+    private final class Listening implements RowScope {
+        private final RowScope row;
+
+        Listening(RowScope row) {
+            this.row = row;
+        }
+
+        @Override
+        public void reading(Path path, Node context) {
+            read(path.term(), context, row);
+        }
+
+        @Override
+        public @Nullable Object column(int index) {
+            return row.column(index);
+        }
+
+        @Override
+        public List<Node> chosen(ChoiceName choice) {
+            return row.chosen(choice);
+        }
+
+        @Override
+        public @Nullable String key() {
+            return row.key();
+        }
+
+        @Override
+        public @Nullable String source(String column) {
+            return row.source(column);
+        }
+
+        @Override
+        public int position() {
+            return row.position();
+        }
+    }
+}

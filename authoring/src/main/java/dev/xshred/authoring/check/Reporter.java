@@ -1,0 +1,229 @@
+package dev.xshred.authoring.check;
+
+import static dev.xshred.authoring.Counts.count;
+
+import dev.xshred.authoring.check.TargetFindings.Discrepancy;
+import dev.xshred.authoring.edit.Edit;
+import dev.xshred.authoring.report.Report;
+import dev.xshred.authoring.report.Report.Section;
+import dev.xshred.authoring.report.Report.Style;
+import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.TableMapping;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
+import dev.xshred.engine.layout.Column;
+import dev.xshred.engine.layout.Table;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Puts what was found into words. Nothing but {@link #withValues} lets a document's value into a report. */
+final class Reporter {
+    private final Contract contract;
+    private final boolean showsValues;
+    private final List<String> summary = new ArrayList<>();
+    private final List<Section> sections = new ArrayList<>();
+    private final Map<String, Long> rows = new HashMap<>();
+
+    Reporter(Contract contract, boolean showsValues) {
+        this.contract = contract;
+        this.showsValues = showsValues;
+        List<Table> tables = contract.layout().tables();
+        long columns =
+                tables.stream().mapToLong(table -> table.columns().size()).sum();
+        summary.add("The contract " + contract.name() + " is valid: " + count(tables.size(), "table") + ", "
+                + count(columns, "column") + ".");
+    }
+
+    Report report() {
+        return new Report(contract, summary, sections, rows);
+    }
+
+    void target(TargetFindings found) {
+        List<Discrepancy> mismatches = found.discrepancies().stream()
+                .sorted(Comparator.comparing(mismatch -> !mismatch.isError()))
+                .toList();
+        long errors = mismatches.stream().filter(Discrepancy::isError).count();
+        summary.add("The target gives " + count(errors, "error") + " and "
+                + count(mismatches.size() - errors, "warning")
+                + "."
+                + (found.definitions() == 0
+                        ? ""
+                        : " It lacks " + count(found.definitions(), "definition") + ", which xshred ddl prints."));
+        List<List<Object>> cells = new ArrayList<>();
+        for (Discrepancy mismatch : mismatches) {
+            cells.add(List.of(
+                    mismatch.isError() ? "error" : "warning",
+                    name(mismatch.table(), mismatch.column()),
+                    mismatch.message()));
+        }
+        add(
+                "Mismatches with the target",
+                "An error keeps loading from starting.",
+                Style.TABLE,
+                List.of("Kind", "Where", "What"),
+                cells);
+        add(
+                "Missing in the target",
+                "The loader creates missing tables and columns, unless it is told not to or may not.",
+                Style.TABLE,
+                List.of("Table or column"),
+                found.missing().stream().map(List::<Object>of).toList());
+    }
+
+    void documents(Survey survey, Remedies remedies) {
+        summary.add(count(survey.documents, "document") + ": " + count(survey.accepted) + " accepted, "
+                + count(survey.documents - survey.accepted) + " rejected.");
+        rejections(survey, remedies);
+        unmatched(survey.probes.unmatched());
+        losses(survey.coverage);
+        if (contract.stylesheet() != null) {
+            summary.add(
+                    "Paths and values are those of the stylesheet's output. What the stylesheet drops is not counted.");
+        }
+        changes(survey.changes);
+        fill(survey);
+    }
+
+    private void rejections(Survey survey, Remedies remedies) {
+        List<List<Object>> cells = new ArrayList<>();
+        for (Causes.Cause cause : survey.rejections.all()) {
+            List<Edit> edits = remedies.of(cause.key.subject());
+            Remedies.Trial trial = remedies.trial(cause.key);
+            String effect = "accepts " + trial.accepted() + " of " + count(trial.tried(), "document") + " tried"
+                    + (trial.accepted() < trial.tried() ? "; the rest have other faults" : "");
+            cells.add(withValues(
+                    List.of(
+                            title(cause) + ": " + count(cause.occurrences.documents, "document"),
+                            cause.first.message() + (cause.first.path() == null ? "" : ", at " + cause.first.path()),
+                            String.join(", ", cause.documents),
+                            edits.isEmpty()
+                                    ? noChange(cause.first)
+                                    : edits.get(0).toString(),
+                            edits.size() > 1 ? edits.get(1).toString() : "",
+                            edits.isEmpty() ? "" : edits.get(0).caution(),
+                            edits.isEmpty() ? "" : effect),
+                    String.join(" | ", cause.values)));
+        }
+        List<String> headings =
+                withValues(List.of("Cause", "First", "In", "Change", "Or", "Caution", "Effect"), "Values");
+        add("Rejections", "The effect is that of making every change below.", Style.ENTRIES, headings, cells);
+    }
+
+    private static String noChange(Finding finding) {
+        return switch (finding.code()) {
+            case FindingCode.LIMIT -> "none in the contract; see the --max options";
+            case FindingCode.MISSING_SOURCE_COLUMN -> "none; read the documents from their table, with --source";
+            case FindingCode.DUPLICATE_KEY -> "none was found; if they are not copies, the key needs other columns";
+            default -> "no one line of the contract accepts these";
+        };
+    }
+
+    private void unmatched(List<Probe> probes) {
+        List<List<Object>> cells = new ArrayList<>();
+        for (Probe probe : probes) {
+            Probe.Miss miss = probe.miss();
+            String mended = Objects.requireNonNullElse(miss.mended(), "");
+            cells.add(List.of(name(probe.table, probe.use), probe.path.text(), mended, miss.nearest()));
+        }
+        cells.sort(Comparator.comparing(row -> row.get(2).equals("")));
+        summary.add(probes.isEmpty() ? "Every mapping matches." : count(probes.size(), "mapping") + " never matched.");
+        add(
+                "Mappings that never match",
+                "Each is a slip in the contract, or names something that these documents happen to lack.",
+                Style.TABLE,
+                List.of("Mapping", "Path", "Did you mean", "Nearest path that exists"),
+                cells);
+    }
+
+    private void losses(Coverage coverage) {
+        List<Coverage.Leftover> losses = coverage.losses();
+        long left = losses.stream().mapToLong(Coverage.Leftover::values).sum();
+        summary.add(
+                left == 0
+                        ? "Nothing is left behind."
+                        : "Left behind: " + count(left) + " of " + count(left + coverage.kept(), "value") + ".");
+        List<List<Object>> cells = new ArrayList<>();
+        for (Coverage.Leftover loss : losses) {
+            String extent = loss.paths() > 0
+                    ? "the whole subtree, " + loss.paths() + " paths"
+                    : loss.kept() > 0 ? count(loss.kept()) + " more are kept" : "all";
+            cells.add(withValues(
+                    List.of(loss.documents(), loss.values(), loss.path(), extent),
+                    Objects.requireNonNullElse(loss.example(), "")));
+        }
+        add(
+                "Left behind",
+                "Values that reach no row: nothing maps them, or a predicate, a choice or a policy passes them over.",
+                Style.TABLE,
+                withValues(List.of("Documents", "Values", "Path", "Extent"), "Example"),
+                cells);
+    }
+
+    private void changes(Causes changes) {
+        List<List<Object>> cells = new ArrayList<>();
+        for (Causes.Cause cause : changes.all()) {
+            cells.add(withValues(
+                    List.of(cause.occurrences.documents, cause.occurrences.count, title(cause), cause.first.message()),
+                    String.join(" | ", cause.values)));
+        }
+        add(
+                "Changed by a policy",
+                "Their documents are accepted, and the ledger records the originals.",
+                Style.TABLE,
+                withValues(List.of("Documents", "Values", "Cause", "First"), "Examples"),
+                cells);
+    }
+
+    private void fill(Survey survey) {
+        List<List<Object>> cells = new ArrayList<>();
+        for (int i = 0; i < survey.rows.length; i++) {
+            TableMapping mapping = contract.tables().get(i);
+            Table table = mapping.table();
+            rows.put(table.name(), survey.rows[i]);
+            if (survey.rows[i] == 0) {
+                cells.add(List.of(table.name(), "no rows", 0L, ""));
+                continue;
+            }
+            for (int column = mapping.inherited(); column < table.columns().size(); column++) {
+                Column its = table.columns().get(column);
+                long filled = survey.filled[i][column];
+                cells.add(List.of(
+                        name(table.name(), its.name()),
+                        its.type().toString(),
+                        filled,
+                        new Report.Share(filled, survey.rows[i])));
+            }
+        }
+        add(
+                "Columns filled",
+                "The rows of accepted documents in which a column is not null.",
+                Style.TABLE,
+                List.of("Column", "Type", "Rows", "Share"),
+                survey.accepted == 0 ? List.of() : cells);
+    }
+
+    private <T> List<T> withValues(List<T> cells, T values) {
+        return showsValues ? Stream.concat(cells.stream(), Stream.of(values)).toList() : cells;
+    }
+
+    private void add(String title, String note, Style style, List<String> headings, List<List<Object>> cells) {
+        if (!cells.isEmpty()) {
+            sections.add(new Section(title, note, style, headings, cells));
+        }
+    }
+
+    private static String title(Causes.Cause cause) {
+        Finding first = cause.first;
+        return first.code() + (first.table() == null ? "" : " in " + name(first.table(), first.column()));
+    }
+
+    private static String name(String table, @Nullable String column) {
+        return column == null ? table : table.isEmpty() ? column : table + "." + column;
+    }
+}

@@ -1,0 +1,187 @@
+package dev.xshred.authoring.infer;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import javax.xml.XMLConstants;
+import javax.xml.namespace.QName;
+import org.jspecify.annotations.Nullable;
+
+/** What all the elements at one place have in them, by the samples and the schema. */
+final class Shape {
+    static final QName NIL = new QName(XMLConstants.W3C_XML_SCHEMA_INSTANCE_NS_URI, "nil");
+
+    /** Text beside child elements is markup if one in so many elements has it, and else a stray. */
+    private static final int PROSE_SHARE = 10;
+
+    final QName name;
+    final @Nullable XsdDeclaration declaration;
+    final Set<String> localNames = new LinkedHashSet<>();
+    final Set<String> namespaces = new LinkedHashSet<>();
+    final Map<QName, Values> attributes = new LinkedHashMap<>();
+    final Map<QName, Shape> children = new LinkedHashMap<>();
+
+    /** Of the elements that have no child elements. */
+    final Values text;
+
+    /** How many elements had child elements, and how many of those had text beside them. */
+    long branching;
+
+    long mixed;
+
+    boolean declaredMixed;
+    boolean repeats;
+    boolean nilWithContent;
+
+    /** The schema allows elements here that it does not name. */
+    boolean wildcard;
+
+    /** Its content is kept as XML, and not looked into. */
+    boolean opaque;
+
+    /** The schema declares it just as an element that encloses it. */
+    boolean redeclared;
+
+    /** It has no content here: its elements are further rows of the recursive table that encloses it. */
+    boolean loop;
+
+    /** Its content holds loops. */
+    boolean recursive;
+
+    /** Some documents start at this element, without the root around it. */
+    boolean alsoRoot;
+
+    /** The last parent element and the last document in which a sample had it. */
+    long lastParent;
+
+    long lastDocument;
+
+    /** In a {@link #copy}: the places that it was copied from, and those of the copies that it has absorbed. */
+    private final List<Shape> originals = new ArrayList<>();
+
+    Shape(QName name, @Nullable XsdDeclaration declaration) {
+        this.name = name;
+        this.declaration = declaration;
+        this.text = new Values(declaration == null ? null : declaration.text);
+        this.declaredMixed = declaration != null && declaration.mixed;
+        this.wildcard = declaration != null && declaration.wildcard;
+    }
+
+    /** The place of a child element, made on first use. */
+    Shape child(QName childName) {
+        return children.computeIfAbsent(childName, unused -> {
+            XsdDeclaration.Child declared = declaration == null ? null : declaration.children.get(childName);
+            Shape child = new Shape(childName, declared == null ? null : declared.content());
+            child.repeats = declared != null && declared.repeats();
+            child.localNames.add(childName.getLocalPart());
+            child.namespaces.add(childName.getNamespaceURI());
+            return child;
+        });
+    }
+
+    Values attribute(QName attributeName) {
+        return attributes.computeIfAbsent(
+                attributeName,
+                unused -> new Values(declaration == null ? null : declaration.attributes.get(attributeName)));
+    }
+
+    boolean hasTextBesideElements() {
+        return mixed > 0 || declaredMixed;
+    }
+
+    boolean isProse() {
+        return declaredMixed || (mixed > 0 && mixed * PROSE_SHARE >= branching);
+    }
+
+    boolean needsTable() {
+        return repeats || recursive || alsoRoot;
+    }
+
+    void makeOpaque() {
+        opaque = true;
+        children.clear();
+    }
+
+    /** How many places it is, with its attributes and all below it. */
+    int size() {
+        int size = 1 + attributes.size();
+        for (Shape child : children.values()) {
+            size += child.size();
+        }
+        return size;
+    }
+
+    boolean encloses(String localName) {
+        for (Shape child : children.values()) {
+            if (child.name.getLocalPart().equals(localName) || child.encloses(localName)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** To fold, which it must not have been yet. */
+    Shape copy() {
+        Shape copy = new Shape(name, declaration);
+        copy.originals.add(this);
+        copy.repeats = repeats;
+        copy.opaque = opaque;
+        copy.redeclared = redeclared;
+        copy.alsoRoot = alsoRoot;
+        copy.absorbOwn(this);
+        children.forEach((key, child) -> copy.children.put(key, child.copy()));
+        return copy;
+    }
+
+    /** Makes every place opaque whose copy is, here and below. Gives whether that changed any. */
+    boolean closeOriginals() {
+        boolean changed = false;
+        for (Shape original : opaque ? originals : List.<Shape>of()) {
+            changed |= !original.children.isEmpty();
+            original.makeOpaque();
+        }
+        for (Shape child : children.values()) {
+            changed |= child.closeOriginals();
+        }
+        return changed;
+    }
+
+    /** Makes it describe the other's elements too. The other must not be used afterwards. */
+    void absorb(Shape other) {
+        originals.addAll(other.originals);
+        absorbOwn(other);
+        if (opaque || other.opaque) {
+            makeOpaque();
+            return;
+        }
+        for (Map.Entry<QName, Shape> child : other.children.entrySet()) {
+            adopt(child.getKey(), child.getValue());
+        }
+    }
+
+    private void absorbOwn(Shape other) {
+        localNames.addAll(other.localNames);
+        namespaces.addAll(other.namespaces);
+        text.absorb(other.text);
+        branching += other.branching;
+        mixed += other.mixed;
+        declaredMixed |= other.declaredMixed;
+        nilWithContent |= other.nilWithContent;
+        wildcard |= other.wildcard;
+        other.attributes.forEach((key, values) ->
+                attributes.computeIfAbsent(key, unused -> new Values(null)).absorb(values));
+    }
+
+    void adopt(QName key, Shape child) {
+        Shape own = children.putIfAbsent(key, child);
+        if (own != null) {
+            own.repeats |= child.repeats;
+            own.redeclared |= child.redeclared;
+            own.loop |= child.loop;
+            own.absorb(child);
+        }
+    }
+}

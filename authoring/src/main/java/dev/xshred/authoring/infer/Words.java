@@ -1,0 +1,77 @@
+package dev.xshred.authoring.infer;
+
+import dev.xshred.engine.value.Fitting;
+import java.nio.charset.StandardCharsets;
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Splits XML names into words, and joins words into names that need no quotes in either database. */
+final class Words {
+    /** PostgreSQL cuts a longer name. */
+    static final int MOST_BYTES = 63;
+
+    private static final int SHORTEST_ABBREVIATION = 4;
+    private static final Pattern BOUNDARY = Pattern.compile(
+            "[^\\p{L}\\p{Nd}]+|(?<=[\\p{Ll}\\p{Nd}])(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}(?!s\\b)\\p{Ll})");
+    private static final Pattern LATIN_ACCENTS = Pattern.compile("(?<=[A-Za-z])\\p{M}+");
+
+    private Words() {}
+
+    static List<String> of(String name) {
+        String plain = LATIN_ACCENTS
+                .matcher(Normalizer.normalize(name, Normalizer.Form.NFKD))
+                .replaceAll("");
+        // SQL Server's usual collations take ß for ss, and so would take two such names for one.
+        return BOUNDARY.splitAsStream(
+                        Normalizer.normalize(plain, Normalizer.Form.NFC).replace("ß", "ss"))
+                .filter(word -> !word.isEmpty())
+                .map(word -> word.toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT))
+                .toList();
+    }
+
+    static List<String> plus(List<String> list, String last) {
+        return Stream.concat(list.stream(), Stream.of(last)).toList();
+    }
+
+    /** Words that a step repeats from the one before, as in {@code Invoice/InvoiceLine}, are said once. */
+    static String name(List<String> steps, int mostBytes) {
+        List<String> words = new ArrayList<>();
+        for (String step : steps) {
+            List<String> next = of(step);
+            int shared = Math.min(words.size(), next.size());
+            while (shared > 0
+                    && !words.subList(words.size() - shared, words.size()).equals(next.subList(0, shared))) {
+                shared--;
+            }
+            words.addAll(next.subList(shared, next.size()));
+        }
+        if (words.isEmpty() || Character.isDigit(words.get(0).codePointAt(0))) {
+            words.add(0, "x");
+        }
+        while (String.join("_", words).getBytes(StandardCharsets.UTF_8).length > mostBytes) {
+            shorten(words);
+        }
+        return String.join("_", words);
+    }
+
+    /** Abbreviates from the front, since the last words say most; then drops words from the middle. */
+    private static void shorten(List<String> words) {
+        for (int i = 0; i < words.size() - 1; i++) {
+            String word = words.get(i);
+            if (word.codePointCount(0, word.length()) > SHORTEST_ABBREVIATION + 1) {
+                words.set(i, Fitting.truncate(word, SHORTEST_ABBREVIATION));
+                return;
+            }
+        }
+        if (words.size() > 2) {
+            words.remove((words.size() - 1) / 2);
+        } else {
+            String last = words.get(words.size() - 1);
+            words.set(words.size() - 1, last.substring(0, last.offsetByCodePoints(last.length(), -1)));
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package dev.xshred.authoring.infer;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import javax.xml.namespace.QName;
+import org.jspecify.annotations.Nullable;
+
+/** What a schema allows in the elements of one type. Declarations may refer to each other in circles. */
+final class XsdDeclaration {
+    final Map<QName, Typing> attributes = new LinkedHashMap<>();
+    final Map<QName, Child> children = new LinkedHashMap<>();
+
+    /** Null unless its content is a simple value. */
+    @Nullable
+    Typing text;
+
+    boolean mixed;
+    boolean wildcard;
+
+    record Child(XsdDeclaration content, boolean repeats) {}
+}

@@ -1,0 +1,131 @@
+package dev.xshred.cli.contract;
+
+import dev.xshred.authoring.check.ContractCheck;
+import dev.xshred.authoring.check.TargetFindings;
+import dev.xshred.authoring.edit.ContractDraft;
+import dev.xshred.authoring.report.HtmlReport;
+import dev.xshred.cli.options.ContractOptions;
+import dev.xshred.cli.options.FileOptions;
+import dev.xshred.cli.options.LimitOptions;
+import dev.xshred.cli.options.PipelineDefaults;
+import dev.xshred.cli.options.SourceOptions;
+import dev.xshred.cli.options.TargetOptions;
+import dev.xshred.cli.terminal.CommandException;
+import dev.xshred.cli.terminal.ExitStatus;
+import dev.xshred.cli.terminal.Terminal;
+import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.reading.ContractPrinter;
+import dev.xshred.pipeline.input.Inputs;
+import dev.xshred.pipeline.schema.Adoption;
+import dev.xshred.pipeline.schema.TargetReview;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import tools.jackson.databind.JsonNode;
+
+@Command(
+        name = "check",
+        description = "Checks a contract, by itself, on documents and against a target. Changes nothing.",
+        footer = "  xshred check --contract invoice.json --html report.html invoices/")
+public final class CheckCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Mixin
+    private PipelineDefaults defaults;
+
+    @Mixin
+    private ContractOptions options = new ContractOptions();
+
+    @Mixin
+    private LimitOptions limits = new LimitOptions();
+
+    @Option(
+            names = "--html",
+            paramLabel = "FILE",
+            description = "Also write the report as one page, with a diagram of the tables.")
+    private @Nullable Path html;
+
+    @Option(names = "--values", description = "Show examples of the documents' values, which may be personal data.")
+    private boolean values;
+
+    @Option(names = "--strict", description = "Exit with 1 also if data is left behind or a mapping never matches.")
+    private boolean strict;
+
+    @Option(
+            names = "--adopt",
+            description = "Print the contract with the types, nullability and defaults of the target's tables.")
+    private boolean adopt;
+
+    @Mixin
+    private FileOptions files;
+
+    @Mixin
+    private SourceOptions source;
+
+    @Mixin
+    private TargetOptions target;
+
+    CheckCommand(Terminal terminal) {
+        this.terminal = terminal;
+        this.defaults = new PipelineDefaults(terminal);
+        this.files = new FileOptions(terminal);
+        this.source = new SourceOptions(terminal);
+        this.target = new TargetOptions(terminal);
+    }
+
+    @Override
+    public Integer call() throws IOException, SQLException {
+        defaults.apply(target);
+        Contract contract = adopt ? ContractDraft.withoutNeedOfTypes(options.location()) : options.load();
+        ContractDraft draft = ContractDraft.of(contract, options.location());
+        boolean hasDocuments = files.isGiven() || source.isGiven();
+        if (adopt) {
+            if (hasDocuments || html != null) {
+                throw new CommandException("--adopt prints a contract. Check that on documents in a second run.");
+            }
+            return adopt(contract, draft);
+        }
+        if (html != null && !Files.isDirectory(html.toAbsolutePath().resolveSibling(""))) {
+            throw new CommandException("there is no folder for " + html + ".");
+        }
+        ContractCheck check = new ContractCheck(contract, draft, values);
+        boolean well = !target.login().isGiven() || checkTarget(contract, check);
+        well &= !hasDocuments || checkDocuments(contract, check);
+        TextReport.print(check.report(), terminal.out());
+        if (html != null) {
+            Files.writeString(html, HtmlReport.of(check.report()));
+        }
+        return well ? ExitStatus.OK : ExitStatus.REJECTED_OR_DIFFERENT;
+    }
+
+    private int adopt(Contract contract, ContractDraft draft) throws SQLException {
+        JsonNode adopted = Adoption.of(
+                contract,
+                draft,
+                target.login().connection(),
+                target.settings(contract).schema(),
+                note -> terminal.err().println("xshred check: " + note));
+        terminal.out().print(ContractPrinter.print(adopted));
+        return ExitStatus.OK;
+    }
+
+    private boolean checkTarget(Contract contract, ContractCheck check) throws SQLException {
+        TargetFindings findings =
+                TargetReview.findings(contract.layout(), target.login().connection(), target.settings(contract));
+        check.target(findings);
+        return findings.allowStart();
+    }
+
+    private boolean checkDocuments(Contract contract, ContractCheck check) {
+        try (Inputs inputs = source.open(files, target, contract, limits.limits())) {
+            ContractCheck.Grade grade = check.documents(inputs::forEach, limits.limits());
+            return strict ? grade == ContractCheck.Grade.COMPLETE : grade != ContractCheck.Grade.SOME_REJECTED;
+        }
+    }
+}
