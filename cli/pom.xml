@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>xshred-cli</artifactId>
-  <description>The xshred command and the local stack.</description>
+  <description>The xshred command: options and printing.</description>
 
   <dependencies>
     <dependency>

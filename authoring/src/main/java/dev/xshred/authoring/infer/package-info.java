@@ -1,0 +1,5 @@
+/**
+ * Makes a contract that keeps every value of some samples, or all that a schema allows. The documents are merged into
+ * one tree of shapes, which is folded where it nests in itself, cut into tables and typed. {@link Infer} is the way in.
+ */
+package dev.xshred.authoring.infer;

@@ -1,0 +1,5 @@
+/**
+ * The {@code demo} command, which starts the local stack and tells each step. The steps themselves are in
+ * {@code dev.xshred.pipeline.demo}.
+ */
+package dev.xshred.cli.demo;

@@ -1,0 +1,2 @@
+/** The sink connector, which adapts the loader to Connect. */
+package dev.xshred.sink;
