@@ -45,8 +45,13 @@ class LayoutTest {
             .withImportOption(location -> !location.contains("-tests.jar"))
             .importPackages("dev.xshred");
 
-    static Set<String> modules() {
+    private static Set<String> modules() {
         return MAY_USE.keySet();
+    }
+
+    /** The command may use them all. */
+    static Stream<String> belowTheCommand() {
+        return modules().stream().filter(module -> !module.equals("cli"));
     }
 
     @Test
@@ -55,7 +60,7 @@ class LayoutTest {
     }
 
     @ParameterizedTest
-    @MethodSource("modules")
+    @MethodSource("belowTheCommand")
     void aModuleUsesOnlyThoseBelowIt(String module) {
         List<String> others = modules().stream()
                 .filter(other -> !other.equals(module) && !MAY_USE.get(module).contains(other))

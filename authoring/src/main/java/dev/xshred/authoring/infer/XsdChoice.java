@@ -10,6 +10,4 @@ import java.util.List;
  * @param roots the root elements, where neither the schema nor the samples settle them
  * @param onlySeen whether to leave out what no sample has
  */
-public record XsdChoice(List<Path> files, List<String> roots, boolean onlySeen) {
-    public static final XsdChoice NONE = new XsdChoice(List.of(), List.of(), false);
-}
+public record XsdChoice(List<Path> files, List<String> roots, boolean onlySeen) {}

@@ -34,7 +34,7 @@ record Inferred(JsonNode json, List<String> documents) {
             String name, Document document, @Nullable Finding refusal) implements Sample {}
 
     static Inferred from(List<String> samples) {
-        return from(XsdChoice.NONE, samples);
+        return from(new XsdChoice(List.of(), List.of(), false), samples);
     }
 
     static Inferred from(XsdChoice xsd, List<String> samples) {

@@ -81,7 +81,7 @@ public final class SourceIdentity {
         return new SourceIdentity(settings);
     }
 
-    /** What a load records its mark under. It names no database, which the command and a worker may reach by other names. */
+    /** What a load records its mark under. Unlike an offset, it names no database. */
     public String inLedger() {
         return given.entrySet().stream()
                 .map(setting -> Map.entry(setting.getKey(), tidy(setting.getKey(), setting.getValue())))
