@@ -34,7 +34,10 @@ public final class Shredder {
             return rejected(Finding.of(FindingCode.NO_DOCUMENT, "the source's XML is null"));
         }
         try {
-            return plan.run(document, reader.read(preparation.apply(document.xml())));
+            return plan.run(
+                    document,
+                    reader.read(
+                            preparation.apply(document.xml()), document.xml().length()));
         } catch (UnreadableXml fault) {
             return rejected(fault.finding());
         }

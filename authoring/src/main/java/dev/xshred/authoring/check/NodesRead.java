@@ -11,8 +11,12 @@ import dev.xshred.engine.path.Term;
 import dev.xshred.engine.plan.Trace;
 import dev.xshred.engine.value.InvalidValue;
 import dev.xshred.engine.xml.Node;
+import dev.xshred.engine.xml.SharedNodes;
 import java.util.BitSet;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The nodes of one document that went into its kept rows. It evaluates each column again to see what that takes. */
@@ -25,12 +29,15 @@ final class NodesRead {
     /** These made a row, or were counted or tested for. */
     final BitSet noticed = new BitSet();
 
+    private final IdentityHashMap<BitSet, Set<Object>> marked = new IdentityHashMap<>();
+
     NodesRead(Trace trace) {
         for (Trace.Attempt row : trace.kept()) {
             noticed.set(row.node().order());
             int index = row.table().inherited();
             for (ColumnMapping column : row.template().columns()) {
                 column(column, storesNull(row.scope(), index++), row);
+                row.node().allowance().release(0);
             }
         }
     }
@@ -51,7 +58,7 @@ final class NodesRead {
                 return;
             }
             if (column.column().type().kind() == ColumnType.Kind.XML) {
-                from.path().select(row.node(), row.scope()).forEach(node -> markup.set(node.order()));
+                mark(from.path().select(row.node(), row.scope()), markup);
             } else if (!fallsBack(column, from.path(), row)) {
                 read(from.path().term(), row.node(), row.scope());
             }
@@ -82,13 +89,13 @@ final class NodesRead {
 
     private void notice(Path path, Trace.Attempt row) {
         for (Term.Selection selection : selections(path.term())) {
-            selection.select(row.node(), row.scope()).forEach(node -> noticed.set(node.order()));
+            mark(selection.select(row.node(), row.scope()), noticed);
         }
     }
 
     private void read(Term term, Node context, Scope scope) {
         if (term instanceof Term.Selection selection) {
-            selection.select(context, scope).forEach(node -> text.set(node.order()));
+            mark(selection.select(context, scope), text);
         } else if (term instanceof Term.Call call && call.function().readsText()) {
             for (Term argument : call.arguments()) {
                 if (argument instanceof Term.Selection selection) {
@@ -102,6 +109,14 @@ final class NodesRead {
                 && !operation.operator().isLogical()) {
             read(operation.left(), context, scope);
             read(operation.right(), context, scope);
+        }
+    }
+
+    /** A long list that many rows share is walked once. */
+    private void mark(List<Node> nodes, BitSet marks) {
+        if (!(nodes instanceof SharedNodes)
+                || marked.computeIfAbsent(marks, unused -> new HashSet<>()).add(SharedNodes.key(nodes))) {
+            nodes.forEach(node -> marks.set(node.order()));
         }
     }
 

@@ -6,6 +6,7 @@ import dev.xshred.engine.path.Step;
 import dev.xshred.engine.path.Term;
 import dev.xshred.engine.syntax.Nearest;
 import dev.xshred.engine.xml.Node;
+import dev.xshred.engine.xml.SharedNodes;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -37,6 +38,7 @@ final class Probe {
 
     private @Nullable Step failing;
     private final Set<PathUsage> lastPlaces = new LinkedHashSet<>();
+    private @Nullable Object lastFrom;
     private boolean filtered;
     private boolean isLastStep;
 
@@ -69,6 +71,7 @@ final class Probe {
             return;
         }
         tried = true;
+        context.allowance().release(0);
         matched = selections.stream()
                 .anyMatch(selection -> !selection.select(context, scope).isEmpty());
         if (!matched) {
@@ -85,7 +88,7 @@ final class Probe {
             List<Node> nodes = steps.start().select(context, scope);
             for (int i = 0; i < steps.steps().size() && !nodes.isEmpty(); i++) {
                 Step step = steps.steps().get(i);
-                List<Node> next = take(step, nodes, scope);
+                List<Node> next = step.select(nodes, scope);
                 if (next.isEmpty() && i >= furthest) {
                     stoppedAt(i, step, nodes, scope, places);
                     isLastStep = i == steps.steps().size() - 1;
@@ -101,19 +104,20 @@ final class Probe {
             failing = step;
             filtered = false;
             lastPlaces.clear();
+            lastFrom = null;
         }
-        from.stream()
-                .takeWhile(node -> lastPlaces.size() < MOST_PLACES)
-                .map(places)
-                .forEach(lastPlaces::add);
-        filtered = filtered
-                || !take(new Step(step.axis(), step.name(), null, List.of(), step.nameHash()), from, scope)
-                        .isEmpty();
-    }
-
-    private static List<Node> take(Step step, List<Node> from, Scope scope) {
-        Term.Steps alone = new Term.Steps(new Term.Here(), List.of(step));
-        return from.stream().flatMap(node -> alone.select(node, scope).stream()).toList();
+        // Many rows may look from one long list.
+        if (!SharedNodes.key(from).equals(lastFrom)) {
+            lastFrom = SharedNodes.key(from);
+            from.stream()
+                    .takeWhile(node -> lastPlaces.size() < MOST_PLACES)
+                    .map(places)
+                    .forEach(lastPlaces::add);
+            filtered = filtered
+                    || !new Step(step.axis(), step.name(), null, List.of())
+                            .select(from, scope)
+                            .isEmpty();
+        }
     }
 
     Miss miss() {

@@ -79,6 +79,10 @@ final class Reporter {
     void documents(Survey survey, Remedies remedies) {
         summary.add(count(survey.documents, "document") + ": " + count(survey.accepted) + " accepted, "
                 + count(survey.documents - survey.accepted) + " rejected.");
+        if (survey.untraced > 0) {
+            summary.add("What is said of paths and of values left behind does not cover "
+                    + count(survey.untraced, "document") + ", too large to follow with this heap.");
+        }
         rejections(survey, remedies);
         unmatched(survey.probes.unmatched());
         losses(survey.coverage);
@@ -100,7 +104,8 @@ final class Reporter {
             cells.add(withValues(
                     List.of(
                             title(cause) + ": " + count(cause.occurrences.documents, "document"),
-                            cause.first.message() + (cause.first.path() == null ? "" : ", at " + cause.first.path()),
+                            cause.first.explanation()
+                                    + (cause.first.path() == null ? "" : ", at " + cause.first.path()),
                             String.join(", ", cause.documents),
                             edits.isEmpty()
                                     ? noChange(cause.first)

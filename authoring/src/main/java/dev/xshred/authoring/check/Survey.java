@@ -7,6 +7,7 @@ import dev.xshred.engine.contract.ColumnMapping;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.ContractReads;
 import dev.xshred.engine.contract.ValueSource;
+import dev.xshred.engine.cost.PastLimit;
 import dev.xshred.engine.document.Document;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.document.Xml;
@@ -32,6 +33,7 @@ import java.util.function.UnaryOperator;
 /** Runs documents through a contract, one at a time, and keeps the counts that a report needs. */
 final class Survey {
     private static final int MOST_ROOTS = 10;
+    private static final int HEAP_PER_ROW_OF_THE_LIMIT = 3_000;
 
     final Contract contract;
     final Limits limits;
@@ -55,6 +57,9 @@ final class Survey {
     long documents;
     long accepted;
 
+    /** Documents within the limits that were too costly to follow value by value. */
+    long untraced;
+
     private final SeenKeys keys = new SeenKeys();
     private final Shredder shredder;
     private final UnaryOperator<Xml> preparation;
@@ -68,10 +73,12 @@ final class Survey {
         this.shredder = new Shredder(contract, limits);
         this.preparation = contract.preparation(limits);
         PathReads demand = ContractReads.of(contract);
-        // The whole tree has more nodes than the contract reaches, and must not be refused for that.
+        // The whole tree has more nodes than the contract reaches. More rows raise its limit on memory, to what fits.
+        long roomyRows = Runtime.getRuntime().maxMemory() / HEAP_PER_ROW_OF_THE_LIMIT;
+        int rowsOfWholeTrees = (int) Math.min(Integer.MAX_VALUE, Math.max(limits.rows(), roomyRows));
         this.wholeTrees = new TreeReader(
                 demand.document().withEverything(),
-                new Limits(limits.documentBytes(), limits.depth(), Integer.MAX_VALUE, limits.entityExpansions()));
+                new Limits(limits.documentBytes(), limits.depth(), rowsOfWholeTrees, limits.entityExpansions()));
         this.plan = new Plan(contract, demand.sourceColumns(), limits);
         List<Table> tables = contract.layout().tables();
         this.rows = new long[tables.size()];
@@ -143,12 +150,22 @@ final class Survey {
         try {
             tree = wholeTrees.read(preparation.apply(xml));
         } catch (UnreadableXml fault) {
-            // The verdict has said so.
+            // The verdict has said so, unless only the whole tree is past a limit.
+            untraced += fault.finding().code().equals(FindingCode.LIMIT) ? 1 : 0;
             return;
         }
         Trace trace = new Trace();
-        plan.run(document, tree, trace);
-        probes.add(tree, trace, coverage.add(tree, trace.kept().isEmpty() ? null : new NodesRead(trace)));
+        if (plan.run(document, tree, trace).findings().stream()
+                .map(Finding::code)
+                .anyMatch(FindingCode.LIMIT::equals)) {
+            untraced++;
+            return;
+        }
+        try {
+            probes.add(tree, trace, coverage.add(tree, trace.kept().isEmpty() ? null : new NodesRead(trace)));
+        } catch (PastLimit past) {
+            untraced++;
+        }
     }
 
     /** The column of a subject, from the first template that reads it from the document. */

@@ -2,6 +2,7 @@ package dev.xshred.authoring.infer;
 
 import dev.xshred.authoring.AuthoringException;
 import dev.xshred.authoring.Sample;
+import dev.xshred.engine.cost.PastLimit;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.syntax.Nearest;
@@ -72,13 +73,15 @@ public final class Infer {
     private @Nullable String learnFrom(Sample sample) {
         Xml xml = sample.document().xml();
         if (sample.refusal() != null || xml == null) {
-            return sample.refusal() != null ? sample.refusal().message() : "its XML is null";
+            return sample.refusal() != null ? sample.refusal().explanation() : "its XML is null";
         }
         try {
             inference.add(reader.read(xml));
             return null;
         } catch (UnreadableXml fault) {
-            return fault.getMessage();
+            return fault.finding().explanation();
+        } catch (PastLimit past) {
+            return past.finding().message();
         }
     }
 

@@ -3,6 +3,8 @@ package dev.xshred.engine.contract;
 import dev.xshred.engine.expr.Expression;
 import dev.xshred.engine.path.Path;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +22,12 @@ public record Selector(
 
     public static Selector all(Path from) {
         return new Selector(from, null, null, null, Pick.ALL);
+    }
+
+    /** Those that are evaluated for each candidate. */
+    public Stream<Expression> expressions() {
+        return Stream.of(where, identity, priority == null ? null : priority.by())
+                .filter(Objects::nonNull);
     }
 
     /** Which of the competing nodes of the best priority stay. */

@@ -9,17 +9,17 @@ import org.jspecify.annotations.Nullable;
 public final class Footprint {
     public static final int REFERENCE = 4;
 
-    /** From this length on, a text is worth a closer look: at its characters, or at who else holds it. */
+    /** From this length on, a text is worth accounting for by itself, and sharing. */
     public static final int LONG_TEXT = 256;
 
-    private static final int STRING = 48;
+    private static final int STRING = 40;
 
     private Footprint() {}
 
     /** Of a value that a row or an expression can hold. */
     public static long of(@Nullable Object value) {
         if (value instanceof String text) {
-            return STRING + (text.length() >= LONG_TEXT && isOneByteEach(text) ? 1L : 2L) * text.length();
+            return (STRING + (text.length() > 4 && isOneByteEach(text) ? 1L : 2L) * text.length() + 7) & ~7L;
         }
         if (value == null || value instanceof Boolean) {
             return 0;

@@ -1,2 +1,5 @@
-/** Estimates of what values cost in memory, for whatever has to stay within a bound. They err on the high side. */
+/**
+ * What one document may cost. {@link Allowance} counts its work and memory against the limits. {@link Memo} and
+ * {@link HashIndex} keep the work linear, and {@link Footprint} estimates what values hold, on the high side.
+ */
 package dev.xshred.engine.cost;

@@ -15,7 +15,7 @@ public record Limits(int documentBytes, int depth, int rows, int entityExpansion
     public static final int LONGEST_UNWATCHED = 128 * 1024;
 
     private static final int MEGABYTE = 1024 * 1024;
-    private static final int VALUE_CHARACTERS_PER_ROW = 256;
+    private static final int VALUE_CHARACTERS_PER_ROW = 320;
     private static final int MEMORY_PER_BYTE = 128;
     private static final int PARSER_MEMORY_PER_BYTE = 64;
     private static final int STEPS_PER_ROW = 300;
@@ -54,6 +54,8 @@ public record Limits(int documentBytes, int depth, int rows, int entityExpansion
     public long heapBytes(int length) {
         long counted = memoryBytes(length);
         // The margin is for arrays while they grow, and for what is too small or too brief to count.
-        return counted + counted / 8 + (long) PARSER_MEMORY_PER_BYTE * Math.min(length, LONGEST_UNWATCHED);
+        return counted
+                + Math.max(
+                        counted / 16, MEGABYTE + (long) PARSER_MEMORY_PER_BYTE * Math.min(length, LONGEST_UNWATCHED));
     }
 }

@@ -1,10 +1,10 @@
 package dev.xshred.engine.expr;
 
+import dev.xshred.engine.cost.Footprint;
 import dev.xshred.engine.value.Spelling;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Makes one value of those of a path's nodes. As in SQL, nulls are passed over, and no values give null. */
@@ -16,46 +16,81 @@ enum Aggregate {
     MAX,
     STRING_AGG;
 
-    @Nullable
-    Object apply(List<Object> values, @Nullable Object separator, Operands operands) {
-        return switch (this) {
-            case COUNT -> BigDecimal.valueOf(values.size());
-            case SUM, AVG -> total(values, operands);
-            case MIN, MAX ->
-                extreme(
-                        values.stream()
-                                .filter(value -> !Operands.isEmpty(value))
-                                .toList(),
-                        operands);
-            case STRING_AGG ->
-                values.isEmpty()
-                        ? null
-                        : values.stream()
-                                .map(Spelling::of)
-                                .collect(Collectors.joining(separator == null ? "" : Spelling.of(separator)));
-        };
-    }
-
-    private @Nullable BigDecimal total(List<Object> values, Operands operands) {
-        List<BigDecimal> numbers =
-                values.stream().map(operands::number).filter(Objects::nonNull).toList();
-        if (numbers.isEmpty()) {
-            return null;
-        }
-        BigDecimal sum = numbers.stream().reduce(BigDecimal.ZERO, BigDecimal::add);
-        return this == SUM ? sum : Arithmetic.DIVIDE.apply(sum, BigDecimal.valueOf(numbers.size()));
+    Total start(@Nullable Object separator, Expr.At at) {
+        return new Total(this, separator == null ? "" : Spelling.of(separator), at);
     }
 
     /** For MIN and MAX. */
     @Nullable
-    Object extreme(List<Object> values, Operands operands) {
+    Object extreme(List<Object> values, Expr.At at) {
         Object best = null;
         for (Object value : values) {
-            Integer order = operands.compare(value, best);
-            if (Operands.isEmpty(best) || (order != null && (this == MIN ? order < 0 : order > 0))) {
-                best = value;
-            }
+            best = better(value, best, at);
         }
         return best;
+    }
+
+    private @Nullable Object better(Object value, @Nullable Object best, Expr.At at) {
+        Integer order = at.compare(value, best);
+        return Operands.isEmpty(best) || (order != null && (this == MIN ? order < 0 : order > 0)) ? value : best;
+    }
+
+    /** Takes the values one by one, since all of them together may be far larger than the document. */
+    static final class Total {
+        private final Aggregate aggregate;
+        private final String separator;
+        private final Expr.At at;
+        private final List<String> texts = new ArrayList<>();
+        private long characters;
+        private long bytes;
+        private long count;
+        private BigDecimal sum = BigDecimal.ZERO;
+        private @Nullable Object best;
+
+        private Total(Aggregate aggregate, String separator, Expr.At at) {
+            this.aggregate = aggregate;
+            this.separator = separator;
+            this.at = at;
+        }
+
+        void add(Object value) {
+            switch (aggregate) {
+                case COUNT -> count++;
+                case SUM, AVG -> {
+                    BigDecimal number = at.operands().number(value);
+                    if (number != null) {
+                        sum = at.allowance().made(sum.add(number));
+                        count++;
+                    }
+                }
+                case MIN, MAX -> {
+                    best = Operands.isEmpty(value) ? best : aggregate.better(value, best, at);
+                    bytes = best instanceof String text ? 2L * text.length() : 0;
+                }
+                case STRING_AGG -> {
+                    String text = Spelling.of(value);
+                    texts.add(text);
+                    characters += text.length() + (long) separator.length();
+                    bytes += Footprint.of(text) + 3 * Footprint.REFERENCE;
+                }
+            }
+        }
+
+        /** The heap that it holds so far. */
+        long bytes() {
+            return bytes;
+        }
+
+        @Nullable
+        Object result() {
+            at.allowance().expectCharacters(characters);
+            return switch (aggregate) {
+                case COUNT -> BigDecimal.valueOf(count);
+                case SUM -> count == 0 ? null : sum;
+                case AVG -> count == 0 ? null : Arithmetic.DIVIDE.apply(sum, BigDecimal.valueOf(count));
+                case MIN, MAX -> best;
+                case STRING_AGG -> texts.isEmpty() ? null : String.join(separator, texts);
+            };
+        }
     }
 }

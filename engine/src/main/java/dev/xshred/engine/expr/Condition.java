@@ -1,5 +1,6 @@
 package dev.xshred.engine.expr;
 
+import dev.xshred.engine.cost.Allowance;
 import dev.xshred.engine.path.Path;
 import dev.xshred.engine.value.Spelling;
 import java.util.List;
@@ -16,7 +17,7 @@ sealed interface Condition extends Expr {
     record Comparison(IntPredicate accepts, Expr left, Expr right) implements Condition {
         @Override
         public @Nullable Boolean evaluate(At at) {
-            Integer order = at.operands().compare(left.evaluate(at), right.evaluate(at));
+            Integer order = at.compare(left.evaluate(at), right.evaluate(at));
             return order == null ? null : accepts.test(order);
         }
     }
@@ -27,7 +28,7 @@ sealed interface Condition extends Expr {
         public @Nullable Boolean evaluate(At at) {
             boolean unknown = false;
             for (int i = 0; i < parts.size(); i++) {
-                Boolean truth = Operands.truth(parts.get(i).evaluate(at));
+                Boolean truth = Operands.truth(at.valueOf(parts.get(i)));
                 if (truth == null) {
                     unknown = true;
                 } else if (truth == decisive) {
@@ -41,7 +42,7 @@ sealed interface Condition extends Expr {
     record Not(Expr operand) implements Condition {
         @Override
         public @Nullable Boolean evaluate(At at) {
-            Boolean truth = Operands.truth(operand.evaluate(at));
+            Boolean truth = Operands.truth(at.valueOf(operand));
             return truth == null ? null : !truth;
         }
     }
@@ -56,7 +57,7 @@ sealed interface Condition extends Expr {
     record IsEmpty(Expr operand) implements Condition {
         @Override
         public Boolean evaluate(At at) {
-            return Operands.isEmpty(operand.evaluate(at));
+            return Operands.isEmpty(at.valueOf(operand));
         }
     }
 
@@ -73,7 +74,7 @@ sealed interface Condition extends Expr {
             Object value = operand.evaluate(at);
             boolean unknown = false;
             for (int i = 0; i < candidates.size(); i++) {
-                Integer order = at.operands().compare(value, candidates.get(i).evaluate(at));
+                Integer order = at.compare(value, candidates.get(i).evaluate(at));
                 if (order != null && order == 0) {
                     return true;
                 }
@@ -87,8 +88,8 @@ sealed interface Condition extends Expr {
         @Override
         public @Nullable Boolean evaluate(At at) {
             Object value = operand.evaluate(at);
-            Integer low = at.operands().compare(value, least.evaluate(at));
-            Integer high = at.operands().compare(value, greatest.evaluate(at));
+            Integer low = at.compare(value, least.evaluate(at));
+            Integer high = at.compare(value, greatest.evaluate(at));
             if ((low != null && low < 0) || (high != null && high > 0)) {
                 return false;
             }
@@ -96,12 +97,39 @@ sealed interface Condition extends Expr {
         }
     }
 
-    record Like(Expr operand, Expr pattern, LikeMatcher matcher) implements Condition {
+    /** @param fixed the pattern, compiled, if the contract gives it */
+    record Like(
+            Expr operand,
+            Expr pattern,
+            LikePattern.Options options,
+            @Nullable LikePattern fixed) implements Condition {
+        Like(Expr operand, Expr pattern, LikePattern.Options options) {
+            this(
+                    operand,
+                    pattern,
+                    options,
+                    pattern instanceof Literal literal && literal.value() instanceof String text
+                            ? new LikePattern(text, options)
+                            : null);
+        }
+
         @Override
         public @Nullable Boolean evaluate(At at) {
             Object text = operand.evaluate(at);
             Object shape = pattern.evaluate(at);
-            return (text == null || shape == null) ? null : matcher.matches(Spelling.of(text), Spelling.of(shape));
+            if (text == null || shape == null) {
+                return null;
+            }
+            return (fixed != null ? fixed : compiled(Spelling.of(shape), at.allowance()))
+                    .matches(Spelling.of(text), at.allowance());
+        }
+
+        private LikePattern compiled(String shape, Allowance allowance) {
+            return allowance.memo().recall(this, shape, () -> {
+                allowance.spend(shape.length());
+                allowance.borrow(LikePattern.bytes(shape.length()));
+                return new LikePattern(shape, options);
+            });
         }
     }
 }

@@ -1,8 +1,10 @@
 package dev.xshred.engine.expr;
 
+import dev.xshred.engine.path.Anchor;
 import dev.xshred.engine.path.Path;
 import dev.xshred.engine.path.PathReads;
 import dev.xshred.engine.xml.Node;
+import dev.xshred.engine.xml.SharedNodes;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -14,16 +16,29 @@ public final class Expression {
     private final Expr tree;
     private final List<PathUse> paths;
     private final Set<Integer> columns;
+    private final Anchor anchor;
+    private final @Nullable Join join;
 
     /** A path in the expression. The paths {@code inside} start from each node that it selects. */
-    record PathUse(Path path, boolean readsText, List<PathUse> inside) {}
+    record PathUse(Path path, boolean readsText, List<PathUse> inside) {
+        Anchor anchor() {
+            return path.anchor().and(anchorOf(inside).withoutContext());
+        }
+    }
 
-    Expression(String text, Operands operands, Expr tree, List<PathUse> paths, Set<Integer> columns) {
+    static Anchor anchorOf(List<PathUse> uses) {
+        return uses.stream().map(PathUse::anchor).reduce(Anchor.NONE, Anchor::and);
+    }
+
+    Expression(
+            String text, Operands operands, Expr tree, List<PathUse> paths, Set<Integer> columns, @Nullable Join join) {
         this.text = text;
         this.operands = operands;
         this.tree = tree;
         this.paths = paths;
         this.columns = columns;
+        this.anchor = anchorOf(paths).and(columns.isEmpty() ? Anchor.NONE : Anchor.ROW);
+        this.join = join;
     }
 
     /** Throws {@link dev.xshred.engine.syntax.SyntaxError}. */
@@ -42,6 +57,20 @@ public final class Expression {
 
     public String text() {
         return text;
+    }
+
+    public Anchor anchor() {
+        return anchor;
+    }
+
+    /** The steps to charge each time that it is evaluated for one of many nodes. */
+    public int weight() {
+        return Expr.weight(text.length());
+    }
+
+    /** Some of the nodes, in their order: this condition is true for none of the others. */
+    public List<Node> candidates(List<Node> nodes, RowScope scope) {
+        return join == null || !(nodes instanceof SharedNodes) ? nodes : join.candidates(nodes, scope, operands);
     }
 
     /** The paths that start from its own element. */

@@ -2,6 +2,7 @@ package dev.xshred.engine.expr;
 
 import dev.xshred.engine.expr.Tokens.Kind;
 import dev.xshred.engine.expr.Tokens.Token;
+import dev.xshred.engine.path.Anchor;
 import dev.xshred.engine.syntax.Depth;
 import dev.xshred.engine.syntax.SyntaxError;
 import java.math.BigDecimal;
@@ -64,7 +65,7 @@ final class ExpressionParser {
     }
 
     private static Expr checkTruth(Expr expr, int start) {
-        if (expr instanceof Expr.Calculation
+        if (expr.bare() instanceof Expr.Calculation
                 || (expr instanceof Expr.Literal literal
                         && literal.value() != null
                         && !(literal.value() instanceof Boolean))) {
@@ -79,6 +80,7 @@ final class ExpressionParser {
 
     private Expr junction(String keyword, Supplier<Expr> part) {
         int start = in.peek().offset();
+        References.Mark mark = references.mark();
         Expr first = part.get();
         if (!in.peek().is(keyword)) {
             return first;
@@ -87,7 +89,7 @@ final class ExpressionParser {
         while (in.take(keyword)) {
             parts.add(truth(part));
         }
-        return new Condition.Junction(keyword.equals("OR"), List.copyOf(parts));
+        return references.shared(mark, new Condition.Junction(keyword.equals("OR"), List.copyOf(parts)));
     }
 
     private Expr negation() {
@@ -95,6 +97,7 @@ final class ExpressionParser {
     }
 
     private Expr nullTest() {
+        References.Mark mark = references.mark();
         Expr operand = comparison();
         while (in.take("IS")) {
             depth.chained(in.peek().offset());
@@ -106,23 +109,34 @@ final class ExpressionParser {
             } else {
                 throw in.expected("NULL or EMPTY");
             }
-            operand = negated ? new Condition.Not(operand) : operand;
+            operand = references.shared(mark, negated ? new Condition.Not(operand) : operand);
         }
         return operand;
     }
 
     private Expr comparison() {
+        References.Mark mark = references.mark();
         Expr left = membership();
         IntPredicate accepts =
                 in.peek().kind() == Kind.SYMBOL ? COMPARISONS.get(in.peek().text()) : null;
         if (accepts == null) {
             return left;
         }
-        in.take();
-        return new Condition.Comparison(accepts, left, membership());
+        boolean isEquality = in.take().is("=");
+        Anchor ofLeft = references.anchorSince(mark);
+        References.Mark middle = references.mark();
+        Expr right = membership();
+        Expr comparison = new Condition.Comparison(accepts, left, right);
+        if (isEquality) {
+            Anchor ofRight = references.anchorSince(middle);
+            references.noteJoin(comparison, left, ofLeft, right, ofRight);
+            references.noteJoin(comparison, right, ofRight, left, ofLeft);
+        }
+        return references.shared(mark, comparison);
     }
 
     private Expr membership() {
+        References.Mark mark = references.mark();
         Expr operand = concatenation();
         boolean negated = in.take("NOT");
         Expr test;
@@ -135,13 +149,13 @@ final class ExpressionParser {
             test = new Condition.Between(operand, least, concatenation());
         } else if (in.peek().is("LIKE") || in.peek().is("ILIKE")) {
             boolean anyCase = in.take().is("ILIKE");
-            test = new Condition.Like(operand, concatenation(), new LikeMatcher(escape(), anyCase));
+            test = new Condition.Like(operand, concatenation(), new LikePattern.Options(escape(), anyCase));
         } else if (negated) {
             throw in.expected("IN, BETWEEN or LIKE");
         } else {
             return operand;
         }
-        return negated ? new Condition.Not(test) : test;
+        return references.shared(mark, negated ? new Condition.Not(test) : test);
     }
 
     /** Expressions between commas, and the closing parenthesis. */
@@ -156,7 +170,7 @@ final class ExpressionParser {
 
     private int escape() {
         if (!in.take("ESCAPE")) {
-            return LikeMatcher.NO_ESCAPE;
+            return LikePattern.Options.NO_ESCAPE;
         }
         Token escape = in.require(Kind.TEXT, "one character in quotes");
         if (escape.text().codePoints().count() != 1) {
@@ -166,10 +180,11 @@ final class ExpressionParser {
     }
 
     Expr concatenation() {
+        References.Mark mark = references.mark();
         Expr left = sum();
         while (in.take("||")) {
             depth.chained(in.peek().offset());
-            left = new Expr.Call(TextFunctions.JOIN, List.of(left, sum()));
+            left = references.shared(mark, new Expr.Call(TextFunctions.JOIN, List.of(left, sum())));
         }
         return left;
     }
@@ -179,6 +194,7 @@ final class ExpressionParser {
     }
 
     private Expr calculation(Map<String, Arithmetic> operators, Supplier<Expr> operand) {
+        References.Mark mark = references.mark();
         Expr left = operand.get();
         while (in.peek().kind() == Kind.SYMBOL) {
             Token symbol = in.peek();
@@ -188,7 +204,7 @@ final class ExpressionParser {
             }
             in.take();
             depth.chained(in.peek().offset());
-            left = calculate(operator, left, operand.get(), symbol);
+            left = references.shared(mark, calculate(operator, left, operand.get(), symbol));
         }
         return left;
     }
@@ -196,7 +212,8 @@ final class ExpressionParser {
     private Expr signed() {
         Token sign = in.peek();
         if (!in.take("-") && !in.take("+")) {
-            return nested(operands::operand);
+            References.Mark mark = references.mark();
+            return references.shared(mark, nested(operands::operand));
         }
         return calculate(
                 sign.is("-") ? Arithmetic.MINUS : Arithmetic.PLUS,
@@ -207,7 +224,7 @@ final class ExpressionParser {
 
     private Expr calculate(Arithmetic operator, Expr left, Expr right, Token symbol) {
         for (Expr side : List.of(left, right)) {
-            if (side instanceof Condition || !references.canBe(Function.Parameter.NUMBER, side)) {
+            if (side.bare() instanceof Condition || !references.canBe(Function.Parameter.NUMBER, side)) {
                 throw new SyntaxError(
                         symbol.text() + " needs numbers; || joins texts, and DATEADD moves dates", symbol.offset());
             }

@@ -23,6 +23,8 @@ record Function(List<Parameter> parameters, int least, int most, Body body) {
 
     enum Parameter {
         TEXT,
+        /** A text of which the function takes only a part, and charges for that itself. */
+        WHOLE_TEXT,
         NUMBER,
         INTEGER,
         TIME,
@@ -54,23 +56,31 @@ record Function(List<Parameter> parameters, int least, int most, Body body) {
     }
 
     @Nullable
-    Object call(@Nullable Object[] values, Operands operands) {
+    Object call(@Nullable Object[] values, Expr.At at) {
+        Operands operands = at.operands();
+        long characters = 0;
         boolean missing = false;
         for (int i = 0; i < values.length; i++) {
             Object value = values[i];
             values[i] = switch (parameter(i)) {
-                case TEXT -> value == null ? null : Spelling.of(value);
+                case TEXT, WHOLE_TEXT -> value == null ? null : Spelling.of(value);
                 case NUMBER, INTEGER -> operands.number(value);
                 case TIME -> operands.time(value);
                 case UNIT, ANY -> value;
             };
+            if (parameter(i) != Parameter.WHOLE_TEXT) {
+                at.allowance().spendOn(values[i] instanceof BigDecimal ? values[i] : value);
+                characters += values[i] instanceof String text ? text.length() : 0;
+            }
             missing |= values[i] == null && parameter(i) != Parameter.ANY;
         }
-        return missing ? null : body.apply(new Arguments(Arrays.asList(values), operands));
+        // A function whose result can be far longer than its arguments sees to that itself.
+        at.allowance().expectCharacters(2 * characters);
+        return missing ? null : body.apply(new Arguments(Arrays.asList(values), at));
     }
 
     /** The converted arguments of one call. */
-    record Arguments(List<@Nullable Object> values, Operands operands) {
+    record Arguments(List<@Nullable Object> values, Expr.At at) {
         boolean has(int index) {
             return index < values.size();
         }
@@ -106,8 +116,8 @@ record Function(List<Parameter> parameters, int least, int most, Body body) {
     private static Map<String, Function> all() {
         Map<String, Function> functions = new TreeMap<>();
         functions.put("NULLIF", of(Function::nullIf, Parameter.ANY, Parameter.ANY));
-        functions.put("GREATEST", ofAtLeast(1, in -> Aggregate.MAX.extreme(in.present(0), in.operands())));
-        functions.put("LEAST", ofAtLeast(1, in -> Aggregate.MIN.extreme(in.present(0), in.operands())));
+        functions.put("GREATEST", ofAtLeast(1, in -> Aggregate.MAX.extreme(in.present(0), in.at())));
+        functions.put("LEAST", ofAtLeast(1, in -> Aggregate.MIN.extreme(in.present(0), in.at())));
         NumberFunctions.addTo(functions);
         TextFunctions.addTo(functions);
         TimeFunctions.addTo(functions);
@@ -115,7 +125,7 @@ record Function(List<Parameter> parameters, int least, int most, Body body) {
     }
 
     private static @Nullable Object nullIf(Arguments in) {
-        Integer order = in.operands().compare(in.values().get(0), in.values().get(1));
+        Integer order = in.at().compare(in.values().get(0), in.values().get(1));
         return order != null && order == 0 ? null : in.values().get(0);
     }
 }

@@ -4,6 +4,7 @@ import dev.xshred.engine.expr.Tokens.Kind;
 import dev.xshred.engine.expr.Tokens.Token;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.TypeNames;
+import dev.xshred.engine.path.Anchor;
 import dev.xshred.engine.path.Path;
 import dev.xshred.engine.syntax.Nearest;
 import dev.xshred.engine.syntax.SyntaxError;
@@ -62,7 +63,7 @@ final class OperandParser {
         }
         Token token = in.take();
         return switch (word) {
-            case "NULL" -> Expr.NULL;
+            case "NULL" -> Expr.Literal.NULL;
             case "TRUE", "FALSE" -> new Expr.Literal(word.equals("TRUE"));
             case "CASE" -> cases();
             default -> {
@@ -86,7 +87,7 @@ final class OperandParser {
             in.require("THEN");
             whens.add(new Expr.When(condition, operators.expression()));
         } while (in.take("WHEN"));
-        Expr otherwise = in.take("ELSE") ? operators.expression() : Expr.NULL;
+        Expr otherwise = in.take("ELSE") ? operators.expression() : Expr.Literal.NULL;
         in.require("END");
         return new Expr.Case(List.copyOf(whens), otherwise);
     }
@@ -98,7 +99,7 @@ final class OperandParser {
             case "LOOKUP" -> lookUp();
             case "EXISTS" -> {
                 Path path = nodes();
-                references.forEachNodeOf(path, () -> Expr.NULL);
+                references.forEachNodeOf(path, () -> Expr.Literal.NULL);
                 yield closed(new Condition.Exists(path));
             }
             case "COUNT", "SUM", "AVG", "MIN", "MAX", "STRING_AGG" -> aggregate(Aggregate.valueOf(name));
@@ -137,19 +138,24 @@ final class OperandParser {
 
     private Expr aggregate(Aggregate aggregate) {
         Path path = nodes();
-        Expr separator = Expr.NULL;
+        Expr separator = Expr.Literal.NULL;
+        References.Mark mark = references.mark();
         if (aggregate == Aggregate.STRING_AGG) {
             in.require(",");
             separator = operators.expression();
         }
-        Expr each = references.forEachNodeOf(path, () -> {
+        Anchor ofSeparator = references.anchorSince(mark);
+        int start = in.peek().offset();
+        References.Inside each = references.forEachNodeOf(path, () -> {
             if (in.take(",")) {
                 return operators.expression();
             }
             // Counting needs no text, which may be most of the document.
             return aggregate == Aggregate.COUNT ? new Expr.Literal(true) : references.valueOf(Path.HERE);
         });
-        return closed(new Expr.OverPath(aggregate, path, each, separator));
+        Anchor inside = each.anchor().and(ofSeparator.isProbe() ? ofSeparator : Anchor.ROW);
+        int weight = Expr.weight(in.peek().offset() - start);
+        return closed(new Expr.OverPath(aggregate, path, each.expr(), separator, inside, weight));
     }
 
     private Path nodes() {

@@ -130,6 +130,10 @@ record Operands(Notation notation) {
                 : Times.timeOfDay(left).compareTo(Times.timeOfDay(right));
     }
 
+    static boolean isAmbiguous(InvalidValue fault) {
+        return fault.code().equals(FindingCode.AMBIGUOUS);
+    }
+
     private record Pair<T>(T left, T right) {
         /** Null unless both texts read. Two that would, but for an ambiguous one, must not compare as text. */
         static <T> @Nullable Pair<T> read(String left, String right, Function<String, T> reader) {
@@ -149,10 +153,6 @@ record Operands(Notation notation) {
             } catch (InvalidValue fault) {
                 return isAmbiguous(fault);
             }
-        }
-
-        private static boolean isAmbiguous(InvalidValue fault) {
-            return fault.code().equals(FindingCode.AMBIGUOUS);
         }
     }
 }

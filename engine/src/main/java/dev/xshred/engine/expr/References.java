@@ -2,6 +2,7 @@ package dev.xshred.engine.expr;
 
 import dev.xshred.engine.expr.Expression.PathUse;
 import dev.xshred.engine.expr.Tokens.Token;
+import dev.xshred.engine.path.Anchor;
 import dev.xshred.engine.path.Path;
 import dev.xshred.engine.syntax.Nearest;
 import dev.xshred.engine.syntax.SyntaxError;
@@ -9,6 +10,7 @@ import dev.xshred.engine.value.InvalidValue;
 import dev.xshred.engine.value.Lookup;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -18,7 +20,12 @@ final class References {
     private final ExpressionNames names;
     private final Operands operands;
     private final Set<Integer> columns = new HashSet<>();
+    private final IdentityHashMap<Expr, Join> joins = new IdentityHashMap<>();
     private List<PathUse> paths = new ArrayList<>();
+    private int columnUses;
+
+    /** A point in the parsing, from which to ask what has been read since. */
+    record Mark(int paths, int columnUses) {}
 
     References(ExpressionNames names) {
         this.names = names;
@@ -26,7 +33,35 @@ final class References {
     }
 
     Expression expression(String text, Expr tree) {
-        return new Expression(text, operands, tree, List.copyOf(paths), Set.copyOf(columns));
+        return new Expression(text, operands, tree, List.copyOf(paths), Set.copyOf(columns), Join.of(tree, joins));
+    }
+
+    Mark mark() {
+        return new Mark(paths.size(), columnUses);
+    }
+
+    Anchor anchorSince(Mark mark) {
+        return Expression.anchorOf(paths.subList(mark.paths(), paths.size()))
+                .and(columnUses > mark.columnUses() ? Anchor.ROW : Anchor.NONE);
+    }
+
+    /** Has a part that was parsed since the mark computed once for all the rows that agree in what it reads. */
+    Expr shared(Mark mark, Expr part) {
+        if (paths.size() == mark.paths() || part instanceof Expr.Shared) {
+            return part;
+        }
+        Anchor anchor = anchorSince(mark);
+        return anchor.isShared() ? new Expr.Shared(part, anchor) : part;
+    }
+
+    /** Notes an equality that an index can serve: one of whose sides is a key, and the other a choice's value. */
+    void noteJoin(Expr equality, Expr key, Anchor ofKey, Expr probe, Anchor ofProbe) {
+        if (ofKey.isKey()
+                && !ofKey.row()
+                && ofProbe.isProbe()
+                && !ofProbe.choices().isEmpty()) {
+            joins.put(equality, new Join(key, probe));
+        }
     }
 
     Expr valueOf(Path path) {
@@ -34,11 +69,14 @@ final class References {
         return new Expr.PathValue(path);
     }
 
+    record Inside(Expr expr, Anchor anchor) {}
+
     /** Parses something whose paths start from each node of {@code path}. */
-    Expr forEachNodeOf(Path path, Supplier<Expr> parser) {
+    Inside forEachNodeOf(Path path, Supplier<Expr> parser) {
         List<PathUse> outer = paths;
         paths = new ArrayList<>();
-        Expr each = parser.get();
+        Mark mark = mark();
+        Inside each = new Inside(parser.get(), anchorSince(mark));
         outer.add(new PathUse(path, false, List.copyOf(paths)));
         paths = outer;
         return each;
@@ -56,6 +94,7 @@ final class References {
         for (int i = 0; i < names.columns().size(); i++) {
             if (names.columns().get(i).equalsIgnoreCase(name.text())) {
                 columns.add(i);
+                columnUses++;
                 return new Expr.ColumnValue(i);
             }
         }

@@ -2,19 +2,22 @@ package dev.xshred.engine.expr;
 
 import static dev.xshred.engine.expr.Function.Parameter.INTEGER;
 import static dev.xshred.engine.expr.Function.Parameter.TEXT;
+import static dev.xshred.engine.expr.Function.Parameter.WHOLE_TEXT;
 
+import dev.xshred.engine.cost.Allowance;
+import dev.xshred.engine.cost.Footprint;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.value.Cleaning;
+import dev.xshred.engine.value.Fitting;
 import dev.xshred.engine.value.InvalidValue;
 import dev.xshred.engine.value.Spelling;
+import dev.xshred.engine.value.TextSearch;
 import dev.xshred.engine.value.Texts;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Text functions as PostgreSQL has them. Positions count code points, from 1. */
@@ -41,11 +44,11 @@ final class TextFunctions {
         for (String name : List.of("SUBSTRING", "SUBSTR")) {
             functions.put(
                     name,
-                    Function.of(TextFunctions::substring, TEXT, INTEGER, INTEGER)
+                    Function.of(TextFunctions::substring, WHOLE_TEXT, INTEGER, INTEGER)
                             .lastIsOptional());
         }
-        functions.put("LEFT", Function.of(in -> left(in.text(0), in.integer(1)), TEXT, INTEGER));
-        functions.put("RIGHT", Function.of(in -> right(in.text(0), in.integer(1)), TEXT, INTEGER));
+        functions.put("LEFT", Function.of(TextFunctions::left, WHOLE_TEXT, INTEGER));
+        functions.put("RIGHT", Function.of(TextFunctions::right, WHOLE_TEXT, INTEGER));
         functions.put(
                 "LPAD",
                 Function.of(in -> padding(in) + fitted(in), TEXT, INTEGER, TEXT).lastIsOptional());
@@ -56,10 +59,10 @@ final class TextFunctions {
         functions.put("STRPOS", Function.of(in -> position(in.text(1), in.text(0)), TEXT, TEXT));
         functions.put("POSITION", Function.of(in -> position(in.text(0), in.text(1)), TEXT, TEXT));
         functions.put("SPLIT_PART", Function.of(TextFunctions::splitPart, TEXT, TEXT, INTEGER));
-        functions.put("CONCAT", Function.ofAtLeast(1, in -> joined(in.present(0), "")));
+        functions.put("CONCAT", Function.ofAtLeast(1, in -> joined(in, 0, "")));
         functions.put(
                 "CONCAT_WS",
-                Function.ofAtLeast(2, in -> joined(in.present(1), in.values().get(0))));
+                Function.ofAtLeast(2, in -> joined(in, 1, in.values().get(0))));
     }
 
     private static Function ofText(UnaryOperator<String> change) {
@@ -70,19 +73,46 @@ final class TextFunctions {
         return text.codePointCount(0, text.length());
     }
 
-    /** The code points from {@code start} up to {@code end}, from 0, as far as the text has them. */
-    private static String slice(String text, long start, long end) {
-        int first = (int) Math.min(Math.max(start, 0), length(text));
-        int last = (int) Math.min(Math.max(end, first), length(text));
-        return text.substring(text.offsetByCodePoints(0, first), text.offsetByCodePoints(0, last));
+    /** Of the first argument. Rows that each take a part of one long text count it once. */
+    private static int length(Function.Arguments in) {
+        String text = in.text(0);
+        Allowance allowance = in.at().allowance();
+        return text.length() < Footprint.LONG_TEXT
+                ? length(text)
+                : allowance.memo().recall(TextFunctions.class, text, () -> {
+                    allowance.spendOn(text);
+                    return length(text);
+                });
     }
 
+    /** The code points of the first argument from {@code start} up to {@code end}, from 0, as far as it has them. */
+    private static String slice(Function.Arguments in, long start, long end) {
+        String text = in.text(0);
+        int length = length(in);
+        int first = (int) Math.min(Math.max(start, 0), length);
+        int last = (int) Math.min(Math.max(end, first), length);
+        in.at().allowance().expectCharacters(2L * (last - first));
+        if (length == text.length()) {
+            return text.substring(first, last);
+        }
+        in.at().allowance().spendOnCharacters(last);
+        int from = text.offsetByCodePoints(0, first);
+        return text.substring(from, text.offsetByCodePoints(from, last - first));
+    }
+
+    /** @param count not negative */
     static String left(String text, int count) {
-        return slice(text, 0, count >= 0 ? count : length(text) + count);
+        return count < length(text) ? Fitting.truncate(text, count) : text;
     }
 
-    private static String right(String text, int count) {
-        return slice(text, count >= 0 ? length(text) - count : -count, Long.MAX_VALUE);
+    private static String left(Function.Arguments in) {
+        int count = in.integer(1);
+        return slice(in, 0, count >= 0 ? count : length(in) + count);
+    }
+
+    private static String right(Function.Arguments in) {
+        int count = in.integer(1);
+        return slice(in, count >= 0 ? length(in) - count : -count, Long.MAX_VALUE);
     }
 
     private static String substring(Function.Arguments in) {
@@ -90,18 +120,25 @@ final class TextFunctions {
         if (in.has(2) && in.integer(2) < 0) {
             throw new InvalidValue(FindingCode.INVALID, "a substring of negative length");
         }
-        return slice(in.text(0), start, in.has(2) ? start + in.integer(2) : Long.MAX_VALUE);
+        return slice(in, start, in.has(2) ? start + in.integer(2) : Long.MAX_VALUE);
     }
 
     private static String fitted(Function.Arguments in) {
-        return slice(in.text(0), 0, in.integer(1));
+        return slice(in, 0, in.integer(1));
     }
 
     private static String padding(Function.Arguments in) {
         String fill = in.has(2) ? in.text(2) : " ";
         long missing = (long) in.integer(1) - length(in.text(0));
         checkLength(missing);
-        return missing <= 0 || fill.isEmpty() ? "" : slice(fill.repeat((int) missing / length(fill) + 1), 0, missing);
+        if (missing <= 0 || fill.isEmpty()) {
+            return "";
+        }
+        int times = (int) missing / length(fill) + 1;
+        in.at()
+                .allowance()
+                .expectCharacters(2L * times * fill.length() + in.text(0).length());
+        return left(fill.repeat(times), (int) missing);
     }
 
     private static String replace(Function.Arguments in) {
@@ -110,13 +147,31 @@ final class TextFunctions {
         if (old.isEmpty()) {
             return text;
         }
-        long times = ((long) text.length() - text.replace(old, "").length()) / old.length();
+        TextSearch search = new TextSearch(old);
+        long times = occurrences(search, old.length(), text);
         checkLength(times * in.text(2).length());
-        return text.replace(old, in.text(2));
+        long length = text.length() + times * (in.text(2).length() - old.length());
+        in.at().allowance().spend(2 * times);
+        in.at().allowance().expectCharacters(2 * length);
+        StringBuilder replaced = new StringBuilder((int) length);
+        int from = 0;
+        for (int at = search.in(text, 0); at >= 0; at = search.in(text, from)) {
+            replaced.append(text, from, at).append(in.text(2));
+            from = at + old.length();
+        }
+        return replaced.append(text, from, text.length()).toString();
+    }
+
+    private static int occurrences(TextSearch search, int length, String text) {
+        int count = 0;
+        for (int at = search.in(text, 0); at >= 0; at = search.in(text, at + length)) {
+            count++;
+        }
+        return count;
     }
 
     private static BigDecimal position(String part, String text) {
-        int at = text.indexOf(part);
+        int at = new TextSearch(part).in(text, 0);
         return BigDecimal.valueOf(at < 0 ? 0 : text.codePointCount(0, at) + 1);
     }
 
@@ -124,16 +179,34 @@ final class TextFunctions {
         if (in.integer(2) == 0) {
             throw new InvalidValue(FindingCode.INVALID, "parts are counted from 1");
         }
-        String[] parts =
-                in.text(1).isEmpty() ? new String[] {in.text(0)} : in.text(0).split(Pattern.quote(in.text(1)), -1);
-        int index = in.integer(2) > 0 ? in.integer(2) - 1 : parts.length + in.integer(2);
-        return index >= 0 && index < parts.length ? parts[index] : "";
+        String text = in.text(0);
+        int width = in.text(1).length();
+        TextSearch search = new TextSearch(in.text(1));
+        int parts = width == 0 ? 1 : occurrences(search, width, text) + 1;
+        in.at().allowance().spend(parts);
+        int index = in.integer(2) > 0 ? in.integer(2) - 1 : parts + in.integer(2);
+        if (index < 0 || index >= parts) {
+            return "";
+        }
+        int start = 0;
+        for (int i = 0; i < index; i++) {
+            start = search.in(text, start) + width;
+        }
+        return text.substring(start, index == parts - 1 ? text.length() : search.in(text, start));
     }
 
-    private static @Nullable String joined(List<Object> values, @Nullable Object separator) {
-        return separator == null
-                ? null
-                : values.stream().map(Spelling::of).collect(Collectors.joining(Spelling.of(separator)));
+    private static @Nullable String joined(Function.Arguments in, int first, @Nullable Object separator) {
+        if (separator == null) {
+            return null;
+        }
+        List<String> texts = in.present(first).stream().map(Spelling::of).toList();
+        String between = Spelling.of(separator);
+        in.at()
+                .allowance()
+                .expectCharacters(texts.stream()
+                        .mapToLong(text -> (long) text.length() + between.length())
+                        .sum());
+        return String.join(between, texts);
     }
 
     private static void checkLength(long characters) {

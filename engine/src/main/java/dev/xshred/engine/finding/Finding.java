@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param code a stable name for the kind of fault, in snake case
  * @param path where in the document
- * @param message never holds a value of the document, so it is safe to log
- * @param value the document's own text. It may be personal data: store it, never log it
+ * @param message never holds a name or a value of the document, so it is safe to log
+ * @param value the document's own text, or words that quote it. It may be personal data: store it, never log it
  */
 public record Finding(
         String code,
@@ -18,9 +18,23 @@ public record Finding(
         String message,
         @Nullable String value) {
 
+    /** Starts the message of a document whose elements, and not whose values, the XSD refuses. */
+    public static final String INVALID_STRUCTURE = "the structure is invalid";
+
     /** A finding about the document as a whole. */
     public static Finding of(String code, String message) {
         return new Finding(code, null, null, null, message, null);
+    }
+
+    /**
+     * The message, and for a fault in the markup the words that quote it. For a person who looks at their own
+     * documents: never log it.
+     */
+    public String explanation() {
+        boolean inMarkup = code.equals(FindingCode.MALFORMED)
+                || code.equals(FindingCode.WRONG_ROOT)
+                || (code.equals(FindingCode.SCHEMA) && message.startsWith(INVALID_STRUCTURE));
+        return inMarkup && value != null ? message + " (" + value + ")" : message;
     }
 
     /** Leaves the value out. */

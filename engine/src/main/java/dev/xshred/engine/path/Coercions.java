@@ -1,11 +1,14 @@
 package dev.xshred.engine.path;
 
+import dev.xshred.engine.cost.Allowance;
 import java.math.BigDecimal;
 import java.util.regex.Pattern;
 
 /** XPath's conversions between its four kinds of value. */
 final class Coercions {
     private static final Pattern NUMBER = Pattern.compile("[ \t\r\n]*+-?(?:[0-9]++\\.?[0-9]*+|\\.[0-9]++)[ \t\r\n]*+");
+
+    private static final int STEPS_PER_NUMBER = 8;
 
     private Coercions() {}
 
@@ -31,7 +34,7 @@ final class Coercions {
         return value.toString();
     }
 
-    static double number(Object value) {
+    static double number(Object value, Allowance allowance) {
         if (value instanceof Double number) {
             return number;
         }
@@ -39,6 +42,7 @@ final class Coercions {
             return truth ? 1 : 0;
         }
         String text = text(value);
+        allowance.spend(STEPS_PER_NUMBER + text.length());
         return NUMBER.matcher(text).matches() ? Double.parseDouble(text) : Double.NaN;
     }
 }

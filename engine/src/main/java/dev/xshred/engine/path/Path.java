@@ -47,16 +47,11 @@ public record Path(String text, Term term, @Nullable AttributeShortcut shortcut)
 
     /** Whether its value depends on the row's number. */
     public boolean readsPosition() {
-        return readsPosition(term);
+        return anchor().row();
     }
 
-    private static boolean readsPosition(Term term) {
-        if (term instanceof Term.Operation operation) {
-            return readsPosition(operation.left()) || readsPosition(operation.right());
-        }
-        return term instanceof Term.Call call
-                && (call.function() == PathFunction.POSITION
-                        || call.arguments().stream().anyMatch(Path::readsPosition));
+    public Anchor anchor() {
+        return term.anchor();
     }
 
     /** Only for a path that {@link #selectsNodes}. The caller must not change the list. */
@@ -71,6 +66,7 @@ public record Path(String text, Term term, @Nullable AttributeShortcut shortcut)
 
     private @Nullable Node single(List<Node> nodes) {
         if (nodes.size() > 1) {
+            nodes.get(0).allowance().listed(nodes.size());
             // The indentation between child elements is not a value.
             List<Node> values = nodes.stream()
                     .filter(node -> node.kind() != Node.Kind.TEXT || !Texts.isBlank(node.text()))
@@ -111,13 +107,14 @@ public record Path(String text, Term term, @Nullable AttributeShortcut shortcut)
                 .evaluate(new Term.Focus(context, scope.position(), 0, scope)));
     }
 
-    /** XPath's functions take the first of several nodes, which outside a predicate would lose the others. */
+    /** XPath's functions take the first of several nodes, which outside a predicate would lose the others. The result serves once, so its anchors are those that nothing is remembered for. */
     private Term withSingleArguments(Term part, Node context, Scope scope) {
         if (part instanceof Term.Operation operation) {
             return new Term.Operation(
                     operation.operator(),
                     withSingleArguments(operation.left(), context, scope),
-                    withSingleArguments(operation.right(), context, scope));
+                    withSingleArguments(operation.right(), context, scope),
+                    Anchor.CONTEXT);
         }
         if (!(part instanceof Term.Call call)) {
             return part;
@@ -131,7 +128,7 @@ public record Path(String text, Term term, @Nullable AttributeShortcut shortcut)
                 arguments.add(withSingleArguments(argument, context, scope));
             }
         }
-        return new Term.Call(call.function(), arguments);
+        return new Term.Call(call.function(), arguments, Anchor.CONTEXT);
     }
 
     /** All the text inside a node; null if it is nil. */

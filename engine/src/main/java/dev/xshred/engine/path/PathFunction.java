@@ -1,11 +1,13 @@
 package dev.xshred.engine.path;
 
+import dev.xshred.engine.cost.Allowance;
+import dev.xshred.engine.value.TextSearch;
 import dev.xshred.engine.xml.Node;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** The XPath functions that a path may call. */
 public enum PathFunction {
@@ -57,12 +59,27 @@ public enum PathFunction {
         return reads != Reads.NOTHING && this != COUNT;
     }
 
+    boolean givesNumber() {
+        return this == POSITION || this == LAST || this == COUNT || this == STRING_LENGTH;
+    }
+
+    boolean givesTruth() {
+        return this == TRUE
+                || this == FALSE
+                || this == NOT
+                || this == BOOLEAN
+                || this == STARTS_WITH
+                || this == CONTAINS;
+    }
+
     String spelling() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     /** The parser has put {@code .} in place of an argument that was left out. */
     Object apply(List<Term> arguments, Term.Focus focus) {
+        Allowance allowance = focus.node().allowance();
+        allowance.spend(1);
         Object first = arguments.isEmpty() ? "" : arguments.get(0).evaluate(focus);
         return switch (this) {
             case POSITION -> (double) focus.position();
@@ -76,25 +93,42 @@ public enum PathFunction {
             case LOCAL_NAME -> ofFirstNode(first, Node::localName);
             case NAMESPACE_URI -> ofFirstNode(first, Node::namespace);
             case STRING -> Coercions.text(first);
-            case STRING_LENGTH -> (double) Coercions.text(first).codePoints().count();
-            case NORMALIZE_SPACE ->
-                SPACE.matcher(Coercions.text(first)).replaceAll(" ").trim();
-            case CONCAT ->
-                arguments.stream()
-                        .map(argument -> Coercions.text(argument.evaluate(focus)))
-                        .collect(Collectors.joining());
+            case STRING_LENGTH -> {
+                String text = Coercions.text(first);
+                allowance.spendOn(text);
+                yield (double) text.codePointCount(0, text.length());
+            }
+            case NORMALIZE_SPACE -> {
+                String text = Coercions.text(first);
+                allowance.spend(text.length());
+                allowance.expectCharacters(3L * text.length());
+                yield allowance.made(SPACE.matcher(text).replaceAll(" ").trim());
+            }
+            case CONCAT -> {
+                List<String> texts = new ArrayList<>(List.of(Coercions.text(first)));
+                arguments.stream().skip(1).forEach(argument -> texts.add(Coercions.text(argument.evaluate(focus))));
+                allowance.expectCharacters(
+                        texts.stream().mapToLong(String::length).sum());
+                yield allowance.made(String.join("", texts));
+            }
             default ->
-                search(Coercions.text(first), Coercions.text(arguments.get(1).evaluate(focus)));
+                search(Coercions.text(first), Coercions.text(arguments.get(1).evaluate(focus)), allowance);
         };
     }
 
-    private Object search(String text, String part) {
-        int at = text.indexOf(part);
+    private Object search(String text, String part, Allowance allowance) {
+        int shorter = Math.min(text.length(), part.length());
+        if (this == STARTS_WITH) {
+            allowance.spendOnCharacters(shorter);
+            return text.startsWith(part);
+        }
+        allowance.expectCharacters(Math.max(2L * shorter, text.length()));
+        int at = new TextSearch(part).in(text, 0);
+        allowance.spendOnCharacters((at < 0 ? text.length() : at) + (long) shorter);
         return switch (this) {
-            case STARTS_WITH -> at == 0;
             case CONTAINS -> at >= 0;
-            case SUBSTRING_BEFORE -> at < 0 ? "" : text.substring(0, at);
-            default -> at < 0 ? "" : text.substring(at + part.length());
+            case SUBSTRING_BEFORE -> at < 0 ? "" : allowance.made(text.substring(0, at));
+            default -> at < 0 ? "" : allowance.made(text.substring(at + part.length()));
         };
     }
 

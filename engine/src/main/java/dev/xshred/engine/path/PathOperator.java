@@ -3,7 +3,7 @@ package dev.xshred.engine.path;
 import static dev.xshred.engine.path.Coercions.number;
 import static dev.xshred.engine.path.Coercions.truth;
 
-import dev.xshred.engine.xml.Node;
+import dev.xshred.engine.cost.Allowance;
 
 /** XPath's operators. A longer symbol comes before its prefix, since the parser tries them in this order. */
 public enum PathOperator {
@@ -36,52 +36,16 @@ public enum PathOperator {
     }
 
     Object apply(Term left, Term right, Term.Focus focus) {
+        Allowance allowance = focus.node().allowance();
+        allowance.spend(1);
         Object first = left.evaluate(focus);
         return switch (this) {
             case OR -> truth(first) || truth(right.evaluate(focus));
             case AND -> truth(first) && truth(right.evaluate(focus));
-            case PLUS -> number(first) + number(right.evaluate(focus));
-            case MINUS -> number(first) - number(right.evaluate(focus));
-            case MOD -> number(first) % number(right.evaluate(focus));
-            default -> holds(first, right.evaluate(focus));
+            case PLUS -> number(first, allowance) + number(right.evaluate(focus), allowance);
+            case MINUS -> number(first, allowance) - number(right.evaluate(focus), allowance);
+            case MOD -> number(first, allowance) % number(right.evaluate(focus), allowance);
+            default -> new Comparing(this, allowance).holds(first, right.evaluate(focus));
         };
-    }
-
-    /** A comparison with nodes holds if it holds for any of them. */
-    private boolean holds(Object left, Object right) {
-        if (left instanceof Term.NodeSet set) {
-            if (right instanceof Boolean) {
-                return holds(truth(left), right);
-            }
-            for (Node node : set.nodes()) {
-                if (holds(node.text(), right)) {
-                    return true;
-                }
-            }
-            return false;
-        }
-        if (right instanceof Term.NodeSet set) {
-            return left instanceof Boolean
-                    ? holds(left, truth(right))
-                    : set.nodes().stream().anyMatch(node -> holds(left, node.text()));
-        }
-        return switch (this) {
-            case EQUAL -> areEqual(left, right);
-            case NOT_EQUAL -> !areEqual(left, right);
-            case LESS -> number(left) < number(right);
-            case AT_MOST -> number(left) <= number(right);
-            case GREATER -> number(left) > number(right);
-            default -> number(left) >= number(right);
-        };
-    }
-
-    private static boolean areEqual(Object left, Object right) {
-        if (left instanceof Boolean || right instanceof Boolean) {
-            return truth(left) == truth(right);
-        }
-        if (left instanceof Double || right instanceof Double) {
-            return number(left) == number(right);
-        }
-        return left.equals(right);
     }
 }

@@ -1,6 +1,7 @@
 package dev.xshred.engine.path;
 
 import dev.xshred.engine.xml.Node;
+import dev.xshred.engine.xml.SharedNodes;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +9,11 @@ import org.jspecify.annotations.Nullable;
 public interface Scope {
     /** The elements of a named choice, in document order. */
     List<Node> chosen(ChoiceName choice);
+
+    /** Equal in two scopes only if the choice has the same elements in both. */
+    default Object identity(ChoiceName choice) {
+        return SharedNodes.key(chosen(choice));
+    }
 
     @Nullable
     String key();

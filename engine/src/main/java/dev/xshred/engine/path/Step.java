@@ -1,22 +1,45 @@
 package dev.xshred.engine.path;
 
+import dev.xshred.engine.cost.Allowance;
+import dev.xshred.engine.cost.Memo;
 import dev.xshred.engine.xml.Node;
+import dev.xshred.engine.xml.SharedNodes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One step of a path.
- *
- * @param name the local name, or null for any
- * @param namespaces null for any
- * @param nameHash see {@link Node#hashInAnyCase}
- */
-public record Step(
-        Axis axis, @Nullable String name, @Nullable Set<String> namespaces, List<Term> predicates, int nameHash) {
-    Step(Axis axis, @Nullable String name, @Nullable Set<String> namespaces, List<Term> predicates) {
-        this(axis, name, namespaces, predicates, name == null ? 0 : Node.hashInAnyCase(name));
+/** One step of a path. */
+public final class Step {
+    private final Axis axis;
+    private final @Nullable String name;
+    private final @Nullable Set<String> namespaces;
+    private final List<Term> predicates;
+    private final int nameHash;
+    private final Filters filters;
+    private final String signature;
+
+    /**
+     * @param name the local name, or null for any
+     * @param namespaces null for any
+     */
+    public Step(Axis axis, @Nullable String name, @Nullable Set<String> namespaces, List<Term> predicates) {
+        this.axis = axis;
+        this.name = name;
+        this.namespaces = namespaces;
+        this.predicates = predicates;
+        this.nameHash = name == null ? 0 : Node.hashInAnyCase(name);
+        this.filters = new Filters(
+                predicates, axis == Axis.SELF || axis == Axis.PARENT ? Filter.Among.ITSELF : Filter.Among.SIBLINGS);
+        this.signature = (axis + " " + (name == null ? "*" : name) + " "
+                        + (namespaces == null
+                                ? "*"
+                                : namespaces.stream()
+                                        .sorted()
+                                        .map(uri -> uri.length() + ":" + uri)
+                                        .toList()))
+                .intern();
     }
 
     public enum Axis {
@@ -37,8 +60,87 @@ public record Step(
         return new Step(axis, null, null, List.of());
     }
 
-    List<Node> from(Node node, Scope scope) {
-        List<Node> found = switch (axis) {
+    public Axis axis() {
+        return axis;
+    }
+
+    public @Nullable String name() {
+        return name;
+    }
+
+    public @Nullable Set<String> namespaces() {
+        return namespaces;
+    }
+
+    public List<Term> predicates() {
+        return predicates;
+    }
+
+    /** See {@link Node#hashInAnyCase}. */
+    int nameHash() {
+        return nameHash;
+    }
+
+    Filters filters() {
+        return filters;
+    }
+
+    /** One object for all steps that differ only in their predicates. */
+    String signature() {
+        return signature;
+    }
+
+    /** What it gives from the nodes, which are in document order and not empty. */
+    public List<Node> select(List<Node> nodes, Scope scope) {
+        return filters.apply(candidates(nodes), scope);
+    }
+
+    /** What the axis and the name give, before the predicates. Both lists are in document order. */
+    List<Node> candidates(List<Node> nodes) {
+        Node first = nodes.get(0);
+        Memo memo = first.allowance().memo();
+        if (nodes.size() == 1) {
+            return isCostlyFrom(first) ? memo.recall(signature, first, () -> SharedNodes.of(from(first))) : from(first);
+        }
+        return nodes instanceof SharedNodes
+                ? memo.recall(signature, SharedNodes.key(nodes), () -> SharedNodes.of(fromEach(nodes)))
+                : fromEach(nodes);
+    }
+
+    private boolean isCostlyFrom(Node node) {
+        return switch (axis) {
+            case CHILD -> (name == null || namespaces != null) && node.isWide();
+            case TEXT -> node.isWide();
+            case SELF, PARENT -> false;
+            case ATTRIBUTE, ATTRIBUTE_IN_ANY_CASE ->
+                name == null && node.allowance().isBusy();
+            case SELF_AND_DESCENDANTS -> node.allowance().isBusy();
+        };
+    }
+
+    private List<Node> fromEach(List<Node> nodes) {
+        Allowance allowance = nodes.get(0).allowance();
+        List<Node> found = new ArrayList<>();
+        int covered = -1;
+        for (int i = 0; i < nodes.size(); i++) {
+            Node node = nodes.get(i);
+            // The descendants of an element are among those of its ancestor, and would be listed once for each.
+            boolean repeats = node.order() <= covered && node.kind() == Node.Kind.ELEMENT;
+            List<Node> more = repeats ? List.of() : from(node);
+            allowance.listed(more.size());
+            for (int j = 0; j < more.size(); j++) {
+                found.add(more.get(j));
+            }
+            if (axis == Axis.SELF_AND_DESCENDANTS && !more.isEmpty()) {
+                covered = Math.max(covered, more.get(more.size() - 1).order());
+            }
+        }
+        return Node.inDocumentOrder(found);
+    }
+
+    private List<Node> from(Node node) {
+        node.allowance().spend(1);
+        return switch (axis) {
             case CHILD ->
                 name != null && namespaces == null
                         ? node.children(name)
@@ -49,27 +151,12 @@ public record Step(
             case PARENT -> node.parent() == null ? List.of() : List.of(node.parent());
             case SELF_AND_DESCENDANTS -> node.selfAndDescendants();
         };
-        return predicates.isEmpty() ? found : filter(found, predicates, scope);
-    }
-
-    static List<Node> filter(List<Node> candidates, List<Term> predicates, Scope scope) {
-        List<Node> nodes = candidates;
-        for (Term predicate : predicates) {
-            List<Node> kept = new ArrayList<>();
-            for (int i = 0; i < nodes.size(); i++) {
-                Object result = predicate.evaluate(new Term.Focus(nodes.get(i), i + 1, nodes.size(), scope));
-                if (result instanceof Double position ? position == i + 1 : Coercions.truth(result)) {
-                    kept.add(nodes.get(i));
-                }
-            }
-            nodes = kept;
-        }
-        return nodes;
     }
 
     private List<Node> matching(@Nullable Node first, Node.Kind kind) {
         List<Node> found = List.of();
         for (Node node = first; node != null; node = node.next()) {
+            node.allowance().spend(1);
             if ((name == null || name.equals(node.localName())) && node.kind() == kind && isInNamespace(node)) {
                 found = Node.plus(found, node);
             }
@@ -87,6 +174,7 @@ public record Step(
             return found;
         }
         for (Node node = first; node != null; node = node.next()) {
+            node.allowance().spend(1);
             if (node.localName().equalsIgnoreCase(name) && isInNamespace(node)) {
                 found = Node.plus(found, node);
             }
@@ -96,5 +184,15 @@ public record Step(
 
     private boolean isInNamespace(Node node) {
         return namespaces == null || namespaces.contains(node.namespace());
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Step that && signature.equals(that.signature) && predicates.equals(that.predicates);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(signature, predicates);
     }
 }

@@ -2,21 +2,29 @@ package dev.xshred.engine.plan;
 
 import dev.xshred.engine.contract.ColumnMapping;
 import dev.xshred.engine.contract.ValueSource;
+import dev.xshred.engine.cost.Allowance;
+import dev.xshred.engine.cost.Footprint;
+import dev.xshred.engine.cost.Memo;
+import dev.xshred.engine.cost.PastLimit;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.layout.ColumnType.Kind;
 import dev.xshred.engine.layout.Leniency;
+import dev.xshred.engine.path.Anchor;
 import dev.xshred.engine.value.Cleaning;
 import dev.xshred.engine.value.Fitting;
 import dev.xshred.engine.value.InvalidValue;
 import dev.xshred.engine.value.Lookup;
 import dev.xshred.engine.value.Spelling;
-import dev.xshred.engine.value.Texts;
 import dev.xshred.engine.xml.Node;
 import org.jspecify.annotations.Nullable;
 
 /** Fills one column of one template in each row. */
 final class Cells {
+    /** From this row of a parent on, even a cheap value is shared if it can be, to save its memory. */
+    private static final int MANY_ROWS = 16;
+
+    private static final int STEPS_PER_FAULT = 16;
 
     private final String table;
     private final ColumnMapping mapping;
@@ -26,6 +34,15 @@ final class Cells {
     private final boolean countsAsData;
     private final Cleaning[] cleaning;
     private final String[] nullIf;
+    private final Anchor anchor;
+
+    /** @param hasData whether the document had a value for it, good or bad */
+    private record Cell(@Nullable Object value, boolean hasData, Frame.@Nullable Note note) implements Memo.Sized {
+        @Override
+        public long bytes() {
+            return Footprint.of(value) + (note == null ? 0 : Footprint.of(note.value()));
+        }
+    }
 
     Cells(String table, ColumnMapping mapping, int index, boolean inKey) {
         this.table = table;
@@ -38,6 +55,11 @@ final class Cells {
         this.countsAsData = !inKey
                 && !(mapping.source() instanceof ValueSource.FromPath from
                         && !from.path().selectsNodes());
+        this.anchor = mapping.source() instanceof ValueSource.FromPath from
+                ? from.path().anchor()
+                : mapping.source() instanceof ValueSource.Computed computed
+                        ? computed.expression().anchor()
+                        : Anchor.NONE;
     }
 
     void fill(Frame row) {
@@ -45,17 +67,44 @@ final class Cells {
             row.values[index] = constant.value() != null ? constant.value() : mapping.defaultValue();
             return;
         }
+        Allowance allowance = row.node.allowance();
+        long before = allowance.steps();
+        long mark = allowance.mark();
+        try {
+            Cell cell = anchor.repeatsAt(row.node) ? recall(row) : compute(row);
+            row.values[index] = cell.value();
+            row.hasData |= cell.hasData() && countsAsData;
+            allowance.release(mark);
+            allowance.borrow(2L * Run.length(cell.value()));
+            if (cell.note() != null) {
+                row.note(cell.note());
+                allowance.borrow(2L * Run.length(cell.note().value()));
+            }
+        } catch (PastLimit past) {
+            throw past.at("the column " + table + "." + mapping.column().name());
+        }
+        allowance.refund(this, before);
+    }
+
+    private Cell recall(Frame row) {
+        int worth = row.position() >= MANY_ROWS && anchor.choices().isEmpty() ? 0 : Memo.COSTLY;
+        return anchor.recall(this, row.node, row, worth, () -> compute(row));
+    }
+
+    private Cell compute(Frame row) {
+        Allowance allowance = row.node.allowance();
         Object read = null;
         try {
             read = read(row);
-            row.values[index] = refine(read, row);
+            allowance.spendOn(read);
+            return refine(read, allowance);
         } catch (InvalidValue fault) {
-            row.hasData |= countsAsData;
+            allowance.spend(STEPS_PER_FAULT);
             boolean forgiven = mapping.column().leniency().nullIfInvalid()
                     && !fault.code().equals(FindingCode.SEVERAL_VALUES)
                     && !fault.code().equals(FindingCode.TOO_LONG)
                     && !fault.code().equals(Frame.CONSEQUENCE);
-            note(row, fault, read, forgiven ? "; stored as null" : "");
+            return new Cell(null, true, note(fault, read, forgiven ? "; stored as null" : ""));
         }
     }
 
@@ -91,13 +140,13 @@ final class Cells {
         return element.xml();
     }
 
-    private @Nullable Object refine(@Nullable Object read, Frame row) {
+    private Cell refine(@Nullable Object read, Allowance allowance) {
         if (!(read instanceof String written)) {
-            return read == null ? blank(null) : typed(read, row);
+            return read == null ? blank(null) : typed(read, allowance);
         }
         // An expression's paths are trimmed already, so any space around its result was put there on purpose.
         boolean trim = !isText || (mapping.trim() && mapping.source() instanceof ValueSource.FromPath);
-        String text = trim ? Texts.trim(written) : written;
+        String text = trim ? allowance.trimmed(written) : written;
         if (text.isEmpty()) {
             return blank(isText && !mapping.emptyIsNull() && mapping.lookup() == null ? "" : null);
         }
@@ -105,13 +154,14 @@ final class Cells {
             return blank(null);
         }
         for (Cleaning step : cleaning) {
-            text = step.apply(text);
+            allowance.expectCharacters(2L * text.length());
+            text = allowance.made(step.apply(text));
         }
         if (text.isEmpty()) {
-            note(row, new InvalidValue(FindingCode.NOTHING_LEFT, "cleaning left nothing"), written, "; stored as null");
-            return null;
+            InvalidValue fault = new InvalidValue(FindingCode.NOTHING_LEFT, "cleaning left nothing");
+            return new Cell(null, false, note(fault, written, "; stored as null"));
         }
-        return typed(text, row);
+        return typed(text, allowance);
     }
 
     private boolean standsForNull(String text) {
@@ -123,42 +173,56 @@ final class Cells {
         return false;
     }
 
-    private @Nullable Object blank(@Nullable Object otherwise) {
+    private Cell blank(@Nullable Object otherwise) {
         Object listed = mapping.lookup() == null ? null : mapping.lookup().get("");
-        return listed != null ? listed : mapping.defaultValue() != null ? mapping.defaultValue() : otherwise;
+        return new Cell(
+                listed != null ? listed : mapping.defaultValue() != null ? mapping.defaultValue() : otherwise,
+                false,
+                null);
     }
 
-    private @Nullable Object typed(Object value, Frame row) {
-        row.hasData |= countsAsData;
+    private Cell typed(Object value, Allowance allowance) {
         Lookup lookup = mapping.lookup();
+        if (value instanceof String text
+                && (lookup != null || mapping.column().type().kind() == Kind.BINARY)) {
+            // Both work on copies.
+            allowance.expectCharacters(2L * text.length());
+        }
         if (lookup != null) {
             String code = Spelling.of(value);
-            return mapping.fallback() == null || lookup.has(code)
-                    ? lookup.get(code)
-                    : mapping.fallback().value();
+            return new Cell(
+                    mapping.fallback() == null || lookup.has(code)
+                            ? lookup.get(code)
+                            : mapping.fallback().value(),
+                    true,
+                    null);
         }
         try {
-            return mapping.conversion().apply(value);
+            return new Cell(mapping.conversion().apply(value), true, null);
         } catch (InvalidValue fault) {
             Leniency leniency = mapping.column().leniency();
             if (!fault.code().equals(FindingCode.TOO_LONG) || !leniency.truncate()) {
                 throw fault;
             }
-            note(row, fault, value, "; cut to fit");
-            return Fitting.truncate(Spelling.of(value), mapping.column().type().precision());
+            String cut =
+                    Fitting.truncate(Spelling.of(value), mapping.column().type().precision());
+            return new Cell(cut, true, note(fault, value, "; cut to fit"));
         }
     }
 
-    /** @param outcome what the contract's policy made of it; empty if the document is rejected */
-    private void note(Frame row, InvalidValue fault, @Nullable Object read, String outcome) {
-        Finding finding = new Finding(
+    private Frame.Note note(InvalidValue fault, @Nullable Object read, String outcome) {
+        return new Frame.Note(index, fault, read != null ? Spelling.of(read) : fault.value(), outcome);
+    }
+
+    Finding finding(Frame.Note note, Frame row) {
+        InvalidValue fault = note.fault();
+        return new Finding(
                 fault.code(),
                 table,
                 mapping.column().name(),
                 fault.path() != null ? fault.path() : location(row),
-                fault.reason() + outcome,
-                read != null ? Spelling.of(read) : fault.value());
-        row.note(new Frame.Note(index, finding, outcome.isEmpty()));
+                fault.reason() + note.outcome(),
+                note.value());
     }
 
     private String location(Frame row) {

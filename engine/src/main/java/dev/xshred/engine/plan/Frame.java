@@ -1,11 +1,12 @@
 package dev.xshred.engine.plan;
 
-import dev.xshred.engine.contract.Selector;
+import dev.xshred.engine.expr.Expression;
 import dev.xshred.engine.expr.RowScope;
-import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.path.ChoiceName;
+import dev.xshred.engine.rows.RowFootprint;
 import dev.xshred.engine.value.InvalidValue;
 import dev.xshred.engine.xml.Node;
+import dev.xshred.engine.xml.SharedNodes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -16,8 +17,20 @@ final class Frame implements RowScope {
     /** The code of a fault that only follows from one already noted. */
     static final String CONSEQUENCE = "consequence";
 
-    /** @param rejects false for a value that a lenient column changed */
-    record Note(int column, Finding finding, boolean rejects) {}
+    private static final int BYTES = 80;
+    private static final int BYTES_PER_CHOICE = 96;
+    private static final int BYTES_PER_NOTE = 192;
+
+    /**
+     * What went wrong with a column. Its place is worked out only if it is reported.
+     *
+     * @param outcome what the contract's policy made of it; empty if the document is rejected
+     */
+    record Note(int column, InvalidValue fault, @Nullable String value, String outcome) {
+        boolean rejects() {
+            return outcome.isEmpty();
+        }
+    }
 
     private record Chosen(List<Node> nodes) {}
 
@@ -31,7 +44,7 @@ final class Frame implements RowScope {
     private final @Nullable Frame parent;
     private final TablePlan table;
     private final int position;
-    private final List<Note> notes = new ArrayList<>();
+    private List<Note> notes = List.of();
     private @Nullable Chosen @Nullable [] choices;
 
     Frame(Run run, @Nullable Frame parent, TablePlan table, Node node, int position) {
@@ -44,12 +57,23 @@ final class Frame implements RowScope {
     }
 
     void note(Note note) {
-
+        if (notes.isEmpty()) {
+            notes = new ArrayList<>(2);
+        }
         notes.add(note);
     }
 
     List<Note> notes() {
         return notes;
+    }
+
+    /** Null is SQL's unknown. Throws {@link InvalidValue}. */
+    @Nullable
+    Boolean test(Expression condition) {
+        long before = node.allowance().steps();
+        Boolean result = condition.test(node, this);
+        node.allowance().refund(condition, before);
+        return result;
     }
 
     boolean hasFailed(int column) {
@@ -59,6 +83,19 @@ final class Frame implements RowScope {
             }
         }
         return false;
+    }
+
+    /** The heap that it holds besides its values and long lists of nodes, which are counted as they come. */
+    long bytes(RowFootprint footprint) {
+        long bytes = BYTES + (choices == null ? 0 : (long) BYTES_PER_CHOICE * choices.length);
+        for (int i = 0; i < notes.size(); i++) {
+            Note note = notes.get(i);
+            bytes += BYTES_PER_NOTE
+                    + footprint.addValue(note.value())
+                    + footprint.addValue(note.fault().path())
+                    + footprint.addValue(note.fault().value());
+        }
+        return bytes;
     }
 
     @Override
@@ -71,16 +108,48 @@ final class Frame implements RowScope {
 
     @Override
     public List<Node> chosen(ChoiceName name) {
-        if (!name.table().equals(table.name())) {
-            return Objects.requireNonNull(parent).chosen(name);
+        return owner(name).own(name);
+    }
+
+    /** Making a choice that leaves nodes out shows in the row set, so such a choice is not made just to be compared. */
+    @Override
+    public Object identity(ChoiceName name) {
+        Frame owner = owner(name);
+        return owner.isMade(name) || owner.takesAll(name) ? SharedNodes.key(owner.own(name)) : owner;
+    }
+
+    private boolean takesAll(ChoiceName name) {
+        Choosing choice = table.choice(name.slot());
+        if (!choice.takesAll()) {
+            return false;
         }
+        for (ChoiceName earlier : choice.reads()) {
+            Frame owner = owner(earlier);
+            if (!owner.isMade(earlier) && !owner.takesAll(earlier)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean isMade(ChoiceName name) {
+        return choices != null && choices[name.slot()] != null;
+    }
+
+    private Frame owner(ChoiceName name) {
+        return name.table().equals(table.name())
+                ? this
+                : Objects.requireNonNull(parent).owner(name);
+    }
+
+    private List<Node> own(ChoiceName name) {
         if (choices == null) {
-            choices = new Chosen[table.choices().size()];
+            choices = new Chosen[table.choiceCount()];
         }
         Chosen chosen = choices[name.slot()];
         if (chosen == null) {
-            Selector selector = table.choices().get(name.slot()).selector();
-            chosen = new Chosen(List.copyOf(Choosing.select(selector, node, this, run, name.name())));
+            chosen = new Chosen(SharedNodes.of(table.choice(name.slot()).select(node, this, run)));
+            run.hold(chosen.nodes());
             choices[name.slot()] = chosen;
         }
         return chosen.nodes();

@@ -1,6 +1,7 @@
 package dev.xshred.engine.plan;
 
 import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.cost.PastLimit;
 import dev.xshred.engine.document.Document;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.finding.Finding;
@@ -12,6 +13,7 @@ import dev.xshred.engine.value.Texts;
 import dev.xshred.engine.xml.Node;
 import dev.xshred.engine.xml.SafeParser;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +41,7 @@ public final class Plan {
 
     /** @param trace is told where each row came from */
     public RowSet run(Document document, Node tree, @Nullable Trace trace) {
-        Run run = new Run(document, contract.tables().size(), limits.rows(), trace);
+        Run run = new Run(document, contract.tables().size(), limits, tree.allowance(), trace);
         String key = null;
         try {
             Node element = rootElement(tree, run);
@@ -50,15 +52,20 @@ public final class Plan {
                 contract.required().forEach(path -> require(path, row, run));
                 root.finishRoot(row, run);
             }
-        } catch (Run.Stopped stopped) {
-            // The run has noted why.
+        } catch (PastLimit past) {
+            run.stopped(past);
+        }
+        if (trace != null) {
+            // Whoever reads the trace evaluates its paths again, and must see them read the document.
+            tree.renewAllowance();
         }
         return run.result(key);
     }
 
     /** An empty key would make every document that has one a version of the same document. */
     private @Nullable String documentKey(Frame row, Run run) {
-        List<Object> parts = root.keyOf(row);
+        RowKey key = root.keyOf(row);
+        List<Object> parts = key == null ? null : key.parts();
         if (parts != null && parts.stream().allMatch(part -> part instanceof String text && Texts.isBlank(text))) {
             String column = contract.layout().root().key().get(0);
             run.fault(new Finding(
@@ -78,13 +85,22 @@ public final class Plan {
         if (found.size() == 1) {
             return found.get(0);
         }
-        Node top = tree.selfAndDescendants().get(1);
+        Node top = Objects.requireNonNull(topElement(tree));
         String actual = top.localName() + (top.namespace().isEmpty() ? "" : " in the namespace " + top.namespace());
         String message = found.isEmpty()
-                ? "the contract reads " + contract.root().text() + "; the document's root is " + actual
+                ? "the contract reads " + contract.root().text() + ", and the document has another root"
                 : contract.root().text() + " finds " + found.size() + " elements, and a document has one root row";
-        run.fault(new Finding(FindingCode.WRONG_ROOT, null, null, top.location(), message, null));
+        run.fault(new Finding(
+                FindingCode.WRONG_ROOT, null, null, top.location(), message, found.isEmpty() ? actual : null));
         return null;
+    }
+
+    private static @Nullable Node topElement(Node tree) {
+        Node node = tree.firstChild();
+        while (node != null && node.kind() != Node.Kind.ELEMENT) {
+            node = node.next();
+        }
+        return node;
     }
 
     private void gate(Document document, Run run) {
@@ -96,7 +112,9 @@ public final class Plan {
             }
         }
         if (contract.schema() != null && document.xml() != null) {
-            contract.schema().validate(document.xml(), parser, run::fault);
+            long mark = run.allowance.mark();
+            contract.schema().validate(document.xml(), parser, run.allowance, run::fault);
+            run.allowance.release(mark);
         }
     }
 

@@ -1,12 +1,17 @@
 package dev.xshred.engine.plan;
 
+import dev.xshred.engine.cost.Allowance;
+import dev.xshred.engine.cost.PastLimit;
 import dev.xshred.engine.document.Document;
+import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.finding.Finding;
-import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.rows.Row;
+import dev.xshred.engine.rows.RowFootprint;
 import dev.xshred.engine.rows.RowSet;
 import dev.xshred.engine.value.InvalidValue;
 import dev.xshred.engine.xml.Node;
+import dev.xshred.engine.xml.SharedNodes;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -24,55 +29,118 @@ final class Run {
     /** Keeps a document that is wrong in every row from filling the memory and the ledger. */
     private static final int MOST_FAULTS = 1_000;
 
-    /** Ends the work on a document that is past a limit. */
-    static final class Stopped extends RuntimeException {
-        private Stopped() {
-            super(null, null, false, false);
-        }
-    }
+    /** What a value that is no text counts towards {@link Limits#valueCharacters}. */
+    private static final int CHARACTERS_PER_SCALAR = 8;
 
     final Document document;
     final @Nullable Trace trace;
-    private final int mostRows;
+    final Allowance allowance;
+    private final Limits limits;
+    private final RowFootprint footprint = new RowFootprint();
+    private final @Nullable Row[] lastMade;
     private final List<List<Row>> tables;
     private final Set<Finding> faults = new LinkedHashSet<>();
     private final List<Finding> changes = new ArrayList<>();
     private final Map<String, Integer> skipped = new LinkedHashMap<>();
-    private final Map<TablePlan, Set<List<Object>>> keys = new HashMap<>();
+    private final Map<TablePlan, Set<RowKey>> keys = new HashMap<>();
     private int rows;
+    private long characters;
 
-    Run(Document document, int tableCount, int mostRows, @Nullable Trace trace) {
+    Run(Document document, int tableCount, Limits limits, Allowance allowance, @Nullable Trace trace) {
         this.trace = trace;
         this.document = document;
-        this.mostRows = mostRows;
+        this.limits = limits;
+        this.allowance = allowance;
+        this.lastMade = new Row[tableCount];
         this.tables = new ArrayList<>(tableCount);
         for (int i = 0; i < tableCount; i++) {
             tables.add(new ArrayList<>());
         }
     }
 
-    /** Call as soon as a row is made, so that the limit holds before memory is spent. */
-    void countRows(int change) {
-        rows += change;
-        if (rows > mostRows) {
-            stop("the document gives more rows than the limit of " + mostRows);
+    /** Call as soon as a row is made, so that the limits hold before more memory is spent. */
+    void made(int table, Frame frame) {
+        if (++rows > limits.rows()) {
+            throw new PastLimit("the document gives more rows than the limit of " + limits.rows());
+        }
+        Row row = new Row(frame.values);
+        allowance.keep(footprint.add(row, lastMade[table]) + frame.bytes(footprint));
+        lastMade[table] = row;
+    }
+
+    /** A row that goes takes no memory, unless a trace holds on to it. */
+    void dropped(Frame frame) {
+        if (trace != null) {
+            allowance.keep(footprint.add(new Row(frame.values), null) + frame.bytes(footprint));
+        }
+    }
+
+    /** For rows that were made and then left out. */
+    void uncount(int count) {
+        rows -= count;
+    }
+
+    /** For a list that a row holds on to. */
+    void hold(List<Node> nodes) {
+        if (nodes instanceof SharedNodes shared && footprint.isNew(shared)) {
+            allowance.keep(shared.bytes());
         }
     }
 
     void add(int table, Row row) {
+        long count = 0;
+        for (int i = 0; i < row.size(); i++) {
+            count += length(row.get(i));
+        }
+        countCharacters(count);
         tables.get(table).add(row);
     }
 
+    /** About what a value takes on its way to the database. */
+    static int length(@Nullable Object value) {
+        if (value == null) {
+            return 0;
+        }
+        if (value instanceof String text) {
+            return text.length();
+        }
+        if (value instanceof BigDecimal number) {
+            return Math.max(CHARACTERS_PER_SCALAR, Math.max(number.precision(), number.scale()));
+        }
+        return value instanceof byte[] bytes ? bytes.length : CHARACTERS_PER_SCALAR;
+    }
+
+    private void countCharacters(long count) {
+        characters += count;
+        if (characters > limits.valueCharacters()) {
+            throw new PastLimit("the document's rows and findings hold more than the limit of "
+                    + limits.valueCharacters() + " characters, which max.document.bytes and max.rows raise");
+        }
+    }
+
+    private void count(Finding finding) {
+        countCharacters((long) length(finding.path()) + length(finding.message()) + length(finding.value()));
+        allowance.keep(footprint.add(finding));
+    }
+
     /** False if the table has a row with that key already. */
-    boolean claim(TablePlan table, List<Object> key) {
+    boolean claim(TablePlan table, RowKey key) {
+        allowance.keep(key.bytes());
         return keys.computeIfAbsent(table, unused -> new HashSet<>()).add(key);
     }
 
     void fault(Finding finding) {
         if (faults.size() == MOST_FAULTS) {
-            stop("the document has more faults than the " + MOST_FAULTS + " listed");
+            throw new PastLimit("the document has more faults than the " + MOST_FAULTS + " listed");
         }
-        faults.add(finding);
+        if (!faults.contains(finding)) {
+            count(finding);
+            faults.add(finding);
+        }
+    }
+
+    void stopped(PastLimit past) {
+        faults.add(past.finding());
     }
 
     /** For a fault outside a column: in a condition, or in the choosing of elements. */
@@ -85,12 +153,13 @@ final class Run {
 
     /** Notes a value that a lenient column changed. */
     void changed(Finding finding) {
+        count(finding);
         changes.add(finding);
     }
 
     void skipped(String name, int count) {
         if (count > 0) {
-            skipped.merge(name, count, Integer::sum);
+            skipped.merge(name, count, (sum, more) -> (int) Math.min(Integer.MAX_VALUE, (long) sum + more));
         }
     }
 
@@ -118,10 +187,5 @@ final class Run {
                 ? new RowSet.Accepted(
                         Objects.requireNonNull(key), tables, changes, Collections.unmodifiableMap(skipped))
                 : new RowSet.Rejected(key, List.copyOf(faults));
-    }
-
-    private void stop(String reason) {
-        faults.add(Finding.of(FindingCode.LIMIT, reason));
-        throw new Stopped();
     }
 }

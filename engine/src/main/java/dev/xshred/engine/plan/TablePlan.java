@@ -1,11 +1,10 @@
 package dev.xshred.engine.plan;
 
 import dev.xshred.engine.contract.Check;
-import dev.xshred.engine.contract.Choice;
 import dev.xshred.engine.contract.Contract;
-import dev.xshred.engine.contract.Selector;
 import dev.xshred.engine.contract.TableMapping;
 import dev.xshred.engine.contract.TableMapping.OnDuplicate;
+import dev.xshred.engine.cost.Footprint;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.layout.Link;
@@ -28,6 +27,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the rows of one table under each row of its parent, and then those of its children. */
 final class TablePlan {
+    /** A row that goes counts towards no limit on rows, so it is charged as work: this, and some for each column. */
+    private static final int STEPS_PER_DROPPED_ROW = 16;
+
+    private static final int BYTES_PER_PENDING = 80;
 
     private final TableMapping mapping;
     private final Table table;
@@ -39,6 +42,8 @@ final class TablePlan {
     private final List<TemplatePlan> templates = new ArrayList<>();
     private final TablePlan[] children;
     private final Check[] checks;
+    private final Choosing[] choices;
+    private final @Nullable Choosing nested;
 
     private record Made(Frame row, TemplatePlan template) {}
 
@@ -65,6 +70,12 @@ final class TablePlan {
                 .map(child -> new TablePlan(contract, child))
                 .toArray(TablePlan[]::new);
         this.checks = mapping.checks().toArray(Check[]::new);
+        this.choices = mapping.choices().stream()
+                .map(choice -> new Choosing(choice.selector(), choice.name().name()))
+                .toArray(Choosing[]::new);
+        this.nested = mapping.recursion() == null
+                ? null
+                : new Choosing(mapping.recursion().rows(), table.name());
     }
 
     private static int[] places(Table table, List<String> columns) {
@@ -79,15 +90,21 @@ final class TablePlan {
         return table.columns().size();
     }
 
-    List<Choice> choices() {
-        return mapping.choices();
+    int choiceCount() {
+        return choices.length;
+    }
+
+    Choosing choice(int slot) {
+        return choices[slot];
     }
 
     /** The one row of the root table. */
     Frame rootRow(Node element, Run run) {
         Frame row = new Frame(run, null, this, element, 1);
+        long mark = run.allowance.mark();
         fill(templates.get(0), row, run);
-        run.countRows(1);
+        run.allowance.release(mark);
+        run.made(index, row);
         return row;
     }
 
@@ -97,7 +114,7 @@ final class TablePlan {
 
     /** Null if a part of it is missing, which has its own finding. */
     @Nullable
-    List<Object> keyOf(Frame row) {
+    RowKey keyOf(Frame row) {
         List<Object> parts = new ArrayList<>(key.length);
         for (int column : key) {
             Object value = row.values[column];
@@ -105,17 +122,23 @@ final class TablePlan {
                 return null;
             }
             // Java's equality of these two is not the database's.
-            parts.add(value instanceof byte[] || value instanceof OffsetDateTime ? Keys.spell(List.of(value)) : value);
+            if (value instanceof byte[] || value instanceof OffsetDateTime) {
+                value = Keys.spell(List.of(value));
+                row.node.allowance().spendOn(value);
+                row.node.allowance().keep(Footprint.of(value));
+            }
+            parts.add(value);
         }
-        return parts;
+        return new RowKey(parts);
     }
 
     private void fillUnder(Frame parent, Run run) {
+        long mark = run.allowance.mark();
         List<Made> rows = new ArrayList<>();
         for (TemplatePlan template : templates) {
-            List<Node> nodes = Choosing.select(template.rows(), parent.node, parent, run, name());
-            if (mapping.recursion() != null) {
-                nest(nodes, mapping.recursion().rows(), parent, rows, run);
+            List<Node> nodes = template.rows().select(parent.node, parent, run);
+            if (nested != null) {
+                nest(nodes, nested, parent, rows, run);
                 continue;
             }
             for (int i = 0; i < nodes.size(); i++) {
@@ -127,6 +150,7 @@ final class TablePlan {
         for (Made made : dropsDuplicates && rows.size() > 1 ? withoutDuplicates(rows, run) : rows) {
             finish(made, areUnique, run);
         }
+        run.allowance.release(mark);
     }
 
     /** Null if the row does not stay. */
@@ -135,12 +159,19 @@ final class TablePlan {
         for (int i = 0; i < parentKey.length; i++) {
             row.values[i] = parent.values[parentKey[i]];
         }
+        long mark = run.allowance.mark();
         fill(template, row, run);
-        if (!template.keeps(row, run)) {
-            run.skipped(name(), template.rows().from().term() instanceof Term.Here ? 0 : 1);
+        boolean stays = template.keeps(row, run);
+        run.allowance.release(mark);
+        if (!stays) {
+            long before = run.allowance.steps();
+            run.allowance.spend(STEPS_PER_DROPPED_ROW + 2L * width());
+            run.allowance.refund(template, before);
+            run.skipped(name(), template.template().rows().from().term() instanceof Term.Here ? 0 : 1);
+            run.dropped(row);
             return null;
         }
-        run.countRows(1);
+        run.made(index, row);
         rows.add(new Made(row, template));
         return row;
     }
@@ -153,7 +184,8 @@ final class TablePlan {
     }
 
     /** Depth first without recursion, so that rows are numbered in document order and no depth overflows the stack. */
-    private void nest(List<Node> outermost, Selector nested, Frame parent, List<Made> rows, Run run) {
+    private void nest(List<Node> outermost, Choosing inner, Frame parent, List<Made> rows, Run run) {
+        run.allowance.borrow((long) BYTES_PER_PENDING * outermost.size());
         Deque<Pending> pending = new ArrayDeque<>();
         outermost.forEach(node -> pending.addLast(new Pending(node, null)));
         Set<Node> seen = new HashSet<>();
@@ -166,7 +198,9 @@ final class TablePlan {
             for (int i = 0; next.enclosing() != null && i < link.length; i++) {
                 row.values[link[i]] = next.enclosing().values[key[i]];
             }
-            List<Node> inside = Choosing.select(nested, row.node, row, run, name());
+            List<Node> inside = inner.select(row.node, row, run);
+            run.allowance.spend(inside.size());
+            run.allowance.borrow((long) BYTES_PER_PENDING * inside.size());
             for (int i = inside.size() - 1; i >= 0; i--) {
                 if (inside.get(i).isBelow(row.node)) {
                     pending.addFirst(new Pending(inside.get(i), row));
@@ -177,9 +211,10 @@ final class TablePlan {
 
     private List<Made> withoutDuplicates(List<Made> rows, Run run) {
         List<Made> kept = new ArrayList<>();
-        Map<List<Object>, Integer> places = new HashMap<>();
+        Map<RowKey, Integer> places = new HashMap<>();
         for (Made made : rows) {
-            List<Object> itsKey = keyOf(made.row());
+            RowKey itsKey = keyOf(made.row());
+            run.allowance.borrow(itsKey == null ? 0 : itsKey.bytes());
             Integer earlier = itsKey == null ? null : places.putIfAbsent(itsKey, kept.size());
             if (earlier == null) {
                 kept.add(made);
@@ -188,23 +223,25 @@ final class TablePlan {
             }
         }
         run.skipped(name(), rows.size() - kept.size());
-        run.countRows(kept.size() - rows.size());
+        run.uncount(rows.size() - kept.size());
         return kept;
     }
 
     /** @param isUnique whether no other row can have its key */
     private void finish(Made made, boolean isUnique, Run run) {
         Frame row = made.row();
+        long mark = run.allowance.mark();
         made.template().report(row, run);
-        List<Object> itsKey = isUnique ? null : keyOf(row);
+        RowKey itsKey = isUnique ? null : keyOf(row);
         if (itsKey != null && !run.claim(this, itsKey)) {
             String message = "an earlier row has the same " + String.join(", ", table.key());
             run.fault(new Finding(
-                    FindingCode.DUPLICATE_KEY, name(), null, row.node.location(), message, Keys.spell(itsKey)));
+                    FindingCode.DUPLICATE_KEY, name(), null, row.node.location(), message, Keys.spell(itsKey.parts())));
         }
         for (Check check : checks) {
             check(check, row, run);
         }
+        run.allowance.release(mark);
         run.add(index, new Row(row.values));
         if (run.trace != null) {
             run.trace.kept().add(new Trace.Attempt(mapping, made.template().template(), row.node, row));
@@ -216,7 +253,7 @@ final class TablePlan {
 
     private void check(Check check, Frame row, Run run) {
         try {
-            if (Boolean.FALSE.equals(check.condition().test(row.node, row))) {
+            if (Boolean.FALSE.equals(row.test(check.condition()))) {
                 String message = "the check \"" + check.name() + "\" does not hold";
                 run.fault(new Finding(FindingCode.CHECK, name(), null, row.node.location(), message, null));
             }

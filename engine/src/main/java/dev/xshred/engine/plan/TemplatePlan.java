@@ -2,7 +2,6 @@ package dev.xshred.engine.plan;
 
 import dev.xshred.engine.contract.ColumnMapping;
 import dev.xshred.engine.contract.RowTemplate;
-import dev.xshred.engine.contract.Selector;
 import dev.xshred.engine.contract.TableMapping;
 import dev.xshred.engine.contract.ValueSource;
 import dev.xshred.engine.expr.Expression;
@@ -18,6 +17,8 @@ final class TemplatePlan {
     private final RowTemplate template;
     private final Expression[] conditions;
     private final boolean skipEmpty;
+    private final Choosing rows;
+    private final int first;
     private final List<Cells> columns = new ArrayList<>();
 
     /** The columns on which it depends whether a row stays. */
@@ -28,7 +29,8 @@ final class TemplatePlan {
         this.template = template;
         this.conditions = template.keepIf().toArray(Expression[]::new);
         this.skipEmpty = mapping.skipEmpty();
-        int first = mapping.inherited();
+        this.rows = new Choosing(template.rows(), table);
+        this.first = mapping.inherited();
         for (ColumnMapping column : template.columns()) {
             boolean inKey = mapping.table().key().contains(column.column().name());
             columns.add(new Cells(table, column, first + columns.size(), inKey));
@@ -46,8 +48,8 @@ final class TemplatePlan {
         return template;
     }
 
-    Selector rows() {
-        return template.rows();
+    Choosing rows() {
+        return rows;
     }
 
     void fill(Frame row) {
@@ -63,7 +65,7 @@ final class TemplatePlan {
         }
         for (Frame.Note note : row.notes()) {
             if (!note.rejects() && (deciding.get(note.column()) || (skipEmpty && !row.hasData))) {
-                run.changed(note.finding());
+                run.changed(finding(note, row));
             }
         }
         return false;
@@ -72,7 +74,7 @@ final class TemplatePlan {
     private boolean isWanted(Frame row, Run run) {
         try {
             for (Expression condition : conditions) {
-                if (!Boolean.TRUE.equals(condition.test(row.node, row))) {
+                if (!Boolean.TRUE.equals(row.test(condition))) {
                     return false;
                 }
             }
@@ -87,9 +89,9 @@ final class TemplatePlan {
     void report(Frame row, Run run) {
         for (Frame.Note note : row.notes()) {
             if (!note.rejects()) {
-                run.changed(note.finding());
-            } else if (!note.finding().code().equals(Frame.CONSEQUENCE)) {
-                run.fault(note.finding());
+                run.changed(finding(note, row));
+            } else if (!note.fault().code().equals(Frame.CONSEQUENCE)) {
+                run.fault(finding(note, row));
             }
         }
         for (Cells column : columns) {
@@ -98,5 +100,9 @@ final class TemplatePlan {
                 run.fault(missing);
             }
         }
+    }
+
+    private Finding finding(Frame.Note note, Frame row) {
+        return columns.get(note.column() - first).finding(note, row);
     }
 }

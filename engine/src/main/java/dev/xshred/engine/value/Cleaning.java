@@ -1,7 +1,6 @@
 package dev.xshred.engine.value;
 
 import java.util.Currency;
-import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -34,8 +33,8 @@ public enum Cleaning {
         return switch (this) {
             case DIGITS -> digits(text);
             case NUMBER -> number(text);
-            case UPPER -> text.toUpperCase(Locale.ROOT);
-            case LOWER -> text.toLowerCase(Locale.ROOT);
+            case UPPER -> LetterCase.upper(text);
+            case LOWER -> LetterCase.lower(text);
             case SPACES -> singleSpaced(text);
         };
     }

@@ -40,11 +40,16 @@ public record Conversion(ColumnType type, Notation notation, Excess excess, Bina
             return truth;
         }
         String text = Spelling.of(value instanceof BigDecimal number ? number.stripTrailingZeros() : value);
-        return switch (text.toLowerCase(Locale.ROOT)) {
+        return switch (word(text)) {
             case "true", "1", "yes", "y", "t", "on" -> true;
             case "false", "0", "no", "n", "f", "off" -> false;
             default -> throw InvalidValue.invalid("not true or false; map other codes with a \"lookup\"", text);
         };
+    }
+
+    /** In lower case, or empty if it is too long to be a word with a meaning here. */
+    private static String word(String text) {
+        return text.length() > "+infinity".length() ? "" : text.toLowerCase(Locale.ROOT);
     }
 
     private BigDecimal number(Object value) {
@@ -59,7 +64,7 @@ public record Conversion(ColumnType type, Notation notation, Excess excess, Bina
     }
 
     private double approximate(Object value) {
-        return switch (value instanceof String text ? text.toLowerCase(Locale.ROOT) : "") {
+        return switch (value instanceof String text ? word(text) : "") {
             case "inf", "+inf", "infinity", "+infinity" -> Double.POSITIVE_INFINITY;
             case "-inf", "-infinity" -> Double.NEGATIVE_INFINITY;
             case "nan" -> Double.NaN;

@@ -5,7 +5,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -65,6 +64,6 @@ public final class Lookup {
     }
 
     private static String fold(String code) {
-        return Texts.trim(code).toLowerCase(Locale.ROOT);
+        return LetterCase.lower(Texts.trim(code));
     }
 }

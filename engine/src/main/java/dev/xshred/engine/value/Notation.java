@@ -28,6 +28,9 @@ public final class Notation {
     /** As {@link #STANDARD}, for values that no document gave: a time without an offset is UTC. */
     public static final Notation STANDARD_IN_UTC = new Notation(null, List.of(), ZoneOffset.UTC);
 
+    /** Bounds the work that one value can cause. */
+    private static final int LONGEST_TIME = 500;
+
     private final NumberReader numbers;
     private final TimeReader times;
     private final List<DateTimeFormatter> formats;
@@ -91,6 +94,9 @@ public final class Notation {
      * {@code OffsetTime}, or throws {@link InvalidValue}.
      */
     public Temporal time(String text) {
+        if (text.length() > LONGEST_TIME) {
+            throw InvalidValue.invalid("too long for a date or a time", text);
+        }
         for (DateTimeFormatter format : formats) {
             Temporal time = formatted(text, format);
             if (time != null) {
@@ -120,11 +126,12 @@ public final class Notation {
 
     private @Nullable Temporal formatted(String text, DateTimeFormatter format) {
         ParsePosition position = new ParsePosition(0);
-        if (format.parseUnresolved(text, position) == null || position.getIndex() < text.length()) {
-            return null;
-        }
         TemporalAccessor parsed;
         try {
+            // The first only spares the cost of an exception, yet throws one itself for an offset such as +25:00.
+            if (format.parseUnresolved(text, position) == null || position.getIndex() < text.length()) {
+                return null;
+            }
             parsed = format.parse(text);
         } catch (DateTimeException impossible) {
             return null;

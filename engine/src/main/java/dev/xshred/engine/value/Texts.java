@@ -16,23 +16,32 @@ public final class Texts {
     }
 
     public static String trim(String text) {
-        return trimEnd(trimStart(text));
+        int end = endOfContent(text);
+        return text.substring(startOfContent(text, end), end);
     }
 
     public static String trimStart(String text) {
-        int start = 0;
-        while (start < text.length() && isSpace(text.charAt(start))) {
-            start++;
-        }
-        return text.substring(start);
+        return text.substring(startOfContent(text, text.length()));
     }
 
     public static String trimEnd(String text) {
+        return text.substring(0, endOfContent(text));
+    }
+
+    private static int startOfContent(String text, int end) {
+        int start = 0;
+        while (start < end && isSpace(text.charAt(start))) {
+            start++;
+        }
+        return start;
+    }
+
+    private static int endOfContent(String text) {
         int end = text.length();
         while (end > 0 && isSpace(text.charAt(end - 1))) {
             end--;
         }
-        return text.substring(0, end);
+        return end;
     }
 
     public static boolean isBlank(String text) {

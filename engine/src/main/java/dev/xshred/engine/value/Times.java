@@ -98,11 +98,13 @@ public final class Times {
     static OffsetDateTime inZone(LocalDateTime local, ZoneId zone) {
         List<ZoneOffset> offsets = zone.getRules().getValidOffsets(local);
         if (offsets.isEmpty()) {
-            throw new InvalidValue(FindingCode.INVALID, "the clocks of " + zone + " skipped that time");
+            throw new InvalidValue(FindingCode.INVALID, "the clocks of its zone skipped that time");
         }
         if (offsets.size() > 1) {
-            throw new InvalidValue(FindingCode.AMBIGUOUS, "the clocks of " + zone + " showed that time twice");
+            throw new InvalidValue(FindingCode.AMBIGUOUS, "the clocks of its zone showed that time twice");
         }
-        return local.atOffset(offsets.get(0));
+        OffsetDateTime moment = local.atOffset(offsets.get(0));
+        // Before standard time, a zone's offset had seconds, for which XML Schema has no spelling.
+        return moment.getOffset().getTotalSeconds() % 60 == 0 ? moment : moment.withOffsetSameInstant(ZoneOffset.UTC);
     }
 }

@@ -1,18 +1,22 @@
 package dev.xshred.engine.xml;
 
+import dev.xshred.engine.cost.Allowance;
+import dev.xshred.engine.cost.Footprint;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A node of the part of a document that a contract can reach. A tree belongs to one thread. */
 public final class Node {
-    /** Past this many children, finding them by name uses an index, or rows that look at their parent cost n². */
-    private static final int WIDE = 32;
+    /** The heap that one takes. A large document has millions, so a new field must earn its place. */
+    static final int BYTES = 72;
 
+    private static final Kind[] KINDS = Kind.values();
+    private static final Comparator<Node> IN_DOCUMENT_ORDER = Comparator.comparingInt(Node::order);
     private static final @Nullable Node[] NO_ATTRIBUTES = new Node[1];
 
     public enum Kind {
@@ -22,7 +26,8 @@ public final class Node {
         TEXT
     }
 
-    private final Kind kind;
+    final Tree tree;
+    private final byte kind;
     private final String localName;
     private final String namespace;
     private final String prefix;
@@ -38,29 +43,26 @@ public final class Node {
     @Nullable
     Node next;
 
-    int childCount;
+    boolean wide;
 
     /** Of an attribute: see {@link #hashInAnyCase}. */
     int nameHash;
 
     boolean nil;
 
-    /** An attribute's value, or the buffer in which the kept text of the whole document lies. */
-    CharSequence characters = "";
+    /** Its text as a {@code String}, or the {@link TextStore} in which that lies. */
+    Object characters = "";
 
     int start;
     int end;
 
-    @Nullable
-    RecordedMarkup markup;
-
-    private @Nullable Map<String, List<Node>> childrenByName;
     private @Nullable Node[] attributesByHash = NO_ATTRIBUTES;
     private boolean sharesHash;
-    private int numberAmongNamesakes;
 
-    Node(Kind kind, String localName, String namespace, String prefix, @Nullable Node parent, int order) {
-        this.kind = kind;
+    @SuppressWarnings("EnumOrdinal") // A byte is smaller than a reference, and it never leaves this class.
+    Node(Tree tree, Kind kind, String localName, String namespace, String prefix, @Nullable Node parent, int order) {
+        this.tree = tree;
+        this.kind = (byte) kind.ordinal();
         this.localName = localName;
         this.namespace = namespace;
         this.prefix = prefix;
@@ -69,7 +71,17 @@ public final class Node {
     }
 
     public Kind kind() {
-        return kind;
+        return KINDS[kind];
+    }
+
+    /** That of its document. */
+    public Allowance allowance() {
+        return tree.allowance;
+    }
+
+    /** Starts the document's count of steps anew, for a tool that evaluates paths again after the rows are made. */
+    public void renewAllowance() {
+        tree.allowance.start(tree.size);
     }
 
     /** Empty for the document and for text. */
@@ -116,7 +128,15 @@ public final class Node {
 
     /** All the text inside, untrimmed. */
     public String text() {
-        return characters instanceof String value ? value : ((StringBuilder) characters).substring(start, end);
+        if (!(characters instanceof TextStore store)) {
+            return (String) characters;
+        }
+        if (end - start < Footprint.LONG_TEXT) {
+            return store.substring(start, end);
+        }
+        return tree.allowance
+                .memo()
+                .recall(TextStore.class, this, () -> tree.allowance.made(store.substring(start, end)));
     }
 
     /** The element as XML that stands alone. */
@@ -125,24 +145,28 @@ public final class Node {
     }
 
     public Node document() {
-        Node top = this;
-        while (top.parent != null) {
-            top = top.parent;
-        }
-        return top;
+        return tree.document;
+    }
+
+    /** Whether it has more than {@link SharedNodes#FEW} children. */
+    public boolean isWide() {
+        return wide;
     }
 
     /** The child elements with that local name, in any namespace. The caller must not change the list. */
     public List<Node> children(String name) {
-        if (childCount > WIDE) {
-            return childrenByName().getOrDefault(name, List.of());
+        if (wide) {
+            return tree.childrenByName(this).getOrDefault(name, List.of());
         }
         List<Node> found = List.of();
+        int passed = 0;
         for (Node child = firstChild; child != null; child = child.next) {
+            passed++;
             if (child.localName.equals(name)) {
                 found = plus(found, child);
             }
         }
+        tree.allowance.spend(passed / 4);
         return found;
     }
 
@@ -169,6 +193,7 @@ public final class Node {
     /** A wide element is asked for hundreds of attributes, so they go into a table that is never full. */
     void indexAttributes(int count) {
         attributesByHash = new Node[4 * Integer.highestOneBit(count)];
+        tree.allowance.keep(16 + (long) Footprint.REFERENCE * attributesByHash.length);
         for (Node attribute = firstAttribute; attribute != null; attribute = attribute.next) {
             int slot = slotOf(attribute.nameHash);
             Node earlier = attributesByHash[slot];
@@ -187,6 +212,7 @@ public final class Node {
             if (attribute == null || attribute.nameHash == hash) {
                 return slot;
             }
+            tree.allowance.spend(1);
         }
     }
 
@@ -206,11 +232,13 @@ public final class Node {
         found.add(this);
         Node node = firstChild;
         while (node != null) {
-            if (node.kind == Kind.ELEMENT) {
+            if (node.kind() == Kind.ELEMENT) {
                 found.add(node);
             }
+            tree.allowance.spend(1);
             node = node.firstChild != null ? node.firstChild : following(node);
         }
+        tree.allowance.listed(found.size());
         return found;
     }
 
@@ -226,6 +254,7 @@ public final class Node {
     public boolean isBelow(Node ancestor) {
         Node node = parent;
         while (node != null && node.order > ancestor.order) {
+            tree.allowance.spend(1);
             node = node.parent;
         }
         return node != null && node.order == ancestor.order;
@@ -234,33 +263,41 @@ public final class Node {
     /** A path to this node, such as {@code /order/lines/line[2]/@qty}. */
     public String location() {
         Deque<String> steps = new ArrayDeque<>();
+        long length = 0;
         for (Node node = this; node.parent != null; node = node.parent) {
-            steps.push(
-                    switch (node.kind) {
-                        case ATTRIBUTE -> "@" + node.localName;
-                        case TEXT -> "text()";
-                        default ->
-                            node.parent
-                                                    .childrenByName()
-                                                    .getOrDefault(node.localName, List.of())
-                                                    .size()
-                                            > 1
-                                    ? node.localName + "[" + node.numberAmongNamesakes + "]"
-                                    : node.localName;
-                    });
+            steps.push(node.stepFrom(node.parent));
+            length += steps.getFirst().length() + 1;
+            tree.allowance.spend(8);
+            tree.allowance.expectCharacters(2 * length);
         }
-        return "/" + String.join("/", steps);
+        return tree.allowance.made("/" + String.join("/", steps));
     }
 
-    private Map<String, List<Node>> childrenByName() {
-        if (childrenByName == null) {
-            childrenByName = new HashMap<>();
-            for (Node child = firstChild; child != null; child = child.next) {
-                List<Node> namesakes = childrenByName.computeIfAbsent(child.localName, name -> new ArrayList<>());
-                namesakes.add(child);
-                child.numberAmongNamesakes = namesakes.size();
+    private String stepFrom(Node above) {
+        if (kind() != Kind.ELEMENT) {
+            return kind() == Kind.TEXT ? "text()" : "@" + localName;
+        }
+        List<Node> namesakes = above.children(localName);
+        return namesakes.size() > 1
+                ? localName + "[" + (Collections.binarySearch(namesakes, this, IN_DOCUMENT_ORDER) + 1) + "]"
+                : localName;
+    }
+
+    /** Sorts a list that the caller owns, and leaves each node in it once. */
+    public static List<Node> inDocumentOrder(List<Node> nodes) {
+        int count = 0;
+        for (int i = 0; i < nodes.size(); i++) {
+            Node node = nodes.get(i);
+            int lastOrder = count == 0 ? -1 : nodes.get(count - 1).order;
+            if (node.order < lastOrder) {
+                node.tree.allowance.listed(4 * nodes.size());
+                nodes.sort(IN_DOCUMENT_ORDER);
+                return inDocumentOrder(nodes);
+            }
+            if (node.order > lastOrder) {
+                nodes.set(count++, node);
             }
         }
-        return childrenByName;
+        return count == nodes.size() ? nodes : new ArrayList<>(nodes.subList(0, count));
     }
 }

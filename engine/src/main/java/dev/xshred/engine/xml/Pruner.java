@@ -4,7 +4,7 @@ import static dev.xshred.engine.xml.Lexer.DOUBT;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.xshred.engine.document.Xml;
-import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -21,6 +21,12 @@ final class Pruner {
     /** Stands in for a cut, so that the texts on either side stay apart. */
     private static final String SEAM = "<!---->";
 
+    /** Bounds the memory of the cuts. The parser reads whatever comes after the last. */
+    private static final int MOST_CUTS = 250_000;
+
+    /** A longer rest is worth a copy only if it is at most half of the document. */
+    private static final int LONG_REST = 1024 * 1024;
+
     private static final int LONGEST_DECLARATION = 120;
     private static final String UTF_8_MARK = "\u00EF\u00BB\u00BF";
     private static final Pattern DECLARATION = Pattern.compile(
@@ -35,7 +41,7 @@ final class Pruner {
         this.scanner = new Scanner(lexer, mostDepth);
     }
 
-    /** Null if there is nothing to cut. */
+    /** Null if there is too little to cut. */
     static @Nullable Xml prune(Xml xml, KeepState document, int mostDepth) {
         String text = xml instanceof Xml.Text given ? given.text() : null;
         byte[] bytes = text != null ? oneByteEach(text) : ((Xml.Bytes) xml).bytes();
@@ -57,10 +63,14 @@ final class Pruner {
         } catch (ArrayIndexOutOfBoundsException cutOff) {
             return null;
         }
-        if (pruner.cuts.isEmpty()) {
+        long length = bytes.length;
+        for (Cut cut : pruner.cuts) {
+            length -= cut.end() - cut.start() - SEAM.length();
+        }
+        if (pruner.cuts.isEmpty() || length > Math.max(LONG_REST, bytes.length / 2)) {
             return null;
         }
-        return text != null ? Xml.of(pruner.rest(text)) : Xml.of(pruner.rest(bytes));
+        return text != null ? Xml.of(pruner.rest(text, (int) length)) : Xml.of(pruner.rest(bytes, (int) length));
     }
 
     /** A view in which positions are those of the text. For most texts the JDK makes it with one block copy. */
@@ -108,11 +118,11 @@ final class Pruner {
                 cuts.add(new Cut(joins ? cuts.remove(cuts.size() - 1).start() : tag, position));
             }
             followsCut = unread;
-        } while (position != DOUBT && scanner.depth() > 0);
+        } while (position != DOUBT && scanner.depth() > 0 && cuts.size() < MOST_CUTS);
     }
 
-    private String rest(String text) {
-        StringBuilder rest = new StringBuilder();
+    private String rest(String text, int length) {
+        StringBuilder rest = new StringBuilder(length);
         int from = 0;
         for (Cut cut : cuts) {
             rest.append(text.substring(from, cut.start())).append(SEAM);
@@ -121,16 +131,14 @@ final class Pruner {
         return rest.append(text.substring(from)).toString();
     }
 
-    private byte[] rest(byte[] bytes) {
-        ByteArrayOutputStream rest = new ByteArrayOutputStream();
+    private byte[] rest(byte[] bytes, int length) {
+        ByteBuffer rest = ByteBuffer.allocate(length);
         byte[] seam = SEAM.getBytes(ISO_8859_1);
         int from = 0;
         for (Cut cut : cuts) {
-            rest.write(bytes, from, cut.start() - from);
-            rest.writeBytes(seam);
+            rest.put(bytes, from, cut.start() - from).put(seam);
             from = cut.end();
         }
-        rest.write(bytes, from, bytes.length - from);
-        return rest.toByteArray();
+        return rest.put(bytes, from, bytes.length - from).array();
     }
 }

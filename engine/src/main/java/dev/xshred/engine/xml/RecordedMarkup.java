@@ -1,21 +1,30 @@
 package dev.xshred.engine.xml;
 
+import dev.xshred.engine.cost.Allowance;
+import dev.xshred.engine.cost.Footprint;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamReader;
 
 /** What an {@code xml} column needs of an element: its namespace declarations, and where its markup was recorded. */
 final class RecordedMarkup {
+    private static final int BYTES = 224;
+    private static final int BYTES_PER_DECLARATION = 56;
+
     private final Map<String, String> declarations = new LinkedHashMap<>();
     private final Recorder recorder;
     private int start;
     private int end;
 
-    RecordedMarkup(XMLStreamReader element, Recorder recorder) {
+    RecordedMarkup(XMLStreamReader element, Recorder recorder, Allowance allowance) {
         this.recorder = recorder;
+        allowance.keep(BYTES);
         for (int i = 0; i < element.getNamespaceCount(); i++) {
+            allowance.keep(BYTES_PER_DECLARATION + Footprint.of(element.getNamespaceURI(i)));
             declarations.put(orEmpty(element.getNamespacePrefix(i)), orEmpty(element.getNamespaceURI(i)));
         }
     }
@@ -32,50 +41,64 @@ final class RecordedMarkup {
 
     /** Adds every declaration in scope, used or not: a prefix may also stand in a value, as in {@code xsi:type}. */
     static String standalone(Node element) {
-        RecordedMarkup own = Objects.requireNonNull(element.markup, "the markup of this node was not kept");
+        Allowance allowance = element.allowance();
+        RecordedMarkup own =
+                Objects.requireNonNull(element.tree.markup(element), "the markup of this node was not kept");
         Map<String, String> inherited = new LinkedHashMap<>();
         for (Node above = element.parent(); above != null; above = above.parent()) {
-            if (above.markup != null) {
-                above.markup.declarations.forEach(inherited::putIfAbsent);
+            RecordedMarkup markup = element.tree.markup(above);
+            allowance.spend(markup == null ? 1 : 1 + 4L * markup.declarations.size());
+            if (markup != null) {
+                markup.declarations.forEach(inherited::putIfAbsent);
             }
         }
         inherited.keySet().removeAll(own.declarations.keySet());
         int afterName = own.start + 1 + element.name().length();
-        StringBuilder xml = new StringBuilder().append(own.recorder.out, own.start, afterName);
+        List<String> parts = own.recorder.out.parts(own.start, afterName);
+        StringBuilder declared = new StringBuilder();
         inherited.forEach((prefix, uri) -> {
             if (!uri.isEmpty()) {
-                declare(xml, prefix, uri);
+                // An escape has up to six characters, and a builder holds them up to three times while it grows.
+                allowance.expectCharacters(3 * (declared.length() + prefix.length() + 6L * uri.length()));
+                declare(declared::append, prefix, uri);
             }
         });
-        return xml.append(own.recorder.out, afterName, own.end).toString();
+        parts.add(declared.toString());
+        parts.addAll(own.recorder.out.parts(afterName, own.end));
+        allowance.expectCharacters(2L * declared.length() + own.end - own.start);
+        return allowance.made(String.join("", parts));
     }
 
-    private static void declare(StringBuilder out, String prefix, String uri) {
+    private static void declare(Consumer<String> out, String prefix, String uri) {
         attribute(out, prefix.isEmpty() ? "xmlns" : "xmlns:" + prefix, uri);
     }
 
-    private static void attribute(StringBuilder out, String name, String value) {
-        out.append(' ').append(name).append("=\"");
-        for (int i = 0; i < value.length(); i++) {
-            char c = value.charAt(i);
-            switch (c) {
-                case '"' -> out.append("&quot;");
-                case '\n' -> out.append("&#10;");
-                case '\t' -> out.append("&#9;");
-                default -> character(out, c);
-            }
-        }
-        out.append('"');
+    private static void attribute(Consumer<String> out, String name, String value) {
+        out.accept(" " + name + "=\"");
+        escape(out, value, true);
+        out.accept("\"");
     }
 
-    private static void character(StringBuilder out, char c) {
-        switch (c) {
-            case '&' -> out.append("&amp;");
-            case '<' -> out.append("&lt;");
-            case '>' -> out.append("&gt;");
-            case '\r' -> out.append("&#13;");
-            default -> out.append(c);
+    private static void escape(Consumer<String> out, String text, boolean inAttribute) {
+        int plain = 0;
+        for (int i = 0; i < text.length(); i++) {
+            String escaped = switch (text.charAt(i)) {
+                case '&' -> "&amp;";
+                case '<' -> "&lt;";
+                case '>' -> "&gt;";
+                case '\r' -> "&#13;";
+                case '"' -> inAttribute ? "&quot;" : null;
+                case '\n' -> inAttribute ? "&#10;" : null;
+                case '\t' -> inAttribute ? "&#9;" : null;
+                default -> null;
+            };
+            if (escaped != null) {
+                out.accept(text.substring(plain, i));
+                out.accept(escaped);
+                plain = i + 1;
+            }
         }
+        out.accept(text.substring(plain));
     }
 
     private static String orEmpty(String name) {
@@ -84,41 +107,52 @@ final class RecordedMarkup {
 
     /** Writes parser events out again into one buffer, so that nested {@code xml} columns share their markup. */
     static final class Recorder {
-        private final StringBuilder out = new StringBuilder();
+        private final TextStore out;
         private int lastStartTag;
-        private int afterLastStartTag;
+
+        /** Whether the last start tag still lacks its end, which depends on whether the element is empty. */
+        private boolean inStartTag;
+
+        Recorder(Allowance allowance) {
+            out = new TextStore(allowance);
+        }
 
         void write(XMLStreamReader in) {
-            switch (in.getEventType()) {
+            int event = in.getEventType();
+            if (event == XMLStreamConstants.END_ELEMENT) {
+                out.append(inStartTag ? "/>" : "</" + qualified(in.getPrefix(), in.getLocalName()) + ">");
+                inStartTag = false;
+                return;
+            }
+            if (inStartTag && !(TreeBuilder.isText(event) && in.getTextLength() == 0)) {
+                out.append(">");
+                inStartTag = false;
+            }
+            switch (event) {
                 case XMLStreamConstants.START_ELEMENT -> startTag(in);
-                case XMLStreamConstants.END_ELEMENT -> endTag(in);
                 case XMLStreamConstants.COMMENT ->
                     out.append("<!--").append(in.getText()).append("-->");
                 case XMLStreamConstants.PROCESSING_INSTRUCTION ->
-                    out.append("<?" + in.getPITarget() + " " + in.getPIData() + "?>");
-                default -> in.getText().chars().forEach(c -> character(out, (char) c));
+                    out.append("<?" + in.getPITarget() + " ")
+                            .append(in.getPIData())
+                            .append("?>");
+                default -> escape(out::append, in.getText(), false);
             }
         }
 
         private void startTag(XMLStreamReader in) {
             lastStartTag = out.length();
-            out.append('<').append(qualified(in.getPrefix(), in.getLocalName()));
+            out.append("<").append(qualified(in.getPrefix(), in.getLocalName()));
             for (int i = 0; i < in.getNamespaceCount(); i++) {
-                declare(out, orEmpty(in.getNamespacePrefix(i)), orEmpty(in.getNamespaceURI(i)));
+                declare(out::append, orEmpty(in.getNamespacePrefix(i)), orEmpty(in.getNamespaceURI(i)));
             }
             for (int i = 0; i < in.getAttributeCount(); i++) {
                 attribute(
-                        out, qualified(in.getAttributePrefix(i), in.getAttributeLocalName(i)), in.getAttributeValue(i));
+                        out::append,
+                        qualified(in.getAttributePrefix(i), in.getAttributeLocalName(i)),
+                        in.getAttributeValue(i));
             }
-            afterLastStartTag = out.append('>').length();
-        }
-
-        private void endTag(XMLStreamReader in) {
-            if (out.length() == afterLastStartTag) {
-                out.insert(out.length() - 1, '/');
-            } else {
-                out.append("</" + qualified(in.getPrefix(), in.getLocalName()) + ">");
-            }
+            inStartTag = true;
         }
 
         private static String qualified(String prefix, String localName) {

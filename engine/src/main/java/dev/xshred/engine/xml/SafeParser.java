@@ -1,13 +1,18 @@
 package dev.xshred.engine.xml;
 
 import com.ctc.wstx.api.WstxInputProperties;
+import com.ctc.wstx.sr.BasicStreamReader;
 import com.ctc.wstx.stax.WstxInputFactory;
+import dev.xshred.engine.cost.Allowance;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
 import java.io.ByteArrayInputStream;
 import java.io.CharConversionException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.Reader;
 import java.io.StringReader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
@@ -16,6 +21,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import javax.xml.stream.Location;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLResolver;
@@ -36,33 +42,78 @@ public final class SafeParser {
 
     private static final byte[] UTF_8_MARK = "\uFEFF".getBytes(StandardCharsets.UTF_8);
 
-    private final WstxInputFactory factory = new WstxInputFactory();
+    /** A parser's words may quote a name of any length. */
+    private static final int LONGEST_QUOTE = 1_000;
+
+    /** The documents whose names a factory remembers for the next may add up to this length. */
+    private static final int MOST_REMEMBERED = 2 * 1024 * 1024;
+
     private final Limits limits;
+    private final AtomicLong remembered = new AtomicLong();
+    private volatile WstxInputFactory shared;
 
     public SafeParser(Limits limits) {
         this.limits = limits;
+        this.shared = factory(limits);
+    }
+
+    private static WstxInputFactory factory(Limits limits) {
+        WstxInputFactory factory = new WstxInputFactory();
         XMLResolver nothing = (publicId, systemId, base, entity) -> new StringReader("");
         factory.setProperty(WstxInputProperties.P_DTD_RESOLVER, nothing);
         factory.setProperty(WstxInputProperties.P_ENTITY_RESOLVER, (XMLResolver) (publicId, systemId, base, entity) -> {
-            throw new XMLStreamException("it refers to an external entity, and those are never opened");
+            throw new XMLStreamException(ParserFaults.EXTERNAL_ENTITY);
         });
         // Off, an external parameter entity would fail the DOCTYPE. On, both kinds go to the resolvers above.
         factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, true);
         factory.setProperty(WstxInputProperties.P_CACHE_DTDS, false);
         factory.setProperty(XMLInputFactory2.P_LAZY_PARSING, false);
+        // Only when this is said outright does a long text come in pieces.
+        factory.setProperty(XMLInputFactory.IS_COALESCING, false);
+        factory.setProperty(WstxInputProperties.P_MIN_TEXT_SEGMENT, 4_000);
+        // They would go into a cache that outlives the document, however long they are.
+        factory.setProperty(XMLInputFactory2.P_INTERN_NS_URIS, false);
         factory.setProperty(WstxInputProperties.P_MAX_ELEMENT_DEPTH, limits.depth());
         factory.setProperty(WstxInputProperties.P_MAX_ATTRIBUTES_PER_ELEMENT, MOST_ATTRIBUTES);
         factory.setProperty(WstxInputProperties.P_MAX_ATTRIBUTE_SIZE, limits.documentBytes());
         factory.setProperty(WstxInputProperties.P_MAX_ENTITY_COUNT, (long) limits.entityExpansions());
+        return factory;
     }
 
-    /** The caller closes the reader, and calls {@link #afterDoctype} on a DTD event. */
+    /** For XML that is known to be small. The caller closes the reader, and calls {@link #afterDoctype} on a DTD event. */
     public XMLStreamReader2 open(Xml xml) throws XMLStreamException {
+        return open(xml, xml.length(), shared, null);
+    }
+
+    /** For a document. The reader throws {@link PastLimit} when what it holds no longer fits the allowance. */
+    public XMLStreamReader2 open(Xml xml, Allowance allowance) throws XMLStreamException {
+        // A factory of its own starts without names, so that earlier documents have no say in the count.
+        return xml.length() <= Limits.LONGEST_UNWATCHED
+                ? open(xml, allowance.length(), shared, null)
+                : open(xml, allowance.length(), factory(limits), new ParserWatch(allowance));
+    }
+
+    private XMLStreamReader2 open(Xml xml, int length, WstxInputFactory factory, @Nullable ParserWatch watch)
+            throws XMLStreamException {
         XMLStreamReader2 reader = xml instanceof Xml.Text text
-                ? (XMLStreamReader2) factory.createXMLStreamReader(new StringReader(text.text()))
-                : open(((Xml.Bytes) xml).bytes());
-        boundExpansion(reader, xml.length());
+                ? open(new StringReader(text.text()), factory, watch)
+                : open(((Xml.Bytes) xml).bytes(), factory, watch);
+        if (watch != null) {
+            watch.watch(reader);
+        }
+        boundExpansion(reader, xml.length(), length);
         return reader;
+    }
+
+    /** Hands the parser's buffers and names on to the next document. */
+    void close(XMLStreamReader2 reader, Xml xml) throws XMLStreamException {
+        boolean hasNewNames = xml.length() <= Limits.LONGEST_UNWATCHED
+                && ((BasicStreamReader) reader).getConfig().getSymbols().isDirty();
+        reader.close();
+        if (hasNewNames && remembered.addAndGet(xml.length()) > MOST_REMEMBERED) {
+            remembered.set(0);
+            shared = factory(limits);
+        }
     }
 
     /** An editor that saves as UTF-8 adds the mark, and leaves the declaration as it was. */
@@ -70,15 +121,26 @@ public final class SafeParser {
         return Arrays.mismatch(bytes, UTF_8_MARK) == UTF_8_MARK.length ? "UTF-8" : reader.getEncoding();
     }
 
-    private XMLStreamReader2 open(byte[] bytes) throws XMLStreamException {
-        XMLStreamReader2 reader = (XMLStreamReader2) factory.createXMLStreamReader(new ByteArrayInputStream(bytes));
+    private static XMLStreamReader2 open(Reader in, WstxInputFactory factory, @Nullable ParserWatch watch)
+            throws XMLStreamException {
+        return (XMLStreamReader2) factory.createXMLStreamReader(watch == null ? in : watch.over(in));
+    }
+
+    private static XMLStreamReader2 open(byte[] bytes, WstxInputFactory factory, @Nullable ParserWatch watch)
+            throws XMLStreamException {
+        InputStream in = new ByteArrayInputStream(bytes);
+        XMLStreamReader2 reader = (XMLStreamReader2) factory.createXMLStreamReader(watch == null ? in : watch.over(in));
         String encoding = encoding(bytes, reader);
         if (STRICTLY_DECODED.contains(encoding) && encoding.equals(reader.getEncoding())) {
             return reader;
         }
         reader.close();
-        return (XMLStreamReader2) factory.createXMLStreamReader(new InputStreamReader(
-                new ByteArrayInputStream(bytes), Charset.forName(encoding).newDecoder()));
+        return open(
+                new InputStreamReader(
+                        new ByteArrayInputStream(bytes),
+                        Charset.forName(encoding).newDecoder()),
+                factory,
+                watch);
     }
 
     /** How a file is encoded, and its version of XML. */
@@ -86,13 +148,18 @@ public final class SafeParser {
 
     /** @param start the file's first bytes */
     public Declaration declaration(byte[] start) throws XMLStreamException {
-        var reader = factory.createXMLStreamReader(new ByteArrayInputStream(start));
+        var reader = shared.createXMLStreamReader(new ByteArrayInputStream(start));
         return new Declaration(
                 Charset.forName(encoding(start, reader)), reader.getVersion() == null ? "1.0" : reader.getVersion());
     }
 
-    /** Until the DOCTYPE is read, an entity may be as long as the document; now the longest is known. */
+    /** As {@link #afterDoctype(XMLStreamReader2, Allowance)}, for a reader that was opened without an allowance. */
     public void afterDoctype(XMLStreamReader2 reader) {
+        afterDoctype(reader, new Allowance(limits, limits.documentBytes()));
+    }
+
+    /** Until the DOCTYPE is read, an entity may be as long as the document; now the longest is known. */
+    public void afterDoctype(XMLStreamReader2 reader, Allowance allowance) {
         int longest = 1;
         if (reader.getProperty("javax.xml.stream.entities") instanceof List<?> entities) {
             for (Object entity : entities) {
@@ -100,13 +167,17 @@ public final class SafeParser {
                 longest = Math.max(longest, replacement == null ? 0 : replacement.length());
             }
         }
-        boundExpansion(reader, longest);
+        long expansions = boundExpansion(reader, longest, allowance.length());
+        // They may all stand in one tag.
+        allowance.borrow(ParserWatch.BYTES_PER_BUFFERED_CHARACTER * expansions * longest);
     }
 
     /** Few expansions of a long entity cost as much as many of a short one. */
-    private void boundExpansion(XMLStreamReader2 reader, int longestEntity) {
-        long expansions = Math.min(limits.entityExpansions(), limits.documentBytes() / Math.max(1, longestEntity));
-        reader.setProperty(WstxInputProperties.P_MAX_ENTITY_COUNT, Math.max(1, expansions));
+    private long boundExpansion(XMLStreamReader2 reader, int longestEntity, int length) {
+        long characters = limits.memoryBytes(length) / (2 * ParserWatch.BYTES_PER_BUFFERED_CHARACTER);
+        long expansions = Math.max(1, Math.min(limits.entityExpansions(), characters / Math.max(1, longestEntity)));
+        reader.setProperty(WstxInputProperties.P_MAX_ENTITY_COUNT, expansions);
+        return expansions;
     }
 
     /** As {@link #explain(XMLStreamException, Location)}, and finds the place of bytes that could not be decoded. */
@@ -118,27 +189,24 @@ public final class SafeParser {
 
     /** @param reached where the reader was, for faults that carry no place of their own */
     public UnreadableXml explain(XMLStreamException fault, @Nullable Location reached) {
-        String reason = String.valueOf(fault.getMessage()).lines().findFirst().orElse("");
-        String limit = limitNamedBy(reason);
+        String all = String.valueOf(fault.getMessage());
+        String words = all.substring(0, Math.min(all.length(), LONGEST_QUOTE))
+                .lines()
+                .findFirst()
+                .orElse("");
+        // What follows a bare & is a part of a value, which a report shows only when it is asked to.
+        words = words.replaceFirst("(?<=after the reference).*", "");
+        String limit = limitNamedBy(words);
         if (limit != null) {
             return new UnreadableXml(FindingCode.LIMIT, limit);
         }
-        if (isAboutDecoding(fault)) {
-            reason = "its bytes are not valid in its encoding (UTF-8, unless the declaration names another); " + reason;
-        } else if (reason.contains("expected a semi-colon after the reference")) {
-            // The parser would quote what follows the sign, which is a part of a value.
-            reason = "an & starts no entity; write it as &amp;";
-        } else if (reason.startsWith("Undeclared general entity")) {
-            reason = reason.replace("Undeclared general entity", "the entity")
-                    + " is not declared in the document, and an external DTD is never read; declare it inside the"
-                    + " DOCTYPE, or write the character itself";
-        } else if (reason.startsWith("Illegal processing instruction target")) {
-            reason = "the XML declaration must be the very first thing, with no space or line before it";
-        }
+        String kind = isAboutDecoding(fault)
+                ? "its bytes are not valid in its encoding (UTF-8, unless the declaration names another)"
+                : ParserFaults.kindOf(words);
         Location place = fault.getLocation() != null ? fault.getLocation() : reached;
         return place == null
-                ? malformed(1, 1, reason)
-                : malformed(place.getLineNumber(), place.getColumnNumber(), reason);
+                ? malformed(1, 1, kind, words)
+                : malformed(place.getLineNumber(), place.getColumnNumber(), kind, words);
     }
 
     private static boolean isAboutDecoding(XMLStreamException fault) {
@@ -149,15 +217,15 @@ public final class SafeParser {
     private Optional<UnreadableXml> badBytes(byte[] bytes) {
         try {
             return BadBytes.first(bytes, declaration(bytes))
-                    .map(bad -> malformed(bad.line(), bad.column(), bad.reason()));
+                    .map(bad -> malformed(bad.line(), bad.column(), bad.reason(), null));
         } catch (XMLStreamException inTheDeclaration) {
             return Optional.empty();
         }
     }
 
-    private static UnreadableXml malformed(int line, int column, String reason) {
-        return new UnreadableXml(
-                FindingCode.MALFORMED, "not well-formed at line " + line + ", column " + column + ": " + reason);
+    private static UnreadableXml malformed(int line, int column, String kind, @Nullable String words) {
+        String message = "not well-formed at line " + line + ", column " + column + ": " + kind;
+        return new UnreadableXml(new Finding(FindingCode.MALFORMED, null, null, null, message, words));
     }
 
     private @Nullable String limitNamedBy(String reason) {
@@ -175,6 +243,6 @@ public final class SafeParser {
 
     String expansionLimit() {
         return "the DOCTYPE's entities and defaults expand past the limit of " + limits.entityExpansions()
-                + " expansions or " + limits.documentBytes() + " characters";
+                + " expansions, or to more text than max.document.bytes allows a document of its size";
     }
 }

@@ -1,5 +1,7 @@
 package dev.xshred.engine.xml;
 
+import dev.xshred.engine.cost.Allowance;
+import dev.xshred.engine.cost.PastLimit;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.finding.Finding;
@@ -10,6 +12,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.xml.XMLConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.transform.Source;
@@ -27,9 +31,14 @@ import org.xml.sax.helpers.DefaultHandler;
 public final class SchemaGate {
 
     private static final String MESSAGE_LOCALE = "http://apache.org/xml/properties/locale";
+    private static final Pattern RULE = Pattern.compile("(cvc-[\\w.-]+):");
+    private static final List<String> RULES_OF_STRUCTURE =
+            List.of("cvc-complex-type.2", "cvc-complex-type.3.2", "cvc-complex-type.4", "cvc-elt.1");
 
     private final Schema schema;
     private final List<String> contents;
+    private final boolean hasLists;
+    private final boolean hasIdentifiers;
 
     /** The files may import other local files, and nothing from the network. */
     public SchemaGate(List<Path> files) throws SAXException {
@@ -42,6 +51,8 @@ public final class SchemaGate {
         schema = factory.newSchema(
                 files.stream().map(file -> new StreamSource(file.toFile())).toArray(Source[]::new));
         contents = sources.digests();
+        hasLists = sources.mention(ValidatorWatch.LISTS);
+        hasIdentifiers = sources.mention(ValidatorWatch.IDENTIFIERS);
     }
 
     /** A digest of each file that the schema is made of, wherever it lies. */
@@ -49,13 +60,13 @@ public final class SchemaGate {
         return contents;
     }
 
-    /** What validation adds to {@link Limits#heapBytes(int)}. */
+    /** What validation adds to {@link Limits#heapBytes(int)}: a margin, since what it holds is counted only roughly. */
     public static long heapBytes(Limits limits, int length) {
-        return limits.memoryBytes(length) / 2;
+        return limits.memoryBytes(length) / 8;
     }
 
     /** For a document that {@link TreeReader} has read, so that it is well-formed and within the limits. */
-    public void validate(Xml xml, SafeParser parser, Consumer<Finding> faults) {
+    public void validate(Xml xml, SafeParser parser, Allowance allowance, Consumer<Finding> faults) {
         try {
             Validator validator = schema.newValidator();
             validator.setProperty(XMLConstants.ACCESS_EXTERNAL_SCHEMA, "");
@@ -66,14 +77,21 @@ public final class SchemaGate {
                     faults.accept(finding(fault));
                 }
             });
-            XMLStreamReader2 reader = parser.open(xml);
+            XMLStreamReader2 reader = parser.open(xml, allowance);
             while (!reader.isStartElement()) {
                 if (reader.next() == XMLStreamReader2.DTD) {
-                    parser.afterDoctype(reader);
+                    parser.afterDoctype(reader, allowance);
                 }
             }
-            validator.validate(new StAXSource(reader));
+            ValidatorWatch watched = new ValidatorWatch(reader, allowance, hasLists, hasIdentifiers);
+            watched.chargeStartTag();
+            validator.validate(new StAXSource(watched));
         } catch (SAXException | XMLStreamException fault) {
+            for (Throwable cause = fault; cause != null; cause = cause.getCause()) {
+                if (cause instanceof PastLimit past) {
+                    throw past;
+                }
+            }
             faults.accept(new Finding(
                     FindingCode.SCHEMA, null, null, null, "the XSD could not be applied", fault.getMessage()));
         } catch (IOException e) {
@@ -81,17 +99,16 @@ public final class SchemaGate {
         }
     }
 
-    /** The validator quotes values in its messages, except in those about structure. */
+    /** The validator quotes the document's names and values, so only the name of its rule goes into the message. */
     private static Finding finding(SAXParseException fault) {
-        String reason = String.valueOf(fault.getMessage());
-        String rule = reason.substring(0, Math.max(0, reason.indexOf(':')));
-        boolean structural =
-                List.of("cvc-complex-type.2", "cvc-complex-type.3.2", "cvc-complex-type.4", "cvc-elt.1").stream()
-                        .anyMatch(rule::startsWith);
-        String place = "against the XSD at line " + fault.getLineNumber() + ", column " + fault.getColumnNumber();
-        return structural
-                ? Finding.of(FindingCode.SCHEMA, "invalid " + place + ": " + reason)
-                : new Finding(
-                        FindingCode.SCHEMA, null, null, null, "a value is invalid " + place + ": " + rule, reason);
+        String words = String.valueOf(fault.getMessage());
+        Matcher name = RULE.matcher(words);
+        String rule = name.lookingAt() ? name.group(1) : "";
+        String what = RULES_OF_STRUCTURE.stream().anyMatch(rule::startsWith)
+                ? Finding.INVALID_STRUCTURE
+                : "a value is invalid";
+        String place = " against the XSD at line " + fault.getLineNumber() + ", column " + fault.getColumnNumber();
+        return new Finding(
+                FindingCode.SCHEMA, null, null, null, what + place + (rule.isEmpty() ? "" : ": " + rule), words);
     }
 }

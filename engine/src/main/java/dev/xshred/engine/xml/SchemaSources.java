@@ -9,9 +9,11 @@ import java.net.URL;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.w3c.dom.ls.LSInput;
 import org.w3c.dom.ls.LSResourceResolver;
@@ -47,22 +49,34 @@ final class SchemaSources implements LSResourceResolver {
 
     /** The same whatever the files' line ends, and with or without a UTF-8 mark. */
     List<String> digests() {
-        return addresses.stream()
-                .filter(LOCAL_FILE.asMatchPredicate())
-                .map(SchemaSources::digest)
+        // A schema may import a file that is not there, so long as it uses nothing of it.
+        return texts().map(text -> text.map(SchemaSources::digest).orElse("missing"))
                 .distinct()
                 .toList();
     }
 
-    private static String digest(String address) {
+    /** Whether any of the files has that in it. */
+    boolean mention(Pattern words) {
+        // Without its NULs, UTF-16 reads like any other encoding.
+        return texts().flatMap(Optional::stream)
+                .anyMatch(text -> words.matcher(text.replace("\0", "")).find());
+    }
+
+    private Stream<Optional<String>> texts() {
+        return addresses.stream().filter(LOCAL_FILE.asMatchPredicate()).map(SchemaSources::read);
+    }
+
+    private static String digest(String text) {
+        return UUID.nameUUIDFromBytes(text.getBytes(ISO_8859_1)).toString();
+    }
+
+    private static Optional<String> read(String address) {
         try (InputStream file = new URL(address).openStream()) {
-            String content = EDITORS_MARKS
+            return Optional.of(EDITORS_MARKS
                     .matcher(new String(file.readAllBytes(), ISO_8859_1))
-                    .replaceAll("");
-            return UUID.nameUUIDFromBytes(content.getBytes(ISO_8859_1)).toString();
+                    .replaceAll(""));
         } catch (IOException e) {
-            // A schema may import a file that is not there, so long as it uses nothing of it.
-            return "missing";
+            return Optional.empty();
         }
     }
 }

@@ -8,8 +8,10 @@ import static javax.xml.stream.XMLStreamConstants.END_ELEMENT;
 import static javax.xml.stream.XMLStreamConstants.SPACE;
 import static javax.xml.stream.XMLStreamConstants.START_ELEMENT;
 
+import dev.xshred.engine.cost.Allowance;
+import dev.xshred.engine.cost.Footprint;
+import dev.xshred.engine.cost.PastLimit;
 import dev.xshred.engine.document.Limits;
-import dev.xshred.engine.finding.FindingCode;
 import java.util.Objects;
 import javax.xml.XMLConstants;
 import javax.xml.stream.XMLStreamException;
@@ -18,16 +20,17 @@ import org.jspecify.annotations.Nullable;
 
 /** One pass over one document. */
 final class TreeBuilder {
-    /** Rows are counted only once the tree stands, so its size needs a bound of its own. */
-    private static final long NODES_PER_ROW = 15;
+    /** In a larger tree, a short value of an attribute lies in a store, where it takes a fraction of the room. */
+    private static final int SMALL_TREE = 100_000;
 
     private final XMLStreamReader2 in;
     private final SafeParser parser;
     private final Limits limits;
-    private final long mostNodes;
-    private final StringBuilder text = new StringBuilder();
-    private final RecordedMarkup.Recorder recorder = new RecordedMarkup.Recorder();
-    private int nodes;
+    private final Allowance allowance;
+    private final Tree tree;
+    private final TextStore text;
+    private final TextStore attributeValues;
+    private final RecordedMarkup.Recorder recorder;
     private boolean hasDoctype;
     private long defaultedCharacters;
 
@@ -38,6 +41,10 @@ final class TreeBuilder {
         final KeepState state;
         final boolean keepsText;
         final boolean keepsMarkup;
+        int children;
+
+        @Nullable
+        RecordedMarkup markup;
 
         @Nullable
         Node lastChild;
@@ -61,22 +68,26 @@ final class TreeBuilder {
                 lastChild.next = child;
             }
             lastChild = child;
-            node.childCount++;
+            node.wide = ++children > SharedNodes.FEW;
         }
     }
 
-    TreeBuilder(XMLStreamReader2 in, SafeParser parser, Limits limits) {
+    TreeBuilder(XMLStreamReader2 in, SafeParser parser, Limits limits, Allowance allowance) {
         this.in = in;
         this.parser = parser;
         this.limits = limits;
-        this.mostNodes = NODES_PER_ROW * Math.max(limits.rows(), Limits.DEFAULT.rows());
+        this.allowance = allowance;
+        this.tree = new Tree(allowance);
+        this.text = new TextStore(allowance);
+        this.attributeValues = new TextStore(allowance);
+        this.recorder = new RecordedMarkup.Recorder(allowance);
     }
 
     Node build(KeepState state) throws XMLStreamException {
-        Node document = node(Node.Kind.DOCUMENT, "", "", "", null);
+        Node document = tree.document;
         document.characters = text;
         Open open = new Open(null, document, state);
-        for (int event = in.next(); event != END_DOCUMENT; event = in.next()) {
+        for (int event = next(); event != END_DOCUMENT; event = next()) {
             if (isText(event)) {
                 characters(open);
                 continue;
@@ -88,13 +99,23 @@ final class TreeBuilder {
                 open = end(open);
             } else if (event == DTD) {
                 hasDoctype = true;
-                parser.afterDoctype(in);
+                parser.afterDoctype(in, allowance);
             } else if (open.keepsMarkup) {
                 recorder.write(in);
             }
         }
         document.end = text.length();
+        document.renewAllowance();
         return document;
+    }
+
+    private int next() throws XMLStreamException {
+        try {
+            return in.next();
+        } catch (IndexOutOfBoundsException e) {
+            // Woodstox reads past the end of an entity that stops in the middle of some markup, such as after "<?".
+            throw new XMLStreamException("Unexpected end of an entity's text", e);
+        }
     }
 
     private Open start(Open above) throws XMLStreamException {
@@ -115,8 +136,9 @@ final class TreeBuilder {
             recorder.write(in);
         }
         if (state.markup || in.getNamespaceCount() > 0) {
-            element.markup = new RecordedMarkup(in, recorder);
-            element.markup.begin();
+            open.markup = new RecordedMarkup(in, recorder, allowance);
+            open.markup.begin();
+            tree.setMarkup(element, open.markup);
         }
         return open;
     }
@@ -133,7 +155,7 @@ final class TreeBuilder {
             if (state.keepsAttribute(nameHash)) {
                 Node attribute =
                         node(Node.Kind.ATTRIBUTE, name, in.getAttributeNamespace(i), in.getAttributePrefix(i), element);
-                attribute.characters = in.getAttributeValue(i);
+                setValue(attribute, in.getAttributeValue(i));
                 attribute.nameHash = nameHash;
                 if (last == null) {
                     element.firstAttribute = attribute;
@@ -148,13 +170,24 @@ final class TreeBuilder {
         }
     }
 
+    private void setValue(Node attribute, String value) {
+        if (tree.size <= SMALL_TREE || value.length() >= Footprint.LONG_TEXT) {
+            allowance.keep(Footprint.of(value));
+            attribute.characters = value;
+        } else {
+            attribute.characters = attributeValues;
+            attribute.start = attributeValues.length();
+            attribute.end = attributeValues.append(value).length();
+        }
+    }
+
     private Open end(Open open) {
         open.node.end = text.length();
         if (open.keepsMarkup) {
             recorder.write(in);
         }
-        if (open.node.markup != null) {
-            open.node.markup.finish();
+        if (open.markup != null) {
+            open.markup.finish();
         }
         return Objects.requireNonNull(open.above);
     }
@@ -180,7 +213,7 @@ final class TreeBuilder {
     /** Reads through a subtree that gets no nodes, though an element above may want its text or markup. */
     private void pass(Open above) throws XMLStreamException {
         int depth = 0;
-        for (int event = START_ELEMENT; ; event = in.next()) {
+        for (int event = START_ELEMENT; ; event = next()) {
             if (above.keepsMarkup) {
                 recorder.write(in);
             }
@@ -204,28 +237,36 @@ final class TreeBuilder {
 
     /** A long default on many elements inflates a document just as entities do. */
     private void countDefaults() {
-        for (int i = 0; hasDoctype && i < in.getAttributeCount(); i++) {
+        if (!hasDoctype) {
+            return;
+        }
+        // Declarations of namespaces can be defaults too, and the parser compares each with all the others.
+        allowance.spend((long) in.getNamespaceCount() * in.getNamespaceCount() / 8);
+        for (int i = 0; i < in.getAttributeCount(); i++) {
             if (!in.isAttributeSpecified(i)) {
+                allowance.spend(4);
                 defaultedCharacters += in.getAttributeValue(i).length() + 1L;
             }
             if (defaultedCharacters > limits.documentBytes()) {
-                throw new UnreadableXml(FindingCode.LIMIT, parser.expansionLimit());
+                throw new PastLimit(parser.expansionLimit());
             }
         }
     }
 
     private Node node(
             Node.Kind kind, String name, @Nullable String namespace, @Nullable String prefix, @Nullable Node parent) {
-        if (nodes > mostNodes) {
-            throw new UnreadableXml(
-                    FindingCode.LIMIT,
-                    "the contract reaches more than " + mostNodes
-                            + " elements and attributes, too many for the limit of " + limits.rows() + " rows");
-        }
-        return new Node(kind, name, namespace == null ? "" : namespace, prefix == null ? "" : prefix, parent, nodes++);
+        allowance.keep(Node.BYTES);
+        return new Node(
+                tree,
+                kind,
+                name,
+                namespace == null ? "" : namespace,
+                prefix == null ? "" : prefix,
+                parent,
+                tree.size++);
     }
 
-    private static boolean isText(int event) {
+    static boolean isText(int event) {
         return event == CHARACTERS || event == CDATA || event == SPACE;
     }
 }

@@ -1,5 +1,7 @@
 package dev.xshred.engine.xml;
 
+import dev.xshred.engine.cost.Allowance;
+import dev.xshred.engine.cost.PastLimit;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.finding.FindingCode;
@@ -25,6 +27,11 @@ public final class TreeReader {
 
     /** Gives the document node, or throws {@link UnreadableXml}. */
     public Node read(Xml xml) {
+        return read(xml, xml.length());
+    }
+
+    /** @param length of the document as its source gave it, from which its {@link Allowance} follows */
+    public Node read(Xml xml, int length) {
         if (xml.isLargerThan(limits.documentBytes())) {
             throw new UnreadableXml(
                     FindingCode.LIMIT, "the document is larger than the limit of " + limits.documentBytes() + " bytes");
@@ -32,30 +39,37 @@ public final class TreeReader {
         if (isBlank(xml)) {
             throw new UnreadableXml(FindingCode.NO_DOCUMENT, "the document is blank");
         }
-        return xml.length() < SMALLEST_TO_PRUNE ? parse(xml) : pruneAndParse(xml);
+        return xml.length() < SMALLEST_TO_PRUNE ? parse(xml, length, 0) : pruneAndParse(xml, length);
     }
 
-    Node pruneAndParse(Xml xml) {
+    Node pruneAndParse(Xml xml, int length) {
         Xml pruned = Pruner.prune(xml, state, limits.depth());
         if (pruned == null) {
-            return parse(xml);
+            return parse(xml, length, 0);
         }
         try {
-            return parse(pruned);
+            return parse(pruned, length, 2L * pruned.length());
         } catch (UnreadableXml fault) {
+            if (fault.finding().code().equals(FindingCode.LIMIT)) {
+                throw fault;
+            }
             // Only the whole document gives the fault's true line and column.
-            return parse(xml);
+            return parse(xml, length, 2L * pruned.length());
         }
     }
 
-    Node parse(Xml xml) {
+    /** @param copyBytes the heap that a copy of the document holds meanwhile */
+    Node parse(Xml xml, int length, long copyBytes) {
+        Allowance allowance = new Allowance(limits, length);
         XMLStreamReader2 reader = null;
         try {
-            reader = parser.open(xml);
-            Node document = new TreeBuilder(reader, parser, limits).build(state);
-            // Closing hands the parser's buffers and names on to the next document.
-            reader.close();
+            allowance.borrow(copyBytes);
+            reader = parser.open(xml, allowance);
+            Node document = new TreeBuilder(reader, parser, limits, allowance).build(state);
+            parser.close(reader, xml);
             return document;
+        } catch (PastLimit past) {
+            throw new UnreadableXml(past.finding());
         } catch (XMLStreamException fault) {
             throw parser.explain(
                     fault, reader == null ? null : reader.getLocationInfo().getCurrentLocation(), xml);

@@ -45,7 +45,8 @@ public final class Stylesheet {
 
     /** What the step adds to {@link Limits#heapBytes(int)}, unless the stylesheet builds far more than it reads. */
     public static long heapBytes(Limits limits, int length) {
-        return limits.memoryBytes(length) / 2;
+        // The step has the same limit on memory as the mapping after it, during which only its result remains.
+        return Transformation.mostResultBytes(limits, length);
     }
 
     /** The step itself, which throws {@link UnreadableXml} for a document that it cannot transform. */
@@ -55,14 +56,14 @@ public final class Stylesheet {
         return xml -> {
             // A bad document gets the same verdict as without a stylesheet, and never reaches Saxon.
             checker.read(xml);
-            return checked(transformation.apply(xml, parser, limits), checker);
+            return checked(transformation.apply(xml, parser, limits), xml.length(), checker);
         };
     }
 
     /** A line and a column of the result would be taken for the document's. */
-    private static Xml checked(Xml result, TreeReader checker) {
+    private static Xml checked(Xml result, int length, TreeReader checker) {
         try {
-            checker.read(result);
+            checker.read(result, length);
             return result;
         } catch (UnreadableXml e) {
             Finding fault = e.finding();
@@ -74,7 +75,7 @@ public final class Stylesheet {
                             null,
                             null,
                             "the stylesheet's result is not XML with one root element",
-                            fault.message()));
+                            fault.explanation()));
         }
     }
 }

@@ -1,5 +1,8 @@
 package dev.xshred.engine.xslt;
 
+import dev.xshred.engine.cost.Allowance;
+import dev.xshred.engine.cost.Footprint;
+import dev.xshred.engine.cost.PastLimit;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.finding.Finding;
@@ -11,6 +14,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.transform.Source;
 import javax.xml.transform.stax.StAXSource;
@@ -33,6 +37,9 @@ final class Transformation {
     /** No function shows it, but its offset is the zone of every time that has none. */
     private static final OffsetDateTime NOW = OffsetDateTime.of(2000, 1, 1, 0, 0, 0, 0, ZoneOffset.UTC);
 
+    private static final int BYTES_PER_NODE = 64;
+    private static final int BYTES_PER_CHARACTER = 4;
+
     private final String text;
     private volatile XsltExecutable executable;
 
@@ -47,8 +54,11 @@ final class Transformation {
         List<XmlProcessingError> errors = new ArrayList<>();
         compiler.setErrorList(errors);
         try {
-            return compiler.compile(source(Xml.of(text), new SafeParser(Limits.DEFAULT)));
-        } catch (SaxonApiException | XMLStreamException e) {
+            return compiler.compile(source(
+                    Xml.of(text),
+                    new SafeParser(Limits.DEFAULT),
+                    new Allowance(Limits.DEFAULT, Limits.DEFAULT.documentBytes())));
+        } catch (SaxonApiException | XMLStreamException | PastLimit | IndexOutOfBoundsException e) {
             throw new IllegalArgumentException(
                     errors.stream()
                             .filter(error -> !error.isWarning())
@@ -71,15 +81,16 @@ final class Transformation {
         return number > 0 ? " at its line " + number : "";
     }
 
-    private static Source source(Xml xml, SafeParser parser) throws XMLStreamException {
-        XMLStreamReader2 reader = parser.open(xml);
+    private static Source source(Xml xml, SafeParser parser, Allowance allowance) throws XMLStreamException {
+        XMLStreamReader2 reader = parser.open(xml, allowance);
         return new StAXSource(new StreamReader2Delegate(reader) {
             @Override
             public int next() throws XMLStreamException {
                 int event = reader.next();
                 if (event == DTD) {
-                    parser.afterDoctype(reader);
+                    parser.afterDoctype(reader, allowance);
                 }
+                allowance.keep(bytesInTree(reader));
                 // Saxon knows no CDATA event, and would drop the space that a DOCTYPE calls ignorable.
                 return event == CDATA || event == SPACE ? CHARACTERS : event;
             }
@@ -90,6 +101,29 @@ final class Transformation {
                 return name.equals("javax.xml.stream.entities") ? null : super.getProperty(name);
             }
         });
+    }
+
+    /** What Saxon's tree takes for an event. Its arrays double as they fill, so each counts about three times. */
+    private static long bytesInTree(XMLStreamReader2 event) {
+        if (event.isStartElement()) {
+            long bytes = BYTES_PER_NODE * (1L + event.getNamespaceCount());
+            for (int i = 0; i < event.getAttributeCount(); i++) {
+                bytes += BYTES_PER_NODE + Footprint.of(event.getAttributeValue(i));
+            }
+            return bytes;
+        }
+        if (event.getEventType() == XMLStreamConstants.PROCESSING_INSTRUCTION) {
+            return BYTES_PER_NODE
+                    + BYTES_PER_CHARACTER * (long) event.getPIData().length();
+        }
+        return event.hasText() && event.getEventType() != XMLStreamConstants.DTD
+                ? BYTES_PER_NODE / 2 + BYTES_PER_CHARACTER * (long) event.getTextLength()
+                : 0;
+    }
+
+    /** The longest result that a document of that length may give. */
+    static int mostResultBytes(Limits limits, int length) {
+        return (int) Math.min(limits.documentBytes(), limits.memoryBytes(length) / 4);
     }
 
     Xml apply(Xml xml, SafeParser parser, Limits limits) {
@@ -107,7 +141,8 @@ final class Transformation {
     }
 
     private static Xml transform(XsltExecutable executable, Xml xml, SafeParser parser, Limits limits) {
-        Result result = new Result(limits.documentBytes());
+        Allowance allowance = new Allowance(limits, xml.length());
+        Result result = new Result(mostResultBytes(limits, xml.length()), allowance);
         XsltTransformer transformer = executable.load();
         StringBuilder lastMessage = new StringBuilder();
         try (Budget unused = Budget.open(xml.length())) {
@@ -116,7 +151,7 @@ final class Transformation {
             transformer.setErrorReporter(error -> {});
             transformer.setMessageHandler(message -> lastMessage.replace(
                     0, lastMessage.length(), message.isTerminate() ? message.getStringValue() : ""));
-            transformer.setSource(source(xml, parser));
+            transformer.setSource(source(xml, parser, allowance));
             transformer.setDestination(serializer(executable.getProcessor(), result));
             transformer.transform();
             return Xml.of(result.toByteArray());
@@ -147,6 +182,9 @@ final class Transformation {
         for (Throwable cause = error; cause != null; cause = cause.getCause()) {
             if (cause instanceof UnreadableXml verdict) {
                 return verdict;
+            }
+            if (cause instanceof PastLimit past) {
+                return new UnreadableXml(past.at("the stylesheet").finding());
             }
             if (cause instanceof NamePool.NamePoolLimitException full) {
                 throw full;
@@ -184,8 +222,10 @@ final class Transformation {
 
     private static final class Result extends ByteArrayOutputStream {
         private final int limit;
+        private final Allowance allowance;
 
-        Result(int limit) {
+        Result(int limit, Allowance allowance) {
+            this.allowance = allowance;
             this.limit = limit;
         }
 
@@ -199,6 +239,8 @@ final class Transformation {
             if (length > limit - count) {
                 throw pastLimit("gives a result larger than the limit of " + limit + " bytes");
             }
+            // The buffer doubles as it fills, and is copied at the end.
+            allowance.keep(3L * length);
             super.write(bytes, from, length);
         }
     }

@@ -12,6 +12,8 @@ import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.xpath.XPath;
 import javax.xml.xpath.XPathConstants;
@@ -30,7 +32,21 @@ class PathsAgainstXPathTest {
     @Property(tries = 150, seed = "3")
     void selectTheSameNodes(@ForAll long seed) throws Exception {
         Random random = new Random(seed);
-        String xml = RandomXml.plain(random);
+        compare(RandomXml.plain(random), random);
+    }
+
+    /** Only long lists are remembered and indexed. */
+    @Property(tries = 25, seed = "4")
+    void selectTheSameNodesAmongManySiblings(@ForAll long seed) throws Exception {
+        Random random = new Random(seed);
+        String siblings = Stream.generate(() -> RandomXml.plain(random))
+                .map(xml -> xml.replaceFirst("^<r\\b", "<a").replaceFirst("</r>$", "</a>"))
+                .limit(36)
+                .collect(Collectors.joining());
+        compare("<r>" + siblings + "</r>", random);
+    }
+
+    private void compare(String xml, Random random) throws Exception {
         DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultNSInstance();
         factory.setCoalescing(true);
         Document dom = factory.newDocumentBuilder().parse(new InputSource(new StringReader(xml)));
@@ -56,9 +72,12 @@ class PathsAgainstXPathTest {
         PathReads reads = new PathReads();
         reads.read(path, reads.select(root, reads.top()));
         Node document = new TreeReader(reads.document(), Limits.DEFAULT).read(Xml.of(xml));
-        return path.select(root.select(document, null).get(0), null).stream()
-                .map(node -> node.name() + "=" + node.text())
-                .toList();
+        Node element = root.select(document, null).get(0);
+        // Results are remembered once a document has been costly, and indexes are made when they are asked for again.
+        document.allowance().spend(100_000);
+        List<Node> first = path.select(element, null);
+        assertThat(path.select(element, null)).isEqualTo(first);
+        return first.stream().map(node -> node.name() + "=" + node.text()).toList();
     }
 
     private static String union(Random random) {
@@ -86,7 +105,7 @@ class PathsAgainstXPathTest {
 
     private static String predicate(Random random) {
         String operand = oneOf(random, List.of("@x", "@y", ".", "a", "*/@x", "../@y", "text()", "b/c"));
-        String value = oneOf(random, List.of("'1'", "2", "'ab'", "''", "@y", "c", "true()"));
+        String value = oneOf(random, List.of("'1'", "2", "'ab'", "''", "@y", "c", "true()", "/r/a/@x", "../a/@y"));
         return switch (random.nextInt(11)) {
             case 0 ->
                 oneOf(random, List.of("1", "2", "last()", "last() - 1", "position() mod 2 = 1", "position() > 1"));

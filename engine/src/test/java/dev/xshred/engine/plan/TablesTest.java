@@ -181,7 +181,10 @@ class TablesTest {
         assertThat(shred(withColumn("`from`:`.`,`type`:`text`"), Xml.of("<other/>"))
                         .findings())
                 .singleElement()
-                .satisfies(finding -> assertThat(finding.message()).endsWith("the document's root is other"));
+                .satisfies(finding -> {
+                    assertThat(finding.message()).endsWith("the document has another root");
+                    assertThat(finding.explanation()).endsWith("another root (other)");
+                });
     }
 
     @Test
@@ -199,8 +202,8 @@ class TablesTest {
         List<Finding> findings =
                 shred(contract, Xml.of("<r>\n<v>secret</v></r>")).findings();
         assertThat(findings).extracting(Finding::code).contains("schema", "invalid");
-        assertThat(findings.toString())
-                .contains("line 2")
+        assertThat(findings.toString()).contains("line 2").doesNotContain("secret");
+        assertThat(findings.stream().map(Finding::explanation).toList().toString())
                 .contains("'{w}' is expected")
                 .doesNotContain("secret");
     }

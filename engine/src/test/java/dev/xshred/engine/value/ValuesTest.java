@@ -5,6 +5,7 @@ import static dev.xshred.engine.Shredding.value;
 import static dev.xshred.engine.Shredding.withColumn;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.xshred.engine.Shredding;
 import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.finding.Finding;
 import org.junit.jupiter.api.Test;
@@ -243,5 +244,19 @@ class ValuesTest {
     private static void check(String type, String keys, String text, String expected) {
         assertThat(value("`from`:`.`,`type`:`" + type + "`" + (keys == null ? "" : "," + keys), "<r>" + text + "</r>"))
                 .isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"yyyyMMddHHmmssXXX,20240305101010+41:00", "HH:mm z,01:30 GMT+30:10"})
+    void anImpossibleOffsetInAFormatIsInvalid(String format, String text) {
+        assertThat(Shredding.value("`from`:`.`,`type`:`timestamp`,`formats`:`" + format + "`", "<r>" + text + "</r>"))
+                .isEqualTo("!invalid");
+    }
+
+    @Test
+    void aTimeFromBeforeStandardTimeHasASpellingThatReadsBack() {
+        assertThat(Shredding.value(
+                        "`from`:`.`,`type`:`timestamptz`,`zone`:`America/New_York`", "<r>1850-01-01 00:00</r>"))
+                .isEqualTo("1850-01-01T04:56:02Z");
     }
 }

@@ -120,9 +120,10 @@ class PrunerTest {
         for (int i = 0; i < Integer.getInteger("xshred.fuzz", 40); i++) {
             Xml xml = encoded(damaged(oneOf(random, PROLOGS) + RandomXml.odd(random), random), random);
             int which = random.nextInt(PLACES.size());
-            String expected = outcome(() -> READERS.get(which).parse(xml));
+            String expected = outcome(() -> READERS.get(which).parse(xml, xml.length(), 0));
 
-            assertThat(outcome(() -> READERS.get(which).pruneAndParse(xml))).isEqualTo(expected);
+            assertThat(outcome(() -> READERS.get(which).pruneAndParse(xml, xml.length())))
+                    .isEqualTo(expected);
 
             boolean cut = Pruner.prune(xml, KeepState.of(PLACES.get(which)), LIMITS.depth()) != null;
             Statistics.collect(cut, expected.startsWith("DOCUMENT"));

@@ -255,7 +255,14 @@ class ReadingXmlTest {
                 "<r><v>&ndash;</v></r>"
             })
     void anEntityFromOutsideIsRefusedWithTheReason(String xml) {
-        assertThat(fault(Xml.of(xml), Limits.DEFAULT).message())
-                .contains("the entity \"ndash\" is not declared in the document, and an external DTD is never read");
+        assertThat(fault(Xml.of(xml), Limits.DEFAULT).explanation())
+                .contains("an entity is not declared in the document, and an external DTD is never read", "\"ndash\"");
+    }
+
+    @Test
+    void anEntityThatStopsInsideMarkupIsMalformed() {
+        assertThat(fault(Xml.of("<!DOCTYPE r [<!ENTITY e '<a/><?'>]><r>&e;</r>"), Limits.DEFAULT)
+                        .message())
+                .contains("some markup is cut off");
     }
 }

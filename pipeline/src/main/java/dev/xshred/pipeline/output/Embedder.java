@@ -1,5 +1,6 @@
 package dev.xshred.pipeline.output;
 
+import dev.xshred.engine.cost.PastLimit;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.finding.Finding;
@@ -59,6 +60,8 @@ final class Embedder {
                             Finding.of(FindingCode.XML_VERSION, "XML 1.1 cannot stand in a file of XML 1.0"))
                     : new Element(input.name(), markup, null);
         } catch (UnreadableXml e) {
+            return new Element(input.name(), "", e.finding());
+        } catch (PastLimit e) {
             return new Element(input.name(), "", e.finding());
         } catch (XMLStreamException e) {
             return new Element(input.name(), "", parser.explain(e, null).finding());

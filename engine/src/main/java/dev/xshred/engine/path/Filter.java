@@ -1,0 +1,154 @@
+package dev.xshred.engine.path;
+
+import dev.xshred.engine.cost.Allowance;
+import dev.xshred.engine.cost.HashIndex;
+import dev.xshred.engine.cost.Memo;
+import dev.xshred.engine.xml.Node;
+import dev.xshred.engine.xml.SharedNodes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One test of a predicate. If it compares a key of each candidate with one value, a long list gets an index. */
+final class Filter {
+    /** Among which nodes a candidate's position is counted. */
+    enum Among {
+        ALL,
+        SIBLINGS,
+        ITSELF
+    }
+
+    private final Term test;
+    private final Among among;
+    private final Anchor outside;
+    private final @Nullable Comparison comparison;
+
+    /** @param name is one object for keys that are written alike, so that many columns share an index */
+    private record Comparison(Term key, Term probe, Object name) {}
+
+    private Filter(Term test, Among among) {
+        this.test = test;
+        this.among = among;
+        this.outside = test.anchor().withoutFocus();
+        this.comparison = test instanceof Term.Operation equal && equal.operator() == PathOperator.EQUAL
+                ? comparison(equal.left(), equal.right())
+                        .or(() -> comparison(equal.right(), equal.left()))
+                        .orElse(null)
+                : null;
+    }
+
+    static void addTo(List<Filter> filters, Term predicate, Among among) {
+        Term test = predicate.givesNumber()
+                ? new Term.Operation(PathOperator.EQUAL, new Term.Call(PathFunction.POSITION, List.of()), predicate)
+                : predicate;
+        addParts(filters, test, among);
+    }
+
+    /** Unless positions count, {@code [a and b]} is {@code [a][b]}, and each part can be remembered or indexed. */
+    private static void addParts(List<Filter> filters, Term test, Among among) {
+        if (test instanceof Term.Operation both
+                && both.operator() == PathOperator.AND
+                && !test.anchor().row()) {
+            addParts(filters, both.left(), among);
+            addParts(filters, both.right(), among);
+        } else {
+            filters.add(new Filter(test, among));
+        }
+    }
+
+    private static Optional<Comparison> comparison(Term key, Term probe) {
+        if (!key.anchor().isKey() || !probe.anchor().isProbe() || key.givesTruth() || probe.givesTruth()) {
+            return Optional.empty();
+        }
+        boolean plain = key instanceof Term.Steps path
+                && path.start() instanceof Term.Here
+                && path.steps().stream().allMatch(step -> step.predicates().isEmpty());
+        Object name = plain
+                ? (probe.givesNumber()
+                                + ((Term.Steps) key)
+                                        .steps().stream()
+                                                .map(Step::signature)
+                                                .toList()
+                                                .toString())
+                        .intern()
+                : new Object();
+        return Optional.of(new Comparison(key, probe, name));
+    }
+
+    Anchor outside() {
+        return outside;
+    }
+
+    List<Node> apply(List<Node> nodes, Scope scope) {
+        if (!(nodes instanceof SharedNodes)) {
+            return scan(nodes, scope);
+        }
+        // A value that a choice gives differs from row to row, so there the result is remembered by that value.
+        return comparison != null && !outside.choices().isEmpty()
+                ? lookUp(comparison, nodes, scope)
+                : outside.recallOver(
+                        this,
+                        nodes,
+                        scope,
+                        () -> SharedNodes.of(
+                                comparison != null && !test.anchor().row()
+                                        ? lookUp(comparison, nodes, scope)
+                                        : scan(nodes, scope)));
+    }
+
+    private List<Node> scan(List<Node> nodes, Scope scope) {
+        Positions positions = positions(nodes);
+        List<Node> kept = new ArrayList<>();
+        for (int i = 0; i < nodes.size(); i++) {
+            if (holds(positions.focus(nodes, i, scope))) {
+                kept.add(nodes.get(i));
+            }
+        }
+        if (!kept.isEmpty()) {
+            kept.get(0).allowance().listed(kept.size());
+        }
+        return kept;
+    }
+
+    private boolean holds(Term.Focus focus) {
+        Allowance allowance = focus.node().allowance();
+        long mark = allowance.mark();
+        allowance.spend(2);
+        boolean holds = Coercions.truth(test.evaluate(focus));
+        allowance.release(mark);
+        return holds;
+    }
+
+    private List<Node> lookUp(Comparison by, List<Node> nodes, Scope scope) {
+        Memo memo = nodes.get(0).allowance().memo();
+        Object list = SharedNodes.key(nodes);
+        if (!memo.isAskedAgain(by.name(), list)) {
+            return scan(nodes, scope);
+        }
+        boolean asNumbers = by.key().givesNumber() || by.probe().givesNumber();
+        Positions positions = positions(nodes);
+        Object probe = by.probe().evaluate(positions.focus(nodes, 0, scope));
+        return memo.recall(this, () -> List.of(list, Equality.key(probe)), Memo.COSTLY, () -> {
+            HashIndex index = memo.recall(
+                    by.name(),
+                    list,
+                    () -> Equality.index(nodes, i -> by.key().evaluate(positions.focus(nodes, i, scope)), asNumbers));
+            List<Node> kept = List.of();
+            for (int i :
+                    index.find(Equality.hashes(probe, asNumbers, nodes.get(0).allowance()))) {
+                if (holds(positions.focus(nodes, i, scope))) {
+                    kept = Node.plus(kept, nodes.get(i));
+                }
+            }
+            return SharedNodes.of(kept);
+        });
+    }
+
+    private Positions positions(List<Node> nodes) {
+        if (among == Among.ITSELF) {
+            return Positions.ALONE;
+        }
+        return among == Among.ALL || !test.anchor().row() ? Positions.IN_LIST : Positions.amongSiblings(nodes);
+    }
+}

@@ -1,0 +1,56 @@
+package dev.xshred.engine.xml;
+
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Says in our own words what kind of fault Woodstox has found. Its words quote the document, and cannot be logged. */
+final class ParserFaults {
+    static final String EXTERNAL_ENTITY = "it refers to an external entity, and those are never opened";
+
+    private record Kind(Pattern theirs, String ours) {
+        Kind(String theirs, String ours) {
+            this(Pattern.compile(theirs), ours);
+        }
+    }
+
+    /** The first that is found counts. */
+    private static final List<Kind> KINDS = List.of(
+            new Kind(EXTERNAL_ENTITY, EXTERNAL_ENTITY),
+            new Kind(
+                    "^Unexpected close tag|^Unbalanced close tag",
+                    "an end tag does not match the element that is open"),
+            new Kind("^Unexpected end of an entity|^Unexpected end of input block", "some markup is cut off"),
+            new Kind("^Unexpected EOF", "the document ends too soon"),
+            new Kind(
+                    "expected a semi-colon after the reference|\\(missing name\\?\\)",
+                    "an & or a < starts no entity or tag; write it as &amp; or &lt;"),
+            new Kind(
+                    "^Undeclared general entity",
+                    "an entity is not declared in the document, and an external DTD is never read; declare it inside"
+                            + " the DOCTYPE, or write the character itself"),
+            new Kind(
+                    "^Illegal processing instruction target",
+                    "the XML declaration must be the very first thing, with no space or line before it"),
+            new Kind("^Undeclared namespace prefix", "a namespace prefix is not declared"),
+            new Kind("^Duplicate (attribute|declaration for)", "a tag has an attribute twice"),
+            new Kind("^Illegal to have multiple roots", "a second root element starts"),
+            new Kind("in prolog|in epilog", "something that is not allowed there stands outside the root element"),
+            new Kind("^Illegal character|^Invalid character|^Illegal null", "XML does not allow a character"),
+            new Kind("^String '--' not allowed", "a comment holds two hyphens"),
+            new Kind("^String ']]>' not allowed", "a text holds ]]>; write the > as &gt;"),
+            new Kind("(?i)encoding", "its encoding is unknown, or is not the one that it declares"),
+            new Kind("in xml declaration", "the XML declaration is at fault"),
+            new Kind("DTD|DOCTYPE", "the DOCTYPE is at fault"),
+            new Kind("(?i)namespace|colon", "a namespace or a prefix is misused"),
+            new Kind("^Unexpected character", "a character stands where it cannot"));
+
+    private ParserFaults() {}
+
+    static String kindOf(String words) {
+        return KINDS.stream()
+                .filter(kind -> kind.theirs().matcher(words).find())
+                .map(Kind::ours)
+                .findFirst()
+                .orElse("the markup breaks a rule of XML");
+    }
+}
