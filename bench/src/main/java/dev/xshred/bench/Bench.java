@@ -30,6 +30,7 @@ public final class Bench implements Callable<Integer> {
 
     enum Part {
         SHRED,
+        SHAPES,
         TOPIC,
         JDBC,
         SOURCE,
@@ -87,7 +88,10 @@ public final class Bench implements Callable<Integer> {
         if (parts.contains(Part.SHRED)) {
             ShreddingSpeed.measure(file, small, full, repeats, report);
         }
-        if (!parts.equals(Set.of(Part.SHRED))) {
+        if (parts.contains(Part.SHAPES)) {
+            Shapes.measure(repeats, report);
+        }
+        if (!Set.of(Part.SHRED, Part.SHAPES).containsAll(parts)) {
             onTheStack(file, small, full, report);
         }
         System.out.print(report.markdown());
