@@ -29,6 +29,13 @@
       <scope>test</scope>
       <type>test-jar</type>
     </dependency>
+    <dependency>
+      <groupId>dev.xshred</groupId>
+      <artifactId>xshred-pipeline</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <type>test-jar</type>
+    </dependency>
     <!-- The worker gets dist/plugin/target/dependency. -->
     <dependency>
       <groupId>dev.xshred</groupId>

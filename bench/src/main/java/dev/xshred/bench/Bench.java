@@ -35,6 +35,7 @@ public final class Bench implements Callable<Integer> {
         JDBC,
         SOURCE,
         SCALE,
+        CONTENTION,
         LATENCY
     }
 
@@ -115,6 +116,9 @@ public final class Bench implements Callable<Integer> {
             }
             if (parts.contains(Part.SCALE)) {
                 Scaling.measure(rig, repeats, report);
+            }
+            if (parts.contains(Part.CONTENTION)) {
+                Contention.measure(rig, tasks, repeats, report);
             }
             if (parts.contains(Part.LATENCY)) {
                 Latency.measure(rig, contract, small, repeats, report);

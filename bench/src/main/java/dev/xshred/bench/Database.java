@@ -65,7 +65,7 @@ final class Database implements AutoCloseable {
     }
 
     void emptyWithLedger(Layout layout) throws SQLException {
-        execute("TRUNCATE xshred_documents, xshred_findings");
+        execute("TRUNCATE xshred_documents, xshred_findings, xshred_waits");
         empty(layout);
     }
 

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
@@ -70,7 +71,8 @@ final class Rig implements AutoCloseable {
     }
 
     /** Compressed, as the source connector sends them. */
-    void send(String topic, Documents documents) throws InterruptedException, ExecutionException {
+    void send(String topic, Documents documents, IntUnaryOperator keyOfNumber)
+            throws InterruptedException, ExecutionException {
         Map<String, Object> settings = Map.of(
                 "bootstrap.servers",
                 stack.broker().address(),
@@ -87,7 +89,8 @@ final class Rig implements AutoCloseable {
         try (var producer = new KafkaProducer<>(settings, new StringSerializer(), new ByteArraySerializer())) {
             Future<?>[] sent = new Future<?>[documents.count()];
             for (int i = 0; i < sent.length; i++) {
-                sent[i] = producer.send(new ProducerRecord<>(topic, Integer.toString(i + 1), documents.bytes(i)));
+                sent[i] = producer.send(new ProducerRecord<>(
+                        topic, Integer.toString(keyOfNumber.applyAsInt(i + 1)), documents.bytes(i)));
             }
             for (Future<?> record : sent) {
                 record.get();

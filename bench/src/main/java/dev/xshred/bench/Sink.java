@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
+import java.util.function.IntUnaryOperator;
 
 /** Our sink as {@code xshred deploy} sets it up, with a topic and a database of its own. It rests paused. */
 final class Sink implements AutoCloseable {
@@ -59,11 +60,17 @@ final class Sink implements AutoCloseable {
 
     /** The seconds from the topic to the tables as they are. */
     double load(Documents documents) throws SQLException, InterruptedException, ExecutionException {
-        long end = database.consumed() + documents.count();
-        rig.send(name, documents);
-        double seconds = rig.timeUntil(() -> database.consumed() >= end, List.of(connector()));
+        double seconds = time(documents, IntUnaryOperator.identity(), () -> true);
         database.requireLoaded(documents.count());
         return seconds;
+    }
+
+    /** The seconds until the sink has committed the documents and the condition holds. */
+    double time(Documents documents, IntUnaryOperator keyOfNumber, Rig.Condition settled)
+            throws SQLException, InterruptedException, ExecutionException {
+        long end = database.consumed() + documents.count();
+        rig.send(name, documents, keyOfNumber);
+        return rig.timeUntil(() -> database.consumed() >= end && settled.holds(), List.of(connector()));
     }
 
     @Override

@@ -57,4 +57,9 @@ public final class ContentHash {
     public String toString() {
         return HexFormat.of().toHexDigits(first.getValue() << Integer.SIZE | second.getValue());
     }
+
+    /** A number of 63 bits that names a lock. */
+    public static long asNumber(String name) {
+        return HexFormat.fromHexDigitsToLong(ofText(name)) >>> 1;
+    }
 }

@@ -15,6 +15,7 @@ public record TargetSettings(
         @Nullable String schema,
         @Nullable String ledgerSchema,
         Deletes deletes,
+        ExistingRows existingRows,
         boolean autoCreate,
         boolean autoEvolve) {
     public static final int LONGEST_PIPELINE = 100;
@@ -25,6 +26,13 @@ public record TargetSettings(
         APPLY
     }
 
+    /** What becomes of a document whose rows are in the tables but not in the ledger, and differ from its own. */
+    public enum ExistingRows {
+        REJECT,
+        KEEP,
+        REPLACE
+    }
+
     public TargetSettings {
         if (pipeline.isBlank() || pipeline.length() > LONGEST_PIPELINE) {
             throw new SetupException("a pipeline's name must have 1 to " + LONGEST_PIPELINE + " characters");
@@ -32,10 +40,23 @@ public record TargetSettings(
     }
 
     public static TargetSettings defaults(String pipeline) {
-        return new TargetSettings(pipeline, null, null, Deletes.KEEP, true, true);
+        return new TargetSettings(pipeline, null, null, Deletes.KEEP, ExistingRows.REJECT, true, true);
     }
 
     public TargetSettings with(Deletes policy) {
-        return new TargetSettings(pipeline, schema, ledgerSchema, policy, autoCreate, autoEvolve);
+        return new TargetSettings(pipeline, schema, ledgerSchema, policy, existingRows, autoCreate, autoEvolve);
+    }
+
+    public TargetSettings with(ExistingRows policy) {
+        return new TargetSettings(pipeline, schema, ledgerSchema, deletes, policy, autoCreate, autoEvolve);
+    }
+
+    /** For a plan in which nothing that is missing counts as an error. */
+    public TargetSettings creatingAll() {
+        return new TargetSettings(pipeline, schema, ledgerSchema, deletes, existingRows, true, true);
+    }
+
+    public TargetSettings creatingNothing() {
+        return new TargetSettings(pipeline, schema, ledgerSchema, deletes, existingRows, false, false);
     }
 }

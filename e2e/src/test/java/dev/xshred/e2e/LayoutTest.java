@@ -80,6 +80,11 @@ class LayoutTest {
     }
 
     @Test
+    void theRulesOfTheWritePathNeedNoDatabase() {
+        forbid(JDBC, "database.fit", "database.decide");
+    }
+
+    @Test
     void onlyTheDatabaseModuleKnowsADriver() {
         allowOnly("database", DRIVERS);
     }

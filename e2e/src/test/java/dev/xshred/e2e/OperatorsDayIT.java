@@ -5,11 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.xshred.cli.Run;
 import dev.xshred.e2e.harness.Pipelines;
 import dev.xshred.e2e.harness.SharedStack;
+import dev.xshred.e2e.harness.Teams;
 import dev.xshred.e2e.harness.TestPipeline;
 import dev.xshred.engine.Contracts;
 import dev.xshred.pipeline.demo.CreditApplications;
 import dev.xshred.pipeline.demo.CreditApplications.Flaw;
 import dev.xshred.pipeline.demo.CreditApplications.Size;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -68,6 +72,49 @@ class OperatorsDayIT {
         Run verified = xshred("verify", "-f", pipeline.file(), "--wait", TestPipeline.PATIENCE.toSeconds());
         assertThat(verified.out()).isEqualTo("Compared 70 documents: no difference.\n");
         assertThat(verified.status()).isZero();
+    }
+
+    @Test
+    void whatIsDeletedOrForgottenDoesNotComeBackInANewTarget() throws Exception {
+        TestPipeline pipeline = pipelines.create(Teams.CONTRACT).withTarget("deletes", "apply");
+        pipeline.write(1, 20, id -> Teams.document(id, 0));
+        pipeline.deploy().awaitLedger();
+        pipeline.source().execute("DELETE FROM documents WHERE id IN (1, 2)");
+
+        Path withoutBrokers = pipeline.file().resolveSibling("no-brokers.pipeline.json");
+        Files.writeString(
+                withoutBrokers,
+                ((ObjectNode) JsonMapper.shared().readTree(pipeline.file()))
+                        .without("bootstrap.servers")
+                        .toString());
+        assertThat(xshred("verify", "-f", withoutBrokers, "--repair", "--wait", 0)
+                        .err())
+                .contains("may still have 2 documents", "--bootstrap-server");
+        assertThat(xshred("verify", "-f", pipeline.file(), "--repair", "--wait", 0)
+                        .err())
+                .contains("tombstone for 2 documents");
+        assertThat(xshred("forget", "-f", pipeline.file(), 3).err()).contains("tombstone for 1 document");
+        pipeline.awaitNoLag();
+
+        assertThat(pipeline.target()
+                        .query("SELECT source_key, status FROM xshred_documents WHERE source_key IN ('1', '2', '3')"))
+                .containsExactlyInAnyOrder("1|deleted", "2|deleted");
+        pipeline.source().execute("DELETE FROM documents WHERE id = 3");
+        assertThat(xshred("verify", "-f", pipeline.file(), "--repair", "--wait", 0)
+                        .err())
+                .as("each is sent once")
+                .doesNotContain("tombstone");
+
+        TestPipeline fresh =
+                pipelines.create(Teams.CONTRACT).fromTopic(pipeline.topic()).withTarget("deletes", "apply");
+        fresh.deploy().awaitNoLag();
+        assertThat(fresh.target().query("SELECT MIN(team_id), COUNT(*) FROM team"))
+                .containsExactly("4|17");
+
+        pipeline.write(1, Teams.document(1, 1));
+        for (TestPipeline each : List.of(pipeline, fresh)) {
+            each.awaitRows("SELECT revision FROM team WHERE team_id = 1", "1");
+        }
     }
 
     private static Run xshred(Object... arguments) {

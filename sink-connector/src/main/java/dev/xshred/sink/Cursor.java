@@ -1,10 +1,10 @@
 package dev.xshred.sink;
 
 import dev.xshred.database.ContentHash;
+import dev.xshred.database.fit.TopicRecord;
 import dev.xshred.database.ledger.Claim;
 import dev.xshred.database.ledger.PartitionProgress;
 import dev.xshred.database.ledger.PartitionProgress.LastRecord;
-import dev.xshred.database.load.Origin;
 import dev.xshred.engine.change.Change;
 import java.time.Duration;
 import java.time.Instant;
@@ -44,6 +44,8 @@ final class Cursor {
     /** Offsets only rise between seeks. */
     private long lowest;
 
+    private boolean lost;
+
     Cursor(Claim claim, Instant now) {
         PartitionProgress stored = claim.progress();
         this.claim = claim;
@@ -54,8 +56,9 @@ final class Cursor {
         this.patienceEnds = now.plus(CHECK_PATIENCE);
     }
 
-    Claim claim() {
-        return claim;
+    /** Whether the consumer has gone back by itself, perhaps into a new topic. Only a new claim can find out. */
+    boolean isLost() {
+        return lost;
     }
 
     /** Where the consumer must go before more records can be admitted. Call it after each poll. */
@@ -100,13 +103,9 @@ final class Cursor {
 
     /** Null if the record is not to be written. */
     @Nullable
-    Origin admit(long offset, long timestamp, Change change) {
-        if (seek.isPresent() || !claim.isHeld()) {
-            return null;
-        }
-        if (offset < lowest) {
-            // The consumer went back by itself, perhaps into a new topic. A new claim finds out.
-            claim.release();
+    TopicRecord admit(long offset, long timestamp, Change change) {
+        lost |= seek.isEmpty() && offset < lowest;
+        if (seek.isPresent() || lost) {
             return null;
         }
         lowest = offset + 1;
@@ -116,11 +115,17 @@ final class Cursor {
         if (last != null && !mayGoOn(last, record.get())) {
             return null;
         }
-        Origin origin = last != null && offset == last.offset()
+        TopicRecord admitted = last != null && offset == last.offset()
                 ? null
-                : new Origin(claim, generation, offset, timestamp, last == null ? null : gap(last, offset));
+                : new TopicRecord(
+                        claim.partition(),
+                        claim.epoch(),
+                        generation,
+                        offset,
+                        timestamp,
+                        last == null ? null : gap(last, offset));
         newest = record;
-        return origin;
+        return admitted;
     }
 
     /** Judges the first record to arrive during a check, and asks for a seek if it is not the place to go on from. */

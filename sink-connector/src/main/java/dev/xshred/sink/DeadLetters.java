@@ -1,10 +1,10 @@
 package dev.xshred.sink;
 
-import dev.xshred.database.load.Incoming;
-import dev.xshred.database.load.Outcome;
+import dev.xshred.database.decide.Outcome;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.sink.ErrantRecordReporter;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -27,23 +27,30 @@ final class DeadLetters {
         this.reporter = reporter;
     }
 
-    /** A record holds on to its bytes as consumed, so it is kept only if it may be needed. */
-    Incoming keep(Incoming incoming, SinkRecord record) {
-        return reporter == null ? incoming : incoming.attach(record);
+    /** Null without a queue, since a record holds on to its bytes as consumed. */
+    @Nullable
+    Consumer<Outcome> copyIfRejected(SinkRecord record) {
+        return reporter == null
+                ? null
+                : outcome -> {
+                    if (outcome.result() == Outcome.Result.REJECTED) {
+                        letters.add(new Letter(record, reason(outcome)));
+                    }
+                };
     }
 
     /** Called on the writer's thread. */
-    void collect(List<Outcome> outcomes) {
+    void log(List<Outcome> outcomes) {
         for (Outcome outcome : outcomes) {
             if (outcome.result() == Outcome.Result.REJECTED && !outcome.isRerun()) {
-                String reason = "Pipeline " + pipeline + " rejected " + outcome.sourceKey() + ": "
-                        + outcome.findings().get(0);
-                LOG.info("{}", reason);
-                if (outcome.incoming().attachment() instanceof SinkRecord record) {
-                    letters.add(new Letter(record, reason));
-                }
+                LOG.info("{}", reason(outcome));
             }
         }
+    }
+
+    private String reason(Outcome outcome) {
+        return "Pipeline " + pipeline + " rejected " + outcome.sourceKey() + ": "
+                + outcome.findings().get(0);
     }
 
     /** Called on the task's thread. Connect waits for the reports before it commits. */

@@ -25,6 +25,7 @@ final class SinkConfig extends AbstractConfig {
     static final String TARGET_SCHEMA = "target.schema";
     static final String LEDGER_SCHEMA = "ledger.schema";
     static final String DELETES = "deletes";
+    static final String EXISTING_ROWS = "existing.rows";
     static final String AUTO_CREATE = "auto.create";
     static final String AUTO_EVOLVE = "auto.evolve";
     static final String QUEUE_BYTES = "queue.bytes";
@@ -90,6 +91,13 @@ final class SinkConfig extends AbstractConfig {
                         Importance.MEDIUM,
                         "What a delete at the source does: `keep` notes it in the ledger and leaves the rows; `apply` removes them.")
                 .define(
+                        EXISTING_ROWS,
+                        ConfigDef.Type.STRING,
+                        "reject",
+                        ConfigDef.CaseInsensitiveValidString.in("reject", "keep", "replace"),
+                        Importance.MEDIUM,
+                        "For a document whose rows are in the tables but not in the ledger, and differ: `reject` it; `keep` the rows until its next version; or `replace` them.")
+                .define(
                         AUTO_CREATE,
                         ConfigDef.Type.BOOLEAN,
                         true,
@@ -150,6 +158,7 @@ final class SinkConfig extends AbstractConfig {
                 schema == null ? contract.source().targetSchema() : schema,
                 given(LEDGER_SCHEMA),
                 TargetSettings.Deletes.valueOf(getString(DELETES).toUpperCase(Locale.ROOT)),
+                TargetSettings.ExistingRows.valueOf(getString(EXISTING_ROWS).toUpperCase(Locale.ROOT)),
                 getBoolean(AUTO_CREATE),
                 getBoolean(AUTO_EVOLVE));
     }

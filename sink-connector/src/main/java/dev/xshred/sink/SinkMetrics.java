@@ -1,6 +1,6 @@
 package dev.xshred.sink;
 
-import dev.xshred.database.load.Outcome;
+import dev.xshred.database.decide.Outcome;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.time.Instant;

@@ -3,7 +3,7 @@ package dev.xshred.sink;
 import dev.xshred.database.SetupException;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.connection.ConnectionSettings;
-import dev.xshred.database.connection.TargetConnection;
+import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.schema.Mismatch;
 import dev.xshred.database.schema.Rehearsal;
 import dev.xshred.database.schema.TargetPlan;
@@ -66,7 +66,7 @@ final class SinkValidation {
             return;
         }
         ConnectionSettings connection = config.connection();
-        try (TargetConnection database = TargetConnection.open(connection)) {
+        try (TargetConnection database = connection.openTarget()) {
             TargetPlan plan = TargetPlan.read(config.contract().layout(), target, database);
             List<Mismatch> errors = errorsAmong(plan.mismatches());
             if (errors.isEmpty()) {

@@ -1,9 +1,9 @@
 package dev.xshred.sink;
 
 import dev.xshred.database.SetupException;
+import dev.xshred.database.fit.Mapping;
 import dev.xshred.database.ledger.Partition;
 import dev.xshred.database.load.Loader;
-import dev.xshred.database.load.Mapping;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -69,7 +69,7 @@ public final class XmlSinkConnector extends SinkConnector {
     @Override
     public boolean alterOffsets(Map<String, String> given, Map<TopicPartition, Long> offsets) {
         Map<Partition, Long> moves = new HashMap<>();
-        offsets.forEach((partition, offset) -> moves.put(Partitions.of(partition), offset == null ? 0 : offset));
+        offsets.forEach((partition, offset) -> moves.put(Assignment.of(partition), offset == null ? 0 : offset));
         SinkConfig config = new SinkConfig(given);
         try (Loader loader = new Loader(
                 config.connection(),

@@ -3,10 +3,10 @@ package dev.xshred.sink;
 import dev.xshred.database.Backoff;
 import dev.xshred.database.SetupException;
 import dev.xshred.database.TargetSettings;
-import dev.xshred.database.load.Incoming;
+import dev.xshred.database.decide.Outcome;
+import dev.xshred.database.fit.Incoming;
+import dev.xshred.database.fit.Mapping;
 import dev.xshred.database.load.Loader;
-import dev.xshred.database.load.Mapping;
-import dev.xshred.database.load.Outcome;
 import dev.xshred.database.load.WriteQueue;
 import dev.xshred.transform.RowSetFormat;
 import java.time.Duration;
@@ -32,8 +32,9 @@ public final class XmlSinkTask extends SinkTask {
 
     private record Parts(
             RowSetFormat format,
+            Loader loader,
             WriteQueue queue,
-            Partitions partitions,
+            Assignments assignments,
             DeadLetters deadLetters,
             SinkMetrics metrics) {}
 
@@ -64,7 +65,7 @@ public final class XmlSinkTask extends SinkTask {
         Loader.Listener listener = new Loader.Listener() {
             @Override
             public void committed(List<Outcome> outcomes, Duration took) {
-                deadLetters.collect(outcomes);
+                deadLetters.log(outcomes);
                 metrics.committed(outcomes, took);
             }
 
@@ -79,8 +80,9 @@ public final class XmlSinkTask extends SinkTask {
                 loader, config.bounds(), "xshred-writer-" + config.connectorName() + "-" + config.taskNumber());
         parts = new Parts(
                 new RowSetFormat(config.contract().layout()),
+                loader,
                 queue,
-                new Partitions(context, queue, clock),
+                new Assignments(context, queue, clock),
                 deadLetters,
                 metrics);
         metrics.register(queue::bytes);
@@ -90,7 +92,7 @@ public final class XmlSinkTask extends SinkTask {
     public void open(Collection<TopicPartition> assigned) {
         Parts running = parts();
         try {
-            running.partitions().open(assigned, LONGEST_WAIT);
+            running.assignments().open(assigned, LONGEST_WAIT);
         } catch (SetupException e) {
             // The next put throws it. Thrown here, it would be reported as a failed rebalance.
         } catch (InterruptedException e) {
@@ -106,13 +108,16 @@ public final class XmlSinkTask extends SinkTask {
             running.deadLetters().send();
             for (SinkRecord record : records) {
                 Incoming incoming =
-                        running.partitions().admit(record, running.format().read(record));
+                        running.assignments().admit(record, running.format().read(record));
                 if (incoming != null) {
-                    running.queue().add(running.deadLetters().keep(incoming, record));
+                    running.queue()
+                            .add(
+                                    running.loader().fit(incoming),
+                                    running.deadLetters().copyIfRejected(record));
                 }
             }
-            running.partitions().steer(running.queue().awaitRoom(records.isEmpty() ? Duration.ZERO : LONGEST_WAIT));
-            running.partitions().notePoll(records.isEmpty());
+            running.assignments().steer(running.queue().awaitRoom(records.isEmpty() ? Duration.ZERO : LONGEST_WAIT));
+            running.assignments().notePoll(records.isEmpty());
         } catch (SetupException e) {
             throw new ConnectException(e.getMessage(), e);
         } catch (InterruptedException e) {
@@ -134,13 +139,13 @@ public final class XmlSinkTask extends SinkTask {
             Thread.currentThread().interrupt();
         }
         running.deadLetters().send();
-        return running.partitions().stored(consumed);
+        return running.assignments().stored(consumed);
     }
 
     @Override
     public void close(Collection<TopicPartition> revoked) {
         if (parts != null) {
-            parts.partitions().close(revoked);
+            parts.assignments().close(revoked);
         }
     }
 

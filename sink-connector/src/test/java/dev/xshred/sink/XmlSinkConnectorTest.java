@@ -92,7 +92,14 @@ class XmlSinkConnectorTest {
     @Test
     void hasSafeDefaults() {
         assertThat(new SinkConfig(settings).target())
-                .isEqualTo(new TargetSettings("orders", null, null, TargetSettings.Deletes.KEEP, true, true));
+                .isEqualTo(new TargetSettings(
+                        "orders",
+                        null,
+                        null,
+                        TargetSettings.Deletes.KEEP,
+                        TargetSettings.ExistingRows.REJECT,
+                        true,
+                        true));
     }
 
     @ParameterizedTest

@@ -18,7 +18,7 @@ import org.apache.kafka.connect.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that XmlSourceConnector says about a document, beside the XML in the record's value.
+ * All that XmlSourceConnector says about a document, beside the XML in the record's value. On a tombstone it dates the delete.
  *
  * <p>It is one header, in the form of a URL's query. Connect's default header converter guesses a type for each header
  * that it reads, which would turn a column's {@code 007} into 7; in this form it finds nothing to guess at.

@@ -81,10 +81,13 @@ final class RecordShredder {
 
     private Change fromOurSource(DocumentHeader header, @Nullable Object value) {
         Heading heading = new Heading(header.key(), header.version(), header.readAt());
+        if (value == null) {
+            return new Change.Delete(header.key(), header.version(), header.readAt());
+        }
         if (header.refusal() != null) {
             return heading.rejected(header.refusal(), null, header.source());
         }
-        if (header.content() == DocumentHeader.Content.NONE || value == null) {
+        if (header.content() == DocumentHeader.Content.NONE) {
             return document(heading, null, header.source());
         }
         Xml xml = RowReader.xmlOf(value);

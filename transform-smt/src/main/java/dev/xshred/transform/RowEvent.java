@@ -33,7 +33,7 @@ record RowEvent(
         if (source != null && source.has("connector") && value.get("op") instanceof String op) {
             Kind kind = kindOf(op);
             Fields row = Fields.of(value.get(kind == Kind.DELETED ? "before" : "after"));
-            SourceVersion version = committed(version(op, source::get), source.get("ts_ms"));
+            SourceVersion version = version(op, source::get, source.get("ts_ms"));
             return new RowEvent(kind, row, version, instant(value.get("ts_ms")));
         }
         return unwrapped(value);
@@ -44,8 +44,10 @@ record RowEvent(
         SourceVersion version = null;
         if (row.get("__op") instanceof String op) {
             kind = kindOf(op);
-            version = version(op, name -> row.get(row.has("__" + name) ? "__" + name : "__source_" + name));
-            version = committed(version, row.get("__source_ts_ms"));
+            version = version(
+                    op,
+                    name -> row.get(row.has("__" + name) ? "__" + name : "__source_" + name),
+                    row.get("__source_ts_ms"));
         }
         if ("true".equals(String.valueOf(row.get("__deleted")))) {
             kind = Kind.DELETED;
@@ -61,29 +63,27 @@ record RowEvent(
         };
     }
 
-    private static @Nullable SourceVersion version(String op, Function<String, @Nullable Object> source) {
-        if (op.equals(SNAPSHOT)) {
-            // A snapshot's position is not its rows'. On PostgreSQL a transaction that was open during the snapshot
-            // follows it with a lower position, and an incremental snapshot carries the position of some other row.
-            return null;
-        }
-        return logPosition(source);
-    }
-
-    private static @Nullable SourceVersion committed(@Nullable SourceVersion version, @Nullable Object millis) {
+    private static @Nullable SourceVersion version(
+            String op, Function<String, @Nullable Object> source, @Nullable Object millis) {
+        SourceVersion logged = logPosition(source);
         Instant time = instant(millis);
-        return version == null || time == null ? version : version.committedAt(time);
+        if (logged != null && !op.equals(SNAPSHOT)) {
+            return time == null ? logged : logged.at(time);
+        }
+        // A snapshot's position is not its rows'. On PostgreSQL a transaction that was open during the snapshot
+        // follows it with a lower position, and an incremental snapshot carries the position of some other row.
+        return time == null
+                ? null
+                : new SourceVersion(logged == null ? SourceVersion.UNCOUNTED : logged.scheme(), "").at(time);
     }
 
     private static @Nullable SourceVersion logPosition(Function<String, @Nullable Object> source) {
         if (source.apply("lsn") instanceof Number lsn) {
-            return new SourceVersion("postgresql-lsn", hex(lsn));
+            return new SourceVersion(SourceVersion.POSTGRESQL_LOG, hex(lsn));
         }
-        if (source.apply("commit_lsn") instanceof String commit
-                && source.apply("change_lsn") instanceof String change
-                && source.apply("event_serial_no") instanceof Number serial) {
-            return new SourceVersion(
-                    "sqlserver-lsn", (commit + "/" + change).toLowerCase(Locale.ROOT) + "/" + hex(serial));
+        // Its change_lsn is no order, so within one commit the offset decides.
+        if (source.apply("commit_lsn") instanceof String commit) {
+            return new SourceVersion(SourceVersion.SQL_SERVER_LOG, commit.toLowerCase(Locale.ROOT));
         }
         return null;
     }

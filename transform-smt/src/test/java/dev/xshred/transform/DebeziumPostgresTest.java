@@ -83,7 +83,8 @@ class DebeziumPostgresTest {
         assertThat(shredding
                         .change(record(ENVELOPE.read(AFTER, source(9), NOW)))
                         .version())
-                .isNull();
+                .matches(version ->
+                        version.counter().isEmpty() && version.commitTime().isPresent());
     }
 
     @Test

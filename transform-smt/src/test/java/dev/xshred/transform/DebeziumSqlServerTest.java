@@ -75,11 +75,11 @@ class DebeziumSqlServerTest {
         assertThat(delete).isEqualTo(new Change.Delete("1", delete.version(), READ_AT));
         assertThat(tombstone).isEqualTo(new Change.Delete("1", null, READ_AT));
         assertThat(create.sourceKey()).isEqualTo("2");
-        assertThat(create.version().position()).isGreaterThan(delete.version().position());
+        assertThat(create.version().counter()).isEqualTo(delete.version().counter());
     }
 
     @Test
-    void versionsSortByCommitThenChangeThenSerial() {
+    void versionsCountByTheCommitAlone() {
         String early = "00000009:00000001:0001";
         String late = "0000000a:00000001:0001";
 
@@ -88,12 +88,13 @@ class DebeziumSqlServerTest {
                         events.create(early, early, 10, 1, DOCUMENT, null),
                         events.create(early, late, 1, 1, DOCUMENT, null),
                         events.create(late, early, 1, 1, DOCUMENT, null))
-                .map(event -> shredding.change(event).version().position())
+                .map(event -> shredding.change(event).version().counter())
                 .toList();
 
-        assertThat(positions).isSorted().doesNotHaveDuplicates();
+        assertThat(positions).containsExactly(early, early, early, late);
         assertThat(shredding.change(events.snapshot(1, DOCUMENT, null)).version())
-                .isNull();
+                .matches(version ->
+                        version.counter().isEmpty() && version.commitTime().isEmpty());
     }
 
     @ParameterizedTest

@@ -7,7 +7,7 @@ import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.cli.terminal.TextTable;
 import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.ledger.Status;
-import dev.xshred.database.rejects.Rejections;
+import dev.xshred.database.stored.Rejections;
 import dev.xshred.database.stored.StoredLedger;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.layout.Table;

@@ -90,6 +90,7 @@ record LoadReport(PrintWriter out, boolean json) {
         shown.put("ledger-schema", Objects.requireNonNullElse(TargetPlan.ledgerSchemaOf(settings), "the login's"));
         shown.put("pipeline", settings.pipeline());
         shown.put("deletes", settings.deletes().name().toLowerCase(Locale.ROOT));
+        shown.put("existing-rows", settings.existingRows().name().toLowerCase(Locale.ROOT));
         shown.put("create", settings.autoCreate());
         shown.put("evolve", settings.autoEvolve());
         shown.put("processing-log", target.fillsLog());

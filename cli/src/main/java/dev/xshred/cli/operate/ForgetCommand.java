@@ -1,14 +1,17 @@
 package dev.xshred.cli.operate;
 
+import dev.xshred.cli.options.KafkaOptions;
 import dev.xshred.cli.terminal.ExitStatus;
 import dev.xshred.cli.terminal.Lines;
 import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.database.TargetSettings;
-import dev.xshred.database.load.Erasure;
+import dev.xshred.database.decide.Erasure;
 import dev.xshred.pipeline.definition.PipelineTarget;
 import dev.xshred.pipeline.forget.Forget;
+import dev.xshred.pipeline.produce.PolledTopic;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -19,7 +22,8 @@ import picocli.CommandLine.Parameters;
         name = "forget",
         description = {
             "Erase documents' rows, ledger entries, findings and kept XML.",
-            "The source and the topic are not touched. Exits with 1 if a key is unknown."
+            "With -f, it also writes a tombstone to the topic that the pipeline's poller fills.",
+            "The source is not touched. Exits with 1 if a key is unknown."
         },
         footer = "  xshred forget -f orders.pipeline.json 1017")
 public final class ForgetCommand implements Callable<Integer> {
@@ -34,6 +38,9 @@ public final class ForgetCommand implements Callable<Integer> {
     @Mixin
     private PipelineOptions pipeline;
 
+    @Mixin
+    private KafkaOptions kafka = new KafkaOptions();
+
     ForgetCommand(Terminal terminal) {
         this.terminal = terminal;
         this.pipeline = new PipelineOptions(terminal);
@@ -42,14 +49,18 @@ public final class ForgetCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         PipelineTarget target = pipeline.choose();
-        boolean allKnown = Forget.run(
-                target,
-                byDocument ? Erasure.By.DOCUMENT_KEY : Erasure.By.SOURCE_KEY,
-                keys,
-                (key, erased) -> Lines.print(
-                        terminal.out(),
-                        key + ": " + erased.map(ForgetCommand::describe).orElseGet(() -> unknown(target.settings()))));
-        return allKnown ? ExitStatus.OK : ExitStatus.REJECTED_OR_DIFFERENT;
+        try (PolledTopic topic = pipeline.polledTopic(kafka, target.patience())) {
+            boolean allKnown = Forget.run(
+                    target,
+                    topic,
+                    byDocument ? Erasure.By.DOCUMENT_KEY : Erasure.By.SOURCE_KEY,
+                    keys,
+                    (key, erased) -> Lines.print(
+                            terminal.out(),
+                            key + ": " + (erased.foundAny() ? describe(erased) : unknown(target.settings()))));
+            Optional.ofNullable(topic).flatMap(PolledTopic::summary).ifPresent(terminal.err()::println);
+            return allKnown ? ExitStatus.OK : ExitStatus.REJECTED_OR_DIFFERENT;
+        }
     }
 
     private static String describe(Erasure erased) {
@@ -57,13 +68,13 @@ public final class ForgetCommand implements Callable<Integer> {
         if (erased.documentKeys().isEmpty()) {
             return "erased its ledger data; it had no rows";
         }
-        return "erased " + rows + (erased.entries() == 0 ? "; it had no ledger data" : ", and its ledger data");
+        return "erased " + rows + (erased.entries().isEmpty() ? "; it had no ledger data" : ", and its ledger data");
     }
 
     private String unknown(TargetSettings settings) {
         return byDocument
                 ? "there is no such document"
                 : "the pipeline " + settings.pipeline()
-                        + " has no such source key; for a key of the root table, add --document-key";
+                        + " has no such source key, and will skip any version that is on its way; for a key of the root table, add --document-key";
     }
 }

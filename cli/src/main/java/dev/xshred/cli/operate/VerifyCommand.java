@@ -1,18 +1,21 @@
 package dev.xshred.cli.operate;
 
 import dev.xshred.cli.options.FileOptions;
+import dev.xshred.cli.options.KafkaOptions;
 import dev.xshred.cli.options.SourceOptions;
 import dev.xshred.cli.options.WorkOptions;
 import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.cli.terminal.ExitStatus;
 import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.database.connection.ConnectionSettings;
-import dev.xshred.database.verify.Tally;
-import dev.xshred.database.verify.Verifier;
 import dev.xshred.pipeline.definition.PipelineTarget;
+import dev.xshred.pipeline.produce.PolledTopic;
+import dev.xshred.pipeline.verify.Tally;
 import dev.xshred.pipeline.verify.Verification;
+import dev.xshred.pipeline.verify.Verifier;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -60,6 +63,9 @@ public final class VerifyCommand implements Callable<Integer> {
     private FileOptions files;
 
     @Mixin
+    private KafkaOptions kafka = new KafkaOptions();
+
+    @Mixin
     private SourceOptions source;
 
     @Mixin
@@ -88,10 +94,12 @@ public final class VerifyCommand implements Callable<Integer> {
                 repair, partial || source.isPartial(), Duration.ofSeconds(waitSeconds), mostDeletes);
         var verification = new Verification(target, options, work.capacity());
         var display = new VerifyReport.Display(json, values, target.settings().deletes(), rootTable);
-        try (VerifyReport report = new VerifyReport(terminal, display, options)) {
+        try (VerifyReport report = new VerifyReport(terminal, display, options);
+                PolledTopic topic = pipeline.hasOwnSource() ? pipeline.polledTopic(kafka, target.patience()) : null) {
             Tally tally = table == null
                     ? verification.ofFiles(files.selection(), report)
-                    : verification.ofTable(table, source.spec(target.contract(), target.limits()), report);
+                    : verification.ofTable(table, source.spec(target.contract(), target.limits()), topic, report);
+            Optional.ofNullable(topic).flatMap(PolledTopic::summary).ifPresent(terminal.err()::println);
             return tally.allWell() ? ExitStatus.OK : ExitStatus.REJECTED_OR_DIFFERENT;
         }
     }

@@ -6,13 +6,13 @@ import dev.xshred.cli.terminal.Lines;
 import dev.xshred.cli.terminal.ProgressLine;
 import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.database.TargetSettings;
-import dev.xshred.database.verify.Difference;
-import dev.xshred.database.verify.RowDifference;
-import dev.xshred.database.verify.Tally;
-import dev.xshred.database.verify.Verdict;
-import dev.xshred.database.verify.Verifier;
+import dev.xshred.database.fit.RowDifference;
 import dev.xshred.engine.value.Spelling;
 import dev.xshred.pipeline.input.Inputs;
+import dev.xshred.pipeline.verify.Difference;
+import dev.xshred.pipeline.verify.Tally;
+import dev.xshred.pipeline.verify.Verdict;
+import dev.xshred.pipeline.verify.Verifier;
 import dev.xshred.pipeline.verify.VerifyListener;
 import java.io.PrintWriter;
 import java.util.Locale;
@@ -119,6 +119,7 @@ final class VerifyReport implements VerifyListener, AutoCloseable {
                 "Deleted or rekeyed at the source, and still in the tables",
                 tally.kept(),
                 "deletes=apply removes such rows");
+        note("Kept as they were found", tally.of(Verdict.EXISTING), "--existing-rows replace compares them");
         note("Past a limit of this run", tally.of(Verdict.UNCHECKED), "raise it with a --max option");
         note("Still changing", tally.of(Verdict.CHANGING), "verify again when they are quiet");
         note(

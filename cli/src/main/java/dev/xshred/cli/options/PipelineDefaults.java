@@ -8,12 +8,15 @@ import dev.xshred.database.dialect.Mode;
 import dev.xshred.pipeline.definition.Pipeline;
 import dev.xshred.pipeline.definition.PipelineFile;
 import dev.xshred.pipeline.login.WorkerReferences;
+import dev.xshred.pipeline.produce.PolledTopic;
 import java.io.IOException;
 import java.net.URL;
 import java.nio.file.Path;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -28,6 +31,7 @@ import picocli.CommandLine.Spec;
 /** Lets a pipeline's file fill in the options that a command line leaves out. */
 @SuppressWarnings("NullAway.Init") // Picocli fills the fields.
 public class PipelineDefaults {
+    private static final Duration LEAST_TIMEOUT = Duration.ofSeconds(5);
     private static final String URL = "connection.url";
     private static final String PASSWORD = "connection.password";
 
@@ -43,6 +47,7 @@ public class PipelineDefaults {
     private CommandSpec command;
 
     private @Nullable Pipeline pipeline;
+    private @Nullable String bootstrapServers;
 
     public PipelineDefaults(Terminal terminal) {
         this.environment = terminal.environment();
@@ -53,7 +58,9 @@ public class PipelineDefaults {
         if (file == null) {
             return;
         }
-        Pipeline described = PipelineFile.read(file).pipeline();
+        PipelineFile read = PipelineFile.read(file);
+        Pipeline described = read.pipeline();
+        bootstrapServers = read.bootstrapServers();
         pipeline = described;
         Map<String, String> sink = described.target();
         fill("--contract", described.contract().json(), Function.identity());
@@ -61,6 +68,10 @@ public class PipelineDefaults {
         fill("--target-schema", sink.get("target.schema"), Function.identity());
         fill("--ledger-schema", sink.get("ledger.schema"), Function.identity());
         fill("--deletes", sink.get("deletes"), text -> TargetSettings.Deletes.valueOf(text.toUpperCase(Locale.ROOT)));
+        fill(
+                "--existing-rows",
+                sink.get("existing.rows"),
+                text -> TargetSettings.ExistingRows.valueOf(text.toUpperCase(Locale.ROOT)));
         fill("--no-create", sink.get("auto.create"), text -> !Boolean.parseBoolean(text));
         fill("--no-evolve", sink.get("auto.evolve"), text -> !Boolean.parseBoolean(text));
         fill("--max-document-bytes", Integer.toString(described.maxDocumentBytes()), Integer::valueOf);
@@ -102,6 +113,20 @@ public class PipelineDefaults {
 
     public final boolean hasSource() {
         return pipeline != null && pipeline.hasSource();
+    }
+
+    /** Whether no option narrows the file's source, or names other rows. */
+    public final boolean hasOwnSource() {
+        return hasSource() && !isGiven("--table", "--query", "--key-column", "--key-from", "--key-to", "--shards");
+    }
+
+    /** Null unless a file is given whose own poller fills the topic. */
+    public final @Nullable PolledTopic polledTopic(KafkaOptions kafka, Duration patience) throws IOException {
+        Duration timeout = Collections.max(List.of(patience, LEAST_TIMEOUT));
+        return pipeline == null
+                ? null
+                : PolledTopic.of(pipeline, kafka.settings(bootstrapServers), timeout)
+                        .orElse(null);
     }
 
     private Function<String, String> resolved(String setting) {

@@ -30,6 +30,12 @@ public final class TargetOptions {
             description = "What becomes of the rows of a deleted document. Default: keep.")
     private TargetSettings.Deletes deletes = TargetSettings.Deletes.KEEP;
 
+    @Option(
+            names = "--existing-rows",
+            paramLabel = "reject|keep|replace",
+            description = "For a document whose rows were there before xshred, and differ. Default: reject.")
+    private TargetSettings.ExistingRows existingRows = TargetSettings.ExistingRows.REJECT;
+
     @Option(names = "--no-create", description = "Create no schema or table.")
     private boolean noCreate;
 
@@ -60,6 +66,7 @@ public final class TargetOptions {
                 schema.of(contract),
                 ledgerSchema,
                 deletes,
+                existingRows,
                 !noCreate,
                 !noEvolve);
     }

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.xshred.cli.Desk;
 import dev.xshred.cli.Run;
-import dev.xshred.database.connection.TargetConnection;
+import dev.xshred.database.dialect.TargetConnection;
+import dev.xshred.database.dialect.TargetDialect;
 import dev.xshred.database.postgres.TestPostgres;
+import dev.xshred.database.schema.TargetPlan;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -185,9 +187,9 @@ class TargetCommandsTest {
 
     @Test
     void checkDoesNotWaitForALoaderThatIsCreatingTables() throws SQLException {
-        try (TargetConnection loader = TargetConnection.open(database.settings());
+        try (TargetConnection loader = database.settings().openTarget();
                 Statement statement = loader.jdbc().createStatement()) {
-            loader.target().lockDefinitions(statement);
+            loader.target().lock(statement, TargetPlan.DEFINITIONS, TargetDialect.Lock.EXCLUSIVE);
 
             assertThat(as("postgres", "check").out()).contains("0 errors and 1 warning", "could not try");
         }

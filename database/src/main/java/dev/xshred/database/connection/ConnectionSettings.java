@@ -2,6 +2,7 @@ package dev.xshred.database.connection;
 
 import dev.xshred.database.SetupException;
 import dev.xshred.database.dialect.Dialect;
+import dev.xshred.database.dialect.TargetConnection;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
@@ -29,6 +30,10 @@ public record ConnectionSettings(
         Dialect dialect = dialect();
         requireWellFormed(dialect);
         return dialect.driver().connect(url, properties(dialect));
+    }
+
+    public TargetConnection openTarget() throws SQLException {
+        return TargetConnection.over(open(), dialect());
     }
 
     /**

@@ -1,74 +1,94 @@
 package dev.xshred.database.connection;
 
-import dev.xshred.database.Backoff;
-import dev.xshred.database.SetupException;
+import dev.xshred.database.dialect.TargetConnection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Runs short transactions on the target, each again while it meets passing faults. For one thread, but any may close it. */
+/** Keeps a connection to the target, and runs transactions on it with {@link Retries}. For one thread, but any may close it. */
 public final class Transactions implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Transactions.class);
+    /** After this long without an answer, the server is taken to have vanished without closing the socket. */
+    private static final int SILENCE_MILLIS = 10 * 60 * 1_000;
 
-    /** May be started several times. */
+    /** May be started several times, and on a new connection. */
     public interface Work<T> {
         T run(TargetConnection database) throws SQLException;
     }
 
     private final ConnectionSettings connection;
-    private final Duration patience;
+    private final Retries retries;
     private volatile @Nullable TargetConnection database;
 
     /** @param patience for how long one transaction is tried again */
     public Transactions(ConnectionSettings connection, Duration patience) {
-        this.connection = connection;
-        this.patience = patience;
+        this(connection, new Retries(connection, "use", patience, fault -> {}));
     }
 
-    /** @throws SetupException on any other fault, or once patience has run out */
+    public Transactions(ConnectionSettings connection, Retries retries) {
+        this.connection = connection;
+        this.retries = retries;
+    }
+
+    /** Commits after the work, and fails as {@link Retries#run} does. */
     public <T> T run(Work<T> work) {
-        Backoff backoff = new Backoff(patience);
-        while (true) {
+        return retries.run(() -> {
             try {
-                TargetConnection open = database;
-                if (open == null) {
-                    open = TargetConnection.open(connection);
-                    database = open;
-                }
+                TargetConnection open = connected();
                 T result = work.run(open);
                 open.commit();
                 return result;
             } catch (SQLException e) {
-                close();
-                String fault = connection.dialect().describe(e);
-                Duration pause = backoff.after(connection.dialect().classify(e))
-                        .orElseThrow(() -> new SetupException("cannot use " + connection + ": " + fault));
-                LOG.warn("Trying {} again in {} ms: {}", connection, pause.toMillis(), fault);
-                pause(pause);
+                recover(e);
+                throw e;
+            } catch (RuntimeException e) {
+                disconnect();
+                throw e;
+            }
+        });
+    }
+
+    /** See {@link Retries#pause}. */
+    public void pause(Duration time) {
+        retries.pause(time);
+    }
+
+    private TargetConnection connected() throws SQLException {
+        TargetConnection open = database;
+        if (open == null) {
+            open = connection.openTarget();
+            database = open;
+            // It may have been closed while it was connecting.
+            retries.requireWanted();
+            open.jdbc().setNetworkTimeout(Runnable::run, SILENCE_MILLIS);
+        }
+        return open;
+    }
+
+    private void recover(SQLException error) {
+        TargetConnection open = database;
+        if (open != null && open.target().survives(error)) {
+            try {
+                open.rollback();
+                return;
+            } catch (SQLException e) {
+                error.addSuppressed(e);
             }
         }
+        disconnect();
     }
 
-    /** @throws CancellationException if the thread is interrupted */
-    public static void pause(Duration time) {
-        try {
-            Thread.sleep(time.toMillis());
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new CancellationException("interrupted");
-        }
-    }
-
-    /** The next transaction connects again. */
-    @Override
-    public void close() {
+    private void disconnect() {
         TargetConnection open = database;
         database = null;
         if (open != null) {
             open.close();
         }
+    }
+
+    /** Stops at once. Work in progress is rolled back, and its caller gets a {@link CancellationException}. */
+    @Override
+    public void close() {
+        retries.cancel();
+        disconnect();
     }
 }

@@ -27,6 +27,12 @@ public interface TargetDialect {
         EXACT_KEY
     }
 
+    /** How a named lock is taken. */
+    enum Lock {
+        SHARED,
+        EXCLUSIVE
+    }
+
     /** Receives each row of a result. */
     interface RowReader {
         void read(ResultSet row) throws SQLException;
@@ -43,6 +49,9 @@ public interface TargetDialect {
 
     /** @param definition a quoted name and a type */
     String addColumn(String table, String definition);
+
+    /** @param index the one that is on these columns */
+    List<String> dropColumns(String table, List<String> columns, String index);
 
     /** What follows the column's name in an ALTER COLUMN that changes its type and nothing else. */
     String retyping(String type, boolean nullable);
@@ -72,10 +81,15 @@ public interface TargetDialect {
     /** Quick to read, and different once a column of one of these tables has changed its type. */
     String typesStamp(Connection connection, List<StoredTable> tables) throws SQLException;
 
-    /** Waits until no other xshred is changing definitions, and keeps them out until the transaction ends. */
-    void lockDefinitions(Statement statement) throws SQLException;
+    /** Waits for a lock that means nothing to the database, and holds it until the transaction ends. */
+    void lock(Statement statement, long name, Lock how) throws SQLException;
 
     // Reading and writing.
+
+    /** The operations on a contract's tables. The portable ones serve any database that gives the SQL below. */
+    default TableOperations operations(TargetConnection database, TargetTables tables) {
+        return new StagedOperations(database, tables);
+    }
 
     /** Sets up a new connection, which is still in auto-commit mode. */
     void prepare(Connection connection) throws SQLException;
@@ -115,20 +129,22 @@ public interface TargetDialect {
 
     String literal(Object value, StoredColumn column);
 
+    String byteLength(String binary);
+
     /** A condition that holds if two values differ in any way, whatever the collation. Null equals null. */
     String differs(String left, String right, StoredColumn column);
 
     /** Inserts what a query gives, keeping the values that it gives for an identity column. */
     List<String> insert(String table, List<StoredColumn> columns, String query);
 
-    /** Marks the open transaction, so that {@link #evict} can find it. */
-    default void mark(Connection connection, List<Long> marks) throws SQLException {}
+    /** Tags the open transaction, so that {@link #evict} can find it. */
+    default void tag(Connection connection, List<Long> tags) throws SQLException {}
 
     /**
-     * Ends the transactions of this login that bear one of these marks, where the database allows that. They are about
+     * Ends the transactions of this login that bear one of these tags, where the database allows that. They are about
      * to be fenced, and one whose process hangs would keep its locks.
      */
-    default void evict(Connection connection, List<Long> marks) throws SQLException {}
+    default void evict(Connection connection, List<Long> tags) throws SQLException {}
 
     // Staging tables, which only their connection sees.
 

@@ -9,11 +9,20 @@ import org.jspecify.annotations.Nullable;
  * An entry to write.
  *
  * @param before what it replaces
- * @param findings null to leave the entry's findings and its kept document as they are
- * @param kept the document, if it is rejected
+ * @param details null to leave those of the entry as they are
  */
 public record Booking(
-        Entry entry,
-        @Nullable Entry before,
-        @Nullable List<Finding> findings,
-        @Nullable Document kept) {}
+        Entry entry, @Nullable Entry before, @Nullable Details details) {
+    /**
+     * What belongs to an entry's newest version.
+     *
+     * @param kept the document, if it is rejected
+     * @param waiting what it waits for, if another document has one of its keys
+     */
+    public record Details(
+            List<Finding> findings,
+            @Nullable Document kept,
+            @Nullable Waiting waiting) {
+        public static final Details NONE = new Details(List.of(), null, null);
+    }
+}

@@ -1,7 +1,13 @@
 package dev.xshred.database.ledger;
 
-/** The right to write one partition's records, for as long as its epoch is the one in the ledger. Thread-safe. */
-public final class Claim {
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The right to write one partition's records, for as long as its epoch is the one in the ledger.
+ *
+ * @param progress what has been committed
+ */
+public record Claim(Partition partition, long epoch, PartitionProgress progress, State state) {
     public enum State {
         HELD,
         /** Somebody else has claimed the partition since. */
@@ -11,48 +17,23 @@ public final class Claim {
         RELEASED
     }
 
-    private final Partition partition;
-    private final long epoch;
-    private volatile PartitionProgress progress;
-    private volatile State state = State.HELD;
-
-    Claim(Partition partition, long epoch, PartitionProgress progress) {
-        this.partition = partition;
-        this.epoch = epoch;
-        this.progress = progress;
-    }
-
-    public Partition partition() {
-        return partition;
-    }
-
-    long epoch() {
-        return epoch;
-    }
-
-    /** What has been committed. */
-    public PartitionProgress progress() {
-        return progress;
-    }
-
-    public void committed(PartitionProgress reached) {
-        progress = reached;
-    }
-
-    public State state() {
-        return state;
-    }
-
     public boolean isHeld() {
         return state == State.HELD;
     }
 
-    /** Records that are still queued under this claim are dropped. */
-    public void release() {
-        end(State.RELEASED);
+    public Claim at(PartitionProgress reached) {
+        return new Claim(partition, epoch, reached, state);
     }
 
-    void end(State reason) {
-        state = reason;
+    public Claim ended(State reason) {
+        return new Claim(partition, epoch, progress, reason);
+    }
+
+    /** This claim, or its end if the ledger does not bear it out. */
+    Claim checkedAgainst(@Nullable Claim stored) {
+        if (equals(stored)) {
+            return this;
+        }
+        return ended(stored != null && stored.epoch > epoch ? State.FENCED : State.DISPLACED);
     }
 }

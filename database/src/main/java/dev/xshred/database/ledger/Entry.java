@@ -1,7 +1,8 @@
 package dev.xshred.database.ledger;
 
-import dev.xshred.database.ContentHash;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +18,7 @@ public record Entry(String pipeline, String sourceKey, long revision, Seen seen,
      * The newest version, which decides the status.
      *
      * @param ownName the name of the file or keyless record that it came from
-     * @param contentHash see {@link ContentHash}; null where there was no XML
+     * @param contentHash see {@link dev.xshred.database.ContentHash}; null where there was no XML
      * @param contract the fingerprint of the contract that it was shredded under
      * @param skipped the elements that the contract filtered out or passed over
      * @param findings how many rows it has in the table of findings
@@ -29,38 +30,71 @@ public record Entry(String pipeline, String sourceKey, long revision, Seen seen,
             @Nullable String contentHash,
             String contract,
             int skipped,
-            int findings,
-            @Nullable Blocker blocker) {}
+            int findings) {
+        public Seen at(LedgerPosition other) {
+            return new Seen(status, other, ownName, contentHash, contract, skipped, findings);
+        }
+    }
 
     /**
      * The version that the tables hold.
      *
+     * @param rootTable the id of the root table
      * @param documentKey null if the entry owns no rows
      * @param position null if no version has reached the tables
+     * @param revision the entry's, from when it last wrote rows or gave its keys up. Waiting documents watch it
+     * @param keptFor the hash of the content in whose place rows that were there first have been kept, if they have
      */
     public record Applied(
             String rootTable,
             @Nullable String documentKey,
-            @Nullable LedgerPosition position) {}
-
-    /** The document that holds a key which a rejected one needs, and the revision that its entry had then. */
-    public record Blocker(String documentKey, long revision) {}
+            @Nullable LedgerPosition position,
+            long revision,
+            @Nullable String keptFor) {}
 
     public static long newRevision() {
         return ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
     }
 
-    /** Whether loading this content under this contract would change nothing. */
-    public boolean holds(@Nullable String contentHash, String contract) {
-        return seen.status() == Status.LOADED
-                && contentHash != null
-                && contentHash.equals(seen.contentHash())
-                && contract.equals(seen.contract());
+    /** The key of the document that it owns in that table, if it owns one. */
+    public @Nullable String documentIn(String rootTable) {
+        return applied.rootTable().equals(rootTable) ? applied.documentKey() : null;
     }
 
     /** The entry once another document has taken its rows over. No replay brings them back. */
-    public Entry withoutRows() {
+    public Entry withoutRows(long newRevision) {
         return new Entry(
-                pipeline, sourceKey, newRevision(), seen, new Applied(applied.rootTable(), null, seen.position()));
+                pipeline,
+                sourceKey,
+                newRevision,
+                seen,
+                new Applied(applied.rootTable(), null, seen.position(), newRevision, null));
+    }
+
+    /** An entry for its rows, which stay under a key that the source row no longer has and so yield their keys. */
+    public Entry leftBehind(long newRevision) {
+        return new Entry(
+                pipeline,
+                nameLeftBehind(sourceKey, newRevision),
+                newRevision,
+                new Seen(Status.REPLACED, seen.position(), null, null, seen.contract(), 0, 0),
+                new Applied(applied.rootTable(), applied.documentKey(), applied.position(), newRevision, null));
+    }
+
+    /** A long name is stored as its start and a hash, so only spelling it again shows whose it is. */
+    boolean wasLeftBehindBy(String otherKey) {
+        return seen.status() == Status.REPLACED && sourceKey.equals(nameLeftBehind(otherKey, revision));
+    }
+
+    /** How the names start that a source row may have left behind, whether they were shortened or not. */
+    static List<String> startsLeftBehindBy(String sourceKey) {
+        String start = sourceKey + " (replaced";
+        return Stream.of(start, StoredText.startOfShortened(start + " "))
+                .distinct()
+                .toList();
+    }
+
+    private static String nameLeftBehind(String sourceKey, long revision) {
+        return StoredText.asKey(sourceKey + " (replaced " + Long.toHexString(revision) + ")");
     }
 }

@@ -41,14 +41,15 @@ final class EntryRows {
         List<@Nullable Object> values =
                 new ArrayList<>(LedgerTables.DOCUMENTS.columns().size());
         Entry.Seen seen = entry.seen();
-        Entry.Blocker blocker = seen.blocker();
+        Entry.Applied applied = entry.applied();
         add(values, entry.pipeline(), entry.sourceKey(), LedgerTables.FORMAT, entry.revision(), now);
         values.add(seen.status().toString());
         addPosition(values, seen.position());
         add(values, seen.ownName(), seen.contentHash(), seen.contract(), seen.skipped(), seen.findings());
-        add(values, blocker == null ? null : blocker.documentKey(), blocker == null ? null : blocker.revision());
-        add(values, entry.applied().rootTable(), entry.applied().documentKey());
-        addPosition(values, entry.applied().position());
+
+        add(values, applied.rootTable(), applied.documentKey());
+        addPosition(values, applied.position());
+        add(values, applied.revision(), applied.keptFor());
         addXml(values, kept == null ? null : kept.xml());
         values.add(kept == null ? null : JSON.writeValueAsString(new Source(kept.key(), kept.source())));
         return StoredText.row(values.toArray());
@@ -77,6 +78,7 @@ final class EntryRows {
         LedgerPosition.Place place = position == null ? null : position.place();
         SourceVersion version = position == null ? null : position.version();
         values.add(position == null ? null : position.readAt().atOffset(ZoneOffset.UTC));
+        values.add(position == null ? null : position.orderedAt().atOffset(ZoneOffset.UTC));
         if (place == null) {
             add(values, null, null, null, null);
         } else {
@@ -116,31 +118,35 @@ final class EntryRows {
                 optionalText(),
                 text(),
                 integer(),
-                integer(),
-                blocker());
-        return new Entry(pipeline, sourceKey, revision, seen, new Entry.Applied(text(), optionalText(), position()));
+                integer());
+        String rootTable = text();
+        String documentKey = optionalText();
+        LedgerPosition position = position();
+        long appliedRevision = row.getLong(++index);
+        Entry.Applied applied = new Entry.Applied(
+                rootTable, documentKey, position, row.wasNull() ? revision : appliedRevision, optionalText());
+        return new Entry(pipeline, sourceKey, revision, seen, applied);
     }
 
     private @Nullable LedgerPosition position() throws SQLException {
         OffsetDateTime readAt = row.getObject(++index, OffsetDateTime.class);
+        OffsetDateTime orderedAt = row.getObject(++index, OffsetDateTime.class);
         String topic = optionalText();
         int partition = integer();
         int generation = integer();
         long offset = row.getLong(++index);
         String scheme = optionalText();
         String version = optionalText();
-        return readAt == null
-                ? null
-                : new LedgerPosition(
-                        readAt.toInstant(),
-                        topic == null ? null : new LedgerPosition.Place(topic, partition, generation, offset),
-                        scheme == null || version == null ? null : new SourceVersion(scheme, version));
-    }
-
-    private Entry.@Nullable Blocker blocker() throws SQLException {
-        String key = optionalText();
-        long revision = row.getLong(++index);
-        return key == null ? null : new Entry.Blocker(key, revision);
+        if (readAt == null) {
+            return null;
+        }
+        LedgerPosition read = LedgerPosition.of(
+                readAt.toInstant(),
+                topic == null ? null : new LedgerPosition.Place(topic, partition, generation, offset),
+                scheme == null || version == null ? null : new SourceVersion(scheme, version));
+        return orderedAt == null
+                ? read
+                : new LedgerPosition(read.readAt(), orderedAt.toInstant(), read.place(), read.version());
     }
 
     private int integer() throws SQLException {

@@ -1,8 +1,8 @@
 package dev.xshred.database.ledger;
 
 import dev.xshred.database.catalog.StoredSchema;
-import dev.xshred.database.connection.TargetConnection;
 import dev.xshred.database.dialect.BoundTable;
+import dev.xshred.database.dialect.TargetConnection;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.time.Instant;

@@ -2,8 +2,8 @@ package dev.xshred.database.ledger;
 
 import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.catalog.StoredSchema;
-import dev.xshred.database.connection.TargetConnection;
 import dev.xshred.database.dialect.BoundTable;
+import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.engine.document.Document;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.rows.Row;
@@ -16,7 +16,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -28,6 +27,7 @@ public final class Ledger {
     private final String pipeline;
     private final BoundTable documents;
     private final BoundTable findings;
+    private final StoredSchema schema;
 
     /** All but the kept document. */
     private final List<StoredColumn> entryColumns;
@@ -35,7 +35,8 @@ public final class Ledger {
     public Ledger(TargetConnection database, StoredSchema schema, String pipeline) {
         this.database = database;
         this.pipeline = pipeline;
-        this.documents = BoundTable.of(LedgerTables.DOCUMENTS, schema, database.dialect());
+        this.schema = schema;
+        this.documents = LedgerTables.documentsIn(schema, database.dialect());
         this.findings = BoundTable.of(LedgerTables.FINDINGS, schema, database.dialect());
         this.entryColumns = documents.columns().subList(0, documents.columns().size() - LedgerTables.KEPT.size());
     }
@@ -76,7 +77,11 @@ public final class Ledger {
     private Map<String, Entry> find(
             List<StoredColumn> by, List<Row> values, Function<Entry, String> keyOf, boolean lock) throws SQLException {
         Map<String, Entry> entries = new HashMap<>();
-        String columns = database.list(ALIAS + ".", entryColumns);
+        String columns = entryColumns.stream()
+                .map(column -> documents.stored().column(column.name()).isPresent()
+                        ? ALIAS + "." + database.name(column)
+                        : "CAST(NULL AS " + column.sqlType() + ")")
+                .collect(Collectors.joining(", "));
         // Not every planner sees by itself that a join can use an index which leaves out nulls.
         String condition =
                 database.equalKeys(ALIAS, by) + " AND " + ALIAS + "." + database.name(by.get(1)) + " IS NOT NULL";
@@ -103,51 +108,56 @@ public final class Ledger {
                 .toList();
     }
 
-    /** The entries of the rows that a source row left behind, each time that its document took another key. */
-    public List<String> leftBehindBy(String sourceKey) throws SQLException {
+    /** Locks the entries of the rows that a source row left behind, each time that its document took another key. */
+    public List<Entry> lockLeftBehindBy(String sourceKey) throws SQLException {
         List<String> names = new ArrayList<>();
-        String prefix = StoredText.escape(sourceKey + " (replaced");
-        database.query(
-                "SELECT source_key FROM " + documents.sql() + " WHERE pipeline = ? AND source_key > ?"
-                        + " AND source_key < ? AND status = '" + Status.REPLACED + "'",
-                0,
-                row -> names.add(StoredText.unescape(row.getString(1))),
-                StoredText.escape(pipeline),
-                prefix,
-                prefix + "!");
-        return names;
+        for (String start : Entry.startsLeftBehindBy(sourceKey)) {
+            // A space or a hex digit comes next, and both sort before a tilde.
+            database.query(
+                    "SELECT source_key FROM " + documents.sql() + " WHERE pipeline = ? AND source_key > ?"
+                            + " AND source_key < ? AND status = '" + Status.REPLACED + "'",
+                    0,
+                    row -> names.add(StoredText.unescape(row.getString(1))),
+                    StoredText.escape(pipeline),
+                    StoredText.escape(start),
+                    StoredText.escape(start + "~"));
+        }
+        return lock(names).values().stream()
+                .filter(entry -> entry.wasLeftBehindBy(sourceKey))
+                .toList();
     }
 
-    /** Blocked entries whose blocker has changed, or gone, since they were rejected. Those read first come first. */
-    public List<Entry> unblocked(int limit) throws SQLException {
-        List<Entry> entries = new ArrayList<>();
-        database.query(
-                "SELECT " + database.list("b.", entryColumns) + " FROM " + documents.sql() + " b LEFT JOIN "
-                        + documents.sql() + " o ON o.root_table = b.root_table AND o.document_key = b.blocker_key"
-                        + " AND o.document_key IS NOT NULL"
-                        + " WHERE b.pipeline = ? AND b.blocker_key IS NOT NULL"
-                        + " AND COALESCE(o.revision, " + Entry.ABSENT + ") <> b.blocker_revision"
-                        + " ORDER BY b.seen_read_at, b.seen_offset",
-                limit,
-                row -> entries.add(EntryRows.entry(row)),
-                StoredText.escape(pipeline));
-        return entries;
-    }
-
-    /** The document of a rejected entry, if its XML was kept. */
-    public Optional<Document> kept(String sourceKey) throws SQLException {
+    /** The documents of those of these entries that are rejected and have their XML, by source key. */
+    public Map<String, Document> kept(Collection<String> sourceKeys) throws SQLException {
         List<StoredColumn> columns = documents
                 .columns()
                 .subList(entryColumns.size(), documents.columns().size());
-        List<Document> found = new ArrayList<>();
-        database.query(
-                "SELECT " + database.list("", columns) + " FROM " + documents.sql()
-                        + " WHERE pipeline = ? AND source_key = ?",
-                0,
-                row -> Optional.ofNullable(EntryRows.kept(row)).ifPresent(found::add),
-                StoredText.escape(pipeline),
-                StoredText.escape(sourceKey));
-        return found.stream().findFirst();
+        Map<String, Document> found = new HashMap<>();
+        database.lookUp(
+                documents.key(),
+                keys(pipeline, sourceKeys),
+                keys -> "SELECT " + database.list("d.", columns) + ", d.source_key FROM " + keys + " JOIN "
+                        + documents.sql() + " d ON " + database.equalKeys("d", documents.key()),
+                row -> {
+                    Document kept = EntryRows.kept(row);
+                    if (kept != null) {
+                        found.put(StoredText.unescape(row.getString(columns.size() + 1)), kept);
+                    }
+                });
+        return found;
+    }
+
+    /** How many bytes of XML these entries keep, by source key. */
+    public Map<String, Long> keptBytes(Collection<String> sourceKeys) throws SQLException {
+        Map<String, Long> found = new HashMap<>();
+        String size = database.target().byteLength("d." + database.name(documents.column("xml")));
+        database.lookUp(
+                documents.key(),
+                keys(pipeline, sourceKeys),
+                keys -> "SELECT d.source_key, " + size + " FROM " + keys + " JOIN " + documents.sql() + " d ON "
+                        + database.equalKeys("d", documents.key()),
+                row -> found.put(StoredText.unescape(row.getString(1)), row.getLong(2)));
+        return found;
     }
 
     /** @param dropped entries to remove altogether */
@@ -159,12 +169,14 @@ public final class Ledger {
         List<Row> replaced = new ArrayList<>();
         List<Row> moved = new ArrayList<>();
         List<Row> found = new ArrayList<>();
+        List<Row> waiting = new ArrayList<>();
         for (Booking booking : bookings) {
             Entry before = booking.before();
-            Row row = EntryRows.row(booking.entry(), booking.kept(), now);
+            Booking.Details details = Objects.requireNonNullElse(booking.details(), Booking.Details.NONE);
+            Row row = EntryRows.row(booking.entry(), details.kept(), now);
             if (before == null) {
                 added.add(row);
-            } else if (booking.findings() == null) {
+            } else if (booking.details() == null) {
                 moved.add(row);
             } else {
                 replaced.add(row);
@@ -174,13 +186,24 @@ public final class Ledger {
             if (before != null
                     && owned != null
                     && !owned.equals(booking.entry().applied().documentKey())) {
-                released.add(EntryRows.row(before.withoutRows(), null, now));
+                released.add(EntryRows.row(before.withoutRows(before.revision()), null, now));
             }
-            found.addAll(findingRows(
-                    booking.entry().sourceKey(), Objects.requireNonNullElse(booking.findings(), List.of())));
+            found.addAll(findingRows(booking.entry().sourceKey(), details.findings()));
+            if (details.waiting() != null) {
+                waiting.addAll(Waits.rows(booking.entry(), details.waiting()));
+            }
         }
         stale.removeIf(entry -> entry.seen().findings() == 0);
         delete(findings, keysOf(stale));
+        stale.removeIf(entry -> entry.seen().status() != Status.REJECTED);
+        BoundTable waits = BoundTable.of(LedgerTables.WAITS, schema, database.dialect());
+        // Waits outlast an entry that a person has deleted.
+        bookings.stream()
+                .filter(booking -> booking.before() == null
+                        && booking.details() != null
+                        && booking.details().waiting() != null)
+                .forEach(booking -> stale.add(booking.entry()));
+        delete(waits, keysOf(stale));
         delete(documents, keysOf(dropped));
         // The unique index is checked row by row, so a key is given up in one statement and taken in the next.
         update("xshred_entries", entryColumns, released);
@@ -188,6 +211,7 @@ public final class Ledger {
         update("xshred_whole_entries", documents.columns(), replaced);
         database.copy(documents.sql(), documents.columns(), added);
         database.copy(findings.sql(), findings.columns(), found);
+        database.copy(waits.sql(), waits.columns(), waiting);
     }
 
     /** Books a finding about the pipeline itself, under a name that has no entry. */

@@ -1,13 +1,44 @@
 package dev.xshred.database.ledger;
 
 import dev.xshred.engine.change.SourceVersion;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Where and when a version of a source row was read: all that can tell which of two versions is older. */
+/**
+ * Where and when a version of a source row was read. Positions have a total order: by {@code orderedAt}, then by the
+ * source's counter, then by place.
+ *
+ * <p>Time is all that every route has, but clocks are wrong where a log or a counter is not. So a position is first
+ * {@linkplain #placedAgainst placed against} the one in the ledger, as a hybrid logical clock does it.
+ *
+ * @param orderedAt the time that orders it
+ */
 public record LedgerPosition(
-        Instant readAt, @Nullable Place place, @Nullable SourceVersion version) {
+        Instant readAt,
+        Instant orderedAt,
+        @Nullable Place place,
+        @Nullable SourceVersion version) implements Comparable<LedgerPosition> {
+    /** A commit is dated before it is flushed, so whoever reads the row just after that time may not see it yet. */
+    private static final Duration COMMIT_TAKES = Duration.ofSeconds(1);
+
+    private static final Duration TICK = ChronoUnit.MICROS.getDuration();
+
+    private static final Comparator<LedgerPosition> ORDER = Comparator.comparing(LedgerPosition::orderedAt)
+            .thenComparing(
+                    LedgerPosition::version,
+                    Comparator.nullsFirst(
+                            Comparator.comparing(SourceVersion::counter).thenComparing(SourceVersion::scheme)))
+            .thenComparing(
+                    LedgerPosition::place,
+                    Comparator.nullsFirst(Comparator.comparingInt(Place::generation)
+                            .thenComparing(Place::topic)
+                            .thenComparingInt(Place::partition)
+                            .thenComparingLong(Place::offset)));
 
     /**
      * A place in a topic, or in one run over files.
@@ -26,57 +57,150 @@ public record LedgerPosition(
             return topic.startsWith(RUN);
         }
 
-        boolean sharesLogWith(Place other) {
-            return partition == other.partition && generation == other.generation && topic.equals(other.topic);
+        private boolean sharesLogWith(Place other) {
+            return partition == other.partition
+                    && generation == other.generation
+                    && topic.equals(other.topic)
+                    && !isRun();
         }
     }
 
     public LedgerPosition {
         // What the ledger keeps, so that a replayed record is not taken for a newer one.
         readAt = readAt.truncatedTo(ChronoUnit.MICROS);
+        orderedAt = orderedAt.truncatedTo(ChronoUnit.MICROS);
+    }
+
+    /** A log can be read at any later time, so its changes go by their commit. All else goes by its reading. */
+    public static LedgerPosition of(Instant readAt, @Nullable Place place, @Nullable SourceVersion version) {
+        Optional<Instant> commit = version == null || version.isStandIn() ? Optional.empty() : version.commitTime();
+        return new LedgerPosition(
+                readAt, commit.map(time -> time.plus(COMMIT_TAKES)).orElse(readAt), place, version);
+    }
+
+    @Override
+    public int compareTo(LedgerPosition other) {
+        return ORDER.compare(this, other);
     }
 
     public boolean isOlderThan(LedgerPosition other) {
-        if (place != null && other.place != null && place.sharesLogWith(other.place)) {
-            return isEchoBeside(other) || (place.offset() < other.place.offset() && !other.isEchoBeside(this));
-        }
-        if (!hasSchemeOf(other)) {
-            return readAt.isBefore(other.readAt);
-        }
-        // Where version and time disagree, the source has gone back in between.
-        return (hasSourcesTime() && other.hasSourcesTime())
-                ? isEchoBeside(other) || (other.hasLowerVersionThan(this) && !other.isEchoBeside(this))
-                : hasLowerVersionThan(other);
+        return compareTo(other) < 0;
     }
 
-    /** A poll finds a row as it is then, but a log can be read at any later time. */
-    private boolean hasSourcesTime() {
-        return version != null
-                && (version.scheme().startsWith(SourceVersion.COLUMN)
-                        || version.commitTime().isPresent());
+    /** Whether it has a higher offset in the same log. */
+    public boolean cameAfter(LedgerPosition other) {
+        return offsetsAgainst(other) > 0;
+    }
+
+    /** For a record whose offset says nothing about its age. */
+    public LedgerPosition withoutPlace() {
+        return new LedgerPosition(readAt, orderedAt, null, version);
+    }
+
+    /** Whether the two differ at most in the version that they carry on. */
+    public boolean isSameReadingAs(LedgerPosition other) {
+        return orderedAt.equals(other.orderedAt) && Objects.equals(place, other.place) && readAt.equals(other.readAt);
+    }
+
+    /** The earliest time of a position that comes after this one. */
+    public Instant nextTime() {
+        return orderedAt.plus(TICK);
+    }
+
+    /** The earliest time at which the source can have had this version. */
+    public Instant earliest() {
+        Instant sourceTime = sourceTime();
+        return sourceTime.isBefore(readAt) ? sourceTime : readAt;
+    }
+
+    public boolean isFromTopic() {
+        return place != null && !place.isRun();
+    }
+
+    /** This position, with its time corrected where its offset or its version shows that the clocks are wrong. */
+    public LedgerPosition placedAgainst(LedgerPosition known) {
+        if (isFromTopic() && Objects.equals(place, known.place)) {
+            return known;
+        }
+        int evidence = evidenceAgainst(known);
+        LedgerPosition placed = this;
+        if (evidence > 0 && compareTo(known) <= 0) {
+            placed = new LedgerPosition(readAt, known.nextTime(), place, version);
+        } else if (evidence < 0 && compareTo(known) >= 0) {
+            placed = new LedgerPosition(readAt, known.orderedAt.minus(TICK), place, version);
+        }
+        return known.isOlderThan(placed) ? placed.carryingOn(known) : placed;
     }
 
     /**
-     * A source that restarts, or wakes after it was replaced, sends old versions at new offsets. A source that was
-     * restored from a backup also counts lower, but at a later time.
+     * If this position has no version of its own, it takes a stand-in just after the older one's. So an old event that
+     * is sent again after a snapshot, a tombstone or a load can still be told.
      */
-    private boolean isEchoBeside(LedgerPosition other) {
-        return hasLowerVersionThan(other) && !sourceTime().isAfter(other.sourceTime());
+    public LedgerPosition carryingOn(LedgerPosition older) {
+        SourceVersion own = counted();
+        SourceVersion carried = older.counted();
+        boolean saysLess = own == null
+                || (own.isStandIn()
+                        && (countsBefore(older) || older.sourceTime().isAfter(committedBy())));
+        return carried != null && saysLess
+                ? new LedgerPosition(readAt, orderedAt, place, carried.justAfter(older.committedBy()))
+                : this;
     }
 
-    private boolean hasSchemeOf(LedgerPosition other) {
-        return version != null && other.version != null && version.scheme().equals(other.version.scheme());
+    /** Positive if this one is known to be the newer, negative if the older, and 0 if only the clocks can tell. */
+    private int evidenceAgainst(LedgerPosition known) {
+        if (countsBefore(known)) {
+            return -1;
+        }
+        // A stand-in says only what its position comes after.
+        if (known.countsBefore(this) && !Objects.requireNonNull(known.version).isStandIn()) {
+            return 1;
+        }
+        return offsetsAgainst(known);
     }
 
-    private boolean hasLowerVersionThan(LedgerPosition other) {
+    private int offsetsAgainst(LedgerPosition other) {
+        return place != null && other.place != null && place.sharesLogWith(other.place)
+                ? Long.compare(place.offset(), other.place.offset())
+                : 0;
+    }
+
+    /**
+     * A source that restarts, or wakes after it was replaced, sends lower versions again. One that was restored from a
+     * backup counts lower too, but for changes that it made after the other version was committed.
+     */
+    private boolean countsBefore(LedgerPosition other) {
+        SourceVersion mine = counted();
+        SourceVersion theirs = other.counted();
+        if (mine == null
+                || theirs == null
+                || !mine.scheme().equals(theirs.scheme())
+                || mine.counter().compareTo(theirs.counter()) >= 0) {
+            return false;
+        }
+        // Without times, a restore looks like a repeat. Within one log it is safe to assume a restore, since the rest
+        // of a repeat follows.
+        boolean oneLog = offsetsAgainst(other) != 0;
+        return !(oneLog || (hasSourceTime() && other.hasSourceTime()))
+                || !sourceTime().isAfter(other.committedBy());
+    }
+
+    private @Nullable SourceVersion counted() {
+        return version == null || version.counter().isEmpty() ? null : version;
+    }
+
+    /** A poll finds a row as it is at that time. */
+    private boolean hasSourceTime() {
         return version != null
-                && other.version != null
-                && hasSchemeOf(other)
-                && version.position().compareTo(other.version.position()) < 0;
+                && (version.scheme().startsWith(SourceVersion.COLUMN)
+                        || version.time().isPresent());
     }
 
-    /** A log can be read again later, but the time of a commit in it stays. */
     private Instant sourceTime() {
-        return version == null ? readAt : version.commitTime().orElse(readAt);
+        return version == null ? readAt : version.time().orElse(readAt);
+    }
+
+    private Instant committedBy() {
+        return version == null ? readAt : (version.isStandIn() ? version.time() : version.commitTime()).orElse(readAt);
     }
 }

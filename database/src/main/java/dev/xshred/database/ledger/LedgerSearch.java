@@ -1,8 +1,8 @@
 package dev.xshred.database.ledger;
 
 import dev.xshred.database.catalog.StoredSchema;
-import dev.xshred.database.connection.TargetConnection;
 import dev.xshred.database.dialect.BoundTable;
+import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.engine.finding.Finding;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ public final class LedgerSearch {
         this.database = database;
         this.schema = schema;
         this.pipeline = pipeline;
-        this.documents = BoundTable.of(LedgerTables.DOCUMENTS, schema, database.dialect());
+        this.documents = LedgerTables.documentsIn(schema, database.dialect());
         this.findings = BoundTable.of(LedgerTables.FINDINGS, schema, database.dialect());
     }
 
@@ -87,6 +87,11 @@ public final class LedgerSearch {
     /** The keys that count as deleted and still have rows. */
     public void deletedWithRows(Consumer<String> keys) throws SQLException {
         each(DELETED_WITH_ROWS, keys);
+    }
+
+    /** The keys that were found deleted in the source, and whose delete has not come through a topic since. */
+    public void deletedOutsideTopic(Consumer<String> keys) throws SQLException {
+        each("d.status = '" + Status.DELETED + "' AND d.seen_topic IS NULL", keys);
     }
 
     /** @param code only those with a finding of this code; null for all */

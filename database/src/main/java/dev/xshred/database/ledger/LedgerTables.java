@@ -2,7 +2,12 @@ package dev.xshred.database.ledger;
 
 import dev.xshred.database.SetupException;
 import dev.xshred.database.TargetSettings;
+import dev.xshred.database.catalog.StoredColumn;
+import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.catalog.StoredTable;
+import dev.xshred.database.dialect.BoundTable;
+import dev.xshred.database.dialect.Dialect;
+import dev.xshred.database.dialect.TargetDialect;
 import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.ColumnType.Kind;
@@ -13,8 +18,8 @@ import java.util.stream.Stream;
 
 /** The ledger's tables, described like a contract's so that the same code defines, checks and fills them. */
 public final class LedgerTables {
-    /** Stored in every entry and offset. */
-    public static final short FORMAT = 1;
+    /** Stored in the rows. Those of format 1 are still read, and become format 2 when they are next written. */
+    public static final short FORMAT = 2;
 
     /** With a pipeline's name and a finding's number, this fills the 900 bytes of an index key in SQL Server. */
     public static final int LONGEST_KEY = 348;
@@ -25,16 +30,17 @@ public final class LedgerTables {
     private static final ColumnType INT = ColumnType.of(Kind.INT);
     private static final ColumnType BIGINT = ColumnType.of(Kind.BIGINT);
     private static final ColumnType MOMENT = ColumnType.of(Kind.TIMESTAMPTZ);
+    private static final ColumnType WORD = ColumnType.text(10);
+    private static final ColumnType FLAG = ColumnType.of(Kind.BOOLEAN);
+    private static final Column TABLE_ID = required("table_id", TABLE_NAME);
     private static final Column PIPELINE = required("pipeline", ColumnType.text(TargetSettings.LONGEST_PIPELINE));
     private static final Column FORMAT_COLUMN = required("format", ColumnType.of(Kind.SMALLINT));
 
     /** The last columns of an entry, which hold a rejected document and are read only on request. */
-    static final List<Column> KEPT = List.of(
-            optional("xml", ColumnType.of(Kind.BINARY)),
-            optional("xml_form", ColumnType.text(10)),
-            optional("source", TEXT));
+    static final List<Column> KEPT =
+            List.of(optional("xml", ColumnType.of(Kind.BINARY)), optional("xml_form", WORD), optional("source", TEXT));
 
-    static final Table DOCUMENTS = table(
+    public static final Table DOCUMENTS = table(
             "xshred_documents",
             2,
             Stream.of(
@@ -44,7 +50,7 @@ public final class LedgerTables {
                                     FORMAT_COLUMN,
                                     required("revision", BIGINT),
                                     required("updated_at", MOMENT),
-                                    required("status", ColumnType.text(10))),
+                                    required("status", WORD)),
                             position("seen_"),
                             List.of(
                                     optional("own_name", TEXT),
@@ -52,11 +58,10 @@ public final class LedgerTables {
                                     required("contract", TEXT),
                                     required("skipped", INT),
                                     required("findings", INT),
-                                    optional("blocker_key", KEY),
-                                    optional("blocker_revision", BIGINT),
                                     required("root_table", TABLE_NAME),
                                     optional("document_key", KEY)),
                             position("applied_"),
+                            List.of(optional("applied_revision", BIGINT), optional("kept_for", TEXT)),
                             KEPT)
                     .flatMap(List::stream)
                     .toList());
@@ -109,36 +114,114 @@ public final class LedgerTables {
             2,
             List.of(PIPELINE, required("table_name", TABLE_NAME), FORMAT_COLUMN, required("root_table", TABLE_NAME)));
 
-    public static final List<Table> ALL = List.of(DOCUMENTS, FINDINGS, OFFSETS, MARKS, FORGOTTEN, PIPELINE_TABLES);
+    public static final Table WAITS = table(
+            "xshred_waits",
+            3,
+            List.of(
+                    PIPELINE,
+                    required("source_key", KEY),
+                    required("ordinal", INT),
+                    required("root_table", TABLE_NAME),
+                    required("document_key", KEY),
+                    required("blocker_key", KEY),
+                    required("blocker_revision", BIGINT),
+                    required("tried", FLAG),
+                    required("ordered_at", MOMENT)));
+
+    static final List<String> BLOCKER = List.of("root_table", "blocker_key");
+
+    static final Table CATALOG = table(
+            "xshred_catalog",
+            1,
+            List.of(TABLE_ID, FORMAT_COLUMN, required("table_name", TABLE_NAME), required("created", FLAG)));
+
+    static final Table CONTRACTS = table(
+            "xshred_contracts",
+            3,
+            List.of(
+                    PIPELINE,
+                    required("stage", WORD),
+                    required("ordinal", INT),
+                    FORMAT_COLUMN,
+                    required("fingerprint", ColumnType.text(100)),
+                    required("contract", TEXT),
+                    required("recorded_at", MOMENT)));
+
+    // Nothing writes the next three yet. They are part of the format so that no DBA has to migrate a second time.
+
+    /** Constraints and indexes that a table of xshred's own still lacks. */
+    private static final Table OWED = table(
+            "xshred_owed", 2, List.of(TABLE_ID, required("ordinal", INT), FORMAT_COLUMN, required("definition", TEXT)));
+
+    /** How often a path was left unread, or a column was filled. */
+    private static final Table PATHS = table(
+            "xshred_paths",
+            3,
+            List.of(
+                    PIPELINE,
+                    required("kind", WORD),
+                    required("path_hash", ColumnType.text(36)),
+                    FORMAT_COLUMN,
+                    required("path", TEXT),
+                    required("documents", BIGINT),
+                    required("first_seen", MOMENT),
+                    required("last_seen", MOMENT),
+                    optional("source_key", KEY)));
+
+    /** The time of the version that last updated a row which belongs to no document. */
+    private static final Table SHARED_ROWS = table(
+            "xshred_shared_rows",
+            2,
+            List.of(
+                    TABLE_ID,
+                    required("key_hash", ColumnType.text(36)),
+                    FORMAT_COLUMN,
+                    required("ordered_at", MOMENT)));
+
+    public static final List<Table> ALL = List.of(
+            DOCUMENTS,
+            FINDINGS,
+            OFFSETS,
+            MARKS,
+            FORGOTTEN,
+            PIPELINE_TABLES,
+            WAITS,
+            CATALOG,
+            CONTRACTS,
+            OWED,
+            PATHS,
+            SHARED_ROWS);
 
     private LedgerTables() {}
 
     /** Indexes that leave out the rows whose last indexed column is null. */
     public static List<StoredTable.Index> sparseIndexes(Table table) {
+        if (table.equals(WAITS)) {
+            return List.of(new StoredTable.Index(BLOCKER, false));
+        }
         return table.equals(DOCUMENTS)
-                ? List.of(
-                        new StoredTable.Index(List.of("root_table", "document_key"), true),
-                        new StoredTable.Index(List.of("pipeline", "blocker_key"), false))
+                ? List.of(new StoredTable.Index(List.of("root_table", "document_key"), true))
                 : List.of();
     }
 
     public static List<String> privileges(Table table) {
-        if (table.equals(DOCUMENTS)) {
+        if (List.of(DOCUMENTS, WAITS, CATALOG, PATHS, SHARED_ROWS).contains(table)) {
             return List.of("SELECT", "INSERT", "UPDATE", "DELETE");
         }
         return List.of("SELECT", "INSERT", table.equals(OFFSETS) ? "UPDATE" : "DELETE");
     }
 
     static void checkFormat(int format) {
-        if (format != FORMAT) {
-            throw new SetupException("the ledger has format " + format + " and this version of xshred knows format "
-                    + FORMAT + "; use the version that wrote it");
+        if (format < 1 || format > FORMAT) {
+            throw new SetupException("the ledger has format " + format
+                    + " and this version of xshred knows formats 1 to " + FORMAT + "; use the version that wrote it");
         }
     }
 
     private static List<Column> position(String prefix) {
         return List.of(
                 optional(prefix + "read_at", MOMENT),
+                optional(prefix + "ordered_at", MOMENT),
                 optional(prefix + "topic", TEXT),
                 optional(prefix + "partition", INT),
                 optional(prefix + "generation", INT),
@@ -158,5 +241,25 @@ public final class LedgerTables {
 
     private static Column optional(String name, ColumnType type) {
         return new Column(name, type, false, Leniency.STRICT);
+    }
+
+    /** For reading, the table may be of format 1. The columns that it lacks are then not among its stored ones. */
+    static BoundTable documentsIn(StoredSchema ledger, Dialect dialect) {
+        StoredTable stored = ledger.table(DOCUMENTS.name()).orElse(null);
+        if (stored == null || !FormatOne.describes(ledger)) {
+            return BoundTable.of(DOCUMENTS, ledger, dialect);
+        }
+        List<StoredColumn> columns = DOCUMENTS.columns().stream()
+                .map(column -> stored.column(column.name())
+                        .orElseGet(() -> StoredColumn.plain(
+                                column.name(),
+                                dialect.target().typeName(column.type(), TargetDialect.Use.VALUE),
+                                column.type())))
+                .toList();
+        return new BoundTable(
+                DOCUMENTS,
+                stored,
+                dialect.qualify(stored.name().schema(), stored.name().table()),
+                columns);
     }
 }

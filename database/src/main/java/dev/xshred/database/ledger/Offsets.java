@@ -2,14 +2,12 @@ package dev.xshred.database.ledger;
 
 import dev.xshred.database.ContentHash;
 import dev.xshred.database.catalog.StoredSchema;
-import dev.xshred.database.connection.TargetConnection;
 import dev.xshred.database.dialect.BoundTable;
+import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.engine.rows.Row;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 /** One pipeline's offsets and epochs, read and written in the connection's open transaction. */
 public final class Offsets {
     private static final String ONE_PARTITION = " WHERE pipeline = ? AND topic = ? AND partition_no = ?";
-
-    private record Stored(long epoch, PartitionProgress progress) {}
 
     private final TargetConnection database;
     private final String pipeline;
@@ -40,32 +36,28 @@ public final class Offsets {
     }
 
     /** Lets whoever claims one of these partitions next end the open transaction, should this process hang in it. */
-    public void mark(Collection<Partition> partitions) throws SQLException {
+    public void tagTransaction(Collection<Partition> partitions) throws SQLException {
         if (!partitions.isEmpty()) {
-            database.target().mark(database.jdbc(), marks(partitions));
+            database.target().tag(database.jdbc(), tags(partitions));
         }
     }
 
-    private List<Long> marks(Collection<Partition> partitions) {
+    private List<Long> tags(Collection<Partition> partitions) {
         return partitions.stream()
-                .map(partition -> ContentHash.ofText(table.sql() + "\0" + pipeline + "\0" + partition))
-                .map(hash -> HexFormat.fromHexDigitsToLong(hash) >>> 1)
+                .map(partition -> ContentHash.asNumber(table.sql() + "\0" + pipeline + "\0" + partition))
                 .toList();
     }
 
     /** Raises the epochs, which fences the former owners, and reads where they stopped. */
     public List<Claim> claim(Collection<Partition> partitions) throws SQLException {
-        database.target().evict(database.jdbc(), marks(partitions));
+        database.target().evict(database.jdbc(), tags(partitions));
         for (Partition partition : sorted(partitions)) {
             raiseEpoch(partition);
         }
-        Map<Partition, Stored> all = stored();
-        List<Claim> claims = new ArrayList<>();
-        for (Partition partition : partitions) {
-            Stored stored = Objects.requireNonNull(all.get(partition));
-            claims.add(new Claim(partition, stored.epoch(), stored.progress()));
-        }
-        return claims;
+        Map<Partition, Claim> all = stored();
+        return partitions.stream()
+                .map(partition -> Objects.requireNonNull(all.get(partition)))
+                .toList();
     }
 
     /** Sends every partition back to its start. */
@@ -75,7 +67,7 @@ public final class Offsets {
 
     /** Fences the owners, and sets where the next ones start. The last record stays, to tell a re-created topic by. */
     public void move(Map<Partition, Long> nextOffsets) throws SQLException {
-        database.target().evict(database.jdbc(), marks(nextOffsets.keySet()));
+        database.target().evict(database.jdbc(), tags(nextOffsets.keySet()));
         for (Partition partition : sorted(nextOffsets.keySet())) {
             raiseEpoch(partition);
             database.update(
@@ -88,10 +80,11 @@ public final class Offsets {
     }
 
     /**
-     * Stores a partition's progress if its epoch and offset are still as the claim knows them. Otherwise the claim
-     * ends, and the transaction must be rolled back.
+     * Stores a partition's progress if its epoch and offset are still as the claim knows them.
+     *
+     * @return the claim as it will be after the commit. If it has ended, the transaction must be rolled back
      */
-    public boolean advance(Claim claim, PartitionProgress reached) throws SQLException {
+    public Claim advance(Claim claim, PartitionProgress reached) throws SQLException {
         PartitionProgress.LastRecord last = Objects.requireNonNull(reached.last());
         int updated = database.update(
                 "UPDATE " + table.sql() + " SET generation = ?, next_offset = ?, last_offset = ?, last_record = ?"
@@ -105,28 +98,15 @@ public final class Offsets {
                 claim.partition().number(),
                 claim.epoch(),
                 claim.progress().nextOffset());
-        if (updated == 0) {
-            end(claim, stored().get(claim.partition()));
-        }
-        return updated > 0;
+        return updated > 0 ? claim.at(reached) : claim.checkedAgainst(stored().get(claim.partition()));
     }
 
-    /** Ends the claims that the ledger no longer bears out. */
-    public void check(Collection<Claim> claims) throws SQLException {
-        if (claims.isEmpty()) {
-            return;
-        }
-        Map<Partition, Stored> all = stored();
-        for (Claim claim : claims) {
-            Stored stored = all.get(claim.partition());
-            if (!new Stored(claim.epoch(), claim.progress()).equals(stored)) {
-                end(claim, stored);
-            }
-        }
-    }
-
-    private static void end(Claim claim, @Nullable Stored stored) {
-        claim.end(stored != null && stored.epoch() > claim.epoch() ? Claim.State.FENCED : Claim.State.DISPLACED);
+    /** The same claims, of which those have ended that the ledger no longer bears out. */
+    public List<Claim> check(Collection<Claim> claims) throws SQLException {
+        Map<Partition, Claim> all = claims.isEmpty() ? Map.of() : stored();
+        return claims.stream()
+                .map(claim -> claim.checkedAgainst(all.get(claim.partition())))
+                .toList();
     }
 
     private void raiseEpoch(Partition partition) throws SQLException {
@@ -148,8 +128,8 @@ public final class Offsets {
         }
     }
 
-    private Map<Partition, Stored> stored() throws SQLException {
-        Map<Partition, Stored> all = new LinkedHashMap<>();
+    private Map<Partition, Claim> stored() throws SQLException {
+        Map<Partition, Claim> all = new LinkedHashMap<>();
         database.query(
                 "SELECT topic, partition_no, format, epoch, generation, next_offset, last_offset, last_record FROM "
                         + table.sql() + " WHERE pipeline = ? ORDER BY topic, partition_no",
@@ -159,9 +139,9 @@ public final class Offsets {
                     String hash = row.getString(8);
                     PartitionProgress.LastRecord last =
                             hash == null ? null : new PartitionProgress.LastRecord(row.getLong(7), hash);
-                    all.put(
-                            new Partition(row.getString(1), row.getInt(2)),
-                            new Stored(row.getLong(4), new PartitionProgress(row.getInt(5), row.getLong(6), last)));
+                    Partition partition = new Partition(row.getString(1), row.getInt(2));
+                    PartitionProgress progress = new PartitionProgress(row.getInt(5), row.getLong(6), last);
+                    all.put(partition, new Claim(partition, row.getLong(4), progress, Claim.State.HELD));
                 },
                 pipeline);
         return all;

@@ -1,8 +1,8 @@
 package dev.xshred.database.ledger;
 
 import dev.xshred.database.catalog.StoredSchema;
-import dev.xshred.database.connection.TargetConnection;
 import dev.xshred.database.dialect.BoundTable;
+import dev.xshred.database.dialect.TargetConnection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Which pipelines have documents in which root tables, asked in the connection's open transaction. */
+/** Which pipelines have documents in which root tables, by their {@linkplain TableIds ids}, asked in the connection's open transaction. */
 public final class RootTables {
     public record Use(String pipeline, String rootTable) {}
 
@@ -39,8 +39,8 @@ public final class RootTables {
         return found.stream().findFirst();
     }
 
-    /** Has the entries of every pipeline follow a table to its new name. */
-    public void rename(String from, String to) throws SQLException {
+    /** Has the entries of every pipeline follow their rows into a table that has an id of its own. */
+    public void merge(String from, String to) throws SQLException {
         database.update(
                 "UPDATE " + documents + " SET root_table = ? WHERE root_table = ?", escaped(Stream.of(to, from)));
     }
@@ -54,20 +54,24 @@ public final class RootTables {
     }
 
     /**
-     * Clears the contract of the documents in a table, so that none of them counts as loaded already.
+     * For a table that has lost all its rows: none of its documents counts as loaded already, or as kept.
      *
      * @return their pipelines
      */
     public List<String> outdate(String rootTable) throws SQLException {
+        database.update(
+                "UPDATE " + documents
+                        + " SET kept_for = NULL WHERE root_table = ? AND document_key IS NOT NULL AND kept_for IS NOT NULL",
+                StoredText.escape(rootTable));
         return outdateWhere("", rootTable);
     }
 
-    /** As {@link #outdate}, for those that have this fingerprint. */
+    /** Clears the contract of the documents that have this fingerprint, and gives their pipelines. */
     public List<String> outdateUnderContract(String rootTable, String contract) throws SQLException {
         return outdateWhere(" AND contract = ?", rootTable, contract);
     }
 
-    /** As {@link #outdate}, for those of one pipeline. */
+    /** As {@link #outdateUnderContract}, for those of one pipeline. */
     public List<String> outdateOfPipeline(String rootTable, String pipeline) throws SQLException {
         return outdateWhere(" AND pipeline = ?", rootTable, pipeline);
     }
@@ -89,5 +93,11 @@ public final class RootTables {
 
     private static Object[] escaped(Stream<String> texts) {
         return texts.map(StoredText::escape).toArray();
+    }
+
+    public boolean hasDocuments(String rootTable) throws SQLException {
+        return database.exists(
+                "SELECT 1 FROM " + documents + " WHERE root_table = ? AND document_key IS NOT NULL",
+                StoredText.escape(rootTable));
     }
 }

@@ -28,7 +28,12 @@ public final class StoredText {
 
     /** The key itself or, if it is too long for the ledger, its start and a hash of the whole. */
     public static String asKey(String key) {
-        return fitsKey(key) ? key : key.substring(0, KEPT_OF_LONG_KEY) + "...#" + ContentHash.ofText(key);
+        return fitsKey(key) ? key : startOfShortened(key) + ContentHash.ofText(key);
+    }
+
+    /** What {@link #asKey} puts before the hash. */
+    static String startOfShortened(String key) {
+        return key.substring(0, Math.min(key.length(), KEPT_OF_LONG_KEY)) + "...#";
     }
 
     /** Whether the text has half a surrogate pair, which no encoding can carry. */

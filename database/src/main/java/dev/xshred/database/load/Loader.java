@@ -3,40 +3,32 @@ package dev.xshred.database.load;
 import dev.xshred.database.SetupException;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.connection.ConnectionSettings;
-import dev.xshred.database.connection.TargetConnection;
+import dev.xshred.database.connection.Refusal;
+import dev.xshred.database.connection.Retries;
+import dev.xshred.database.connection.Transactions;
+import dev.xshred.database.decide.Erasure;
+import dev.xshred.database.decide.Outcome;
+import dev.xshred.database.decide.Policy;
+import dev.xshred.database.dialect.TargetConnection;
+import dev.xshred.database.fit.Fitted;
+import dev.xshred.database.fit.Incoming;
+import dev.xshred.database.fit.Mapping;
 import dev.xshred.database.ledger.Claim;
-import dev.xshred.database.ledger.Entry;
-import dev.xshred.database.ledger.Ledger;
 import dev.xshred.database.ledger.Marks;
 import dev.xshred.database.ledger.Partition;
-import dev.xshred.engine.change.Change;
-import dev.xshred.engine.document.Document;
-import dev.xshred.engine.finding.Finding;
-import dev.xshred.engine.finding.FindingCode;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Writes changes to the target, on one connection. One thread uses it at a time, though any may close it.
+ * Writes changes to the target, on one connection. One thread uses it at a time, except where a method says otherwise.
  *
  * <p>Every method retries passing faults, and throws {@link SetupException} for a fault that is not about data. The
  * first call creates what is missing.
  */
 public final class Loader implements AutoCloseable {
-    private static final int MOST_RERUNS = 500;
-    private static final long MOST_RERUN_BYTES = 16 * 1024 * 1024;
-
     /** Called on the loader's thread. */
     public interface Listener {
         Listener NONE = new Listener() {};
@@ -50,10 +42,11 @@ public final class Loader implements AutoCloseable {
         default void retrying(String fault) {}
     }
 
-    private final Sessions sessions;
     private final Mapping mapping;
-    private final Listener listener;
-    private final List<Claim> claims = new ArrayList<>();
+    private final Sessions sessions;
+    private final Claims claims = new Claims();
+    private final BatchWriter writer;
+    private final Reruns reruns;
 
     /** @param patience for how long one piece of work is tried again while it meets passing faults */
     public Loader(
@@ -62,31 +55,52 @@ public final class Loader implements AutoCloseable {
             Mapping mapping,
             Duration patience,
             Listener listener) {
-        this.sessions = new Sessions(connection, settings, mapping, patience, listener);
+        Retries retries = new Retries(connection, "write to", patience, listener::retrying);
         this.mapping = mapping;
-        this.listener = listener;
+        this.sessions = new Sessions(new Transactions(connection, retries), settings, mapping);
+        this.writer = new BatchWriter(sessions, claims, listener);
+        this.reruns = new Reruns(sessions, writer, mapping);
     }
 
     /** Connects, creates what is missing and checks the rest. */
     public void start() {
-        sessions.runOwn(session -> session);
+        sessions.tell(session -> {});
     }
 
-    /** How the ledger names the root table. */
-    public String rootTable() {
-        return sessions.runOwn(session -> session.terms().rootTable());
+    /** Starts, and stores the contract as the pipeline's. A retry or a repair under another contract does not. */
+    public void startPipeline() {
+        sessions.tell(session -> session.contracts().record(mapping.fingerprint(), mapping.json()));
+    }
+
+    /** Any thread may ask, once it has started. */
+    public Policy policy() {
+        return sessions.latest().policy();
+    }
+
+    /** Any thread may call it, once it has started. If a column changes meanwhile, the writer fits the change again. */
+    public Fitted fit(Incoming incoming) {
+        return sessions.latest().fitter().fit(incoming);
+    }
+
+    /** Any thread may ask. */
+    public Claims claims() {
+        return claims;
     }
 
     /** Takes partitions over. Their former owners can commit nothing more. */
     public List<Claim> claim(Collection<Partition> partitions) {
-        List<Claim> claimed = sessions.runOwn(session -> {
-            List<Claim> raised = session.offsets().claim(partitions);
-            session.database().commit();
-            return raised;
-        });
-        claims.removeIf(claim -> !claim.isHeld());
-        claims.addAll(claimed);
+        List<Claim> claimed = sessions.ask(session -> session.offsets().claim(partitions));
+        claimed.forEach(claims::add);
         return claimed;
+    }
+
+    /** Ends the claims that the ledger no longer bears out, which writing would also find. */
+    public void checkClaims() {
+        sessions.ask(session -> {
+                    session.refillIfEmptied();
+                    return session.offsets().check(claims.held().values());
+                })
+                .forEach(claims::update);
     }
 
     /**
@@ -95,173 +109,61 @@ public final class Loader implements AutoCloseable {
      * @param nextOffsets if empty, every partition goes back to its start
      */
     public void moveOffsets(Map<Partition, Long> nextOffsets) {
-        sessions.runOwn(session -> {
+        sessions.tell(session -> {
             if (nextOffsets.isEmpty()) {
                 session.offsets().rewind();
             } else {
                 session.offsets().move(nextOffsets);
             }
-            session.database().commit();
-            return session;
         });
     }
 
     /** Notes that all of a source, up to a version, has been written. */
     public void record(Marks.Mark mark) {
-        sessions.runOwn(session -> {
-            session.marks().record(mark);
-            session.database().commit();
-            return session;
-        });
-    }
-
-    /** Ends the claims that the ledger no longer bears out, which writing would also find. */
-    public void checkClaims() {
-        claims.removeIf(claim -> !claim.isHeld());
-        sessions.runOwn(session -> {
-            session.refillIfEmptied();
-            session.offsets().check(claims);
-            session.database().commit();
-            return session;
-        });
+        sessions.tell(session -> session.marks().record(mark));
     }
 
     /**
      * Writes a batch in one transaction or, if the database refuses it, in as many as it takes to leave the guilty
      * documents out.
      *
-     * @return an outcome for each change, except those whose claim has ended
+     * @return in order, an outcome for each change, except those whose claim has ended
      */
-    public List<Outcome> write(List<Incoming> batch) {
-        List<Outcome> outcomes = new ArrayList<>(batch.size());
-        writeOrHalve(batch, outcomes);
-        return outcomes;
+    public List<Outcome> write(List<Fitted> batch) {
+        return writer.write(batch.stream().map(List::of).toList());
     }
 
-    private void writeOrHalve(List<Incoming> batch, List<Outcome> outcomes) {
-        Sessions.Work<List<Outcome>> whole = session -> commit(session, batch, UnaryOperator.identity(), false);
-        try {
-            outcomes.addAll(batch.size() > 1 ? sessions.runDivisible(whole) : sessions.run(whole));
-        } catch (Sessions.Refusal refusal) {
-            if (batch.size() == 1) {
-                outcomes.addAll(writeAlone(batch));
-            } else {
-                writeOrHalve(batch.subList(0, batch.size() / 2), outcomes);
-                writeOrHalve(batch.subList(batch.size() / 2, batch.size()), outcomes);
-            }
-        }
+    /** As {@link #write}, for a caller with no other threads. */
+    public List<Outcome> fitAndWrite(List<? extends Incoming> batch) {
+        return write(batch.stream().map(this::fit).toList());
     }
 
     /**
-     * A refused document gets a second try, through the staging tables. It may have lost a race with another writer,
-     * whom it can now name, or have met rows of its own that outlived their root.
-     */
-    private List<Outcome> writeAlone(List<Incoming> one) {
-        try {
-            return sessions.run(session -> commit(session, one, UnaryOperator.identity(), true));
-        } catch (Sessions.Refusal refusal) {
-            Finding reason = one.get(0).change() instanceof Change.Delete
-                    ? Finding.of(
-                            FindingCode.DELETE_REFUSED,
-                            "the database refused to delete the rows: " + refusal.getMessage())
-                    : Finding.of(FindingCode.REFUSED, "the database refused the document: " + refusal.getMessage());
-            return sessions.runOwn(session -> commit(session, one, change -> change.refuse(reason), false));
-        }
-    }
-
-    private List<Outcome> commit(
-            Session session, List<Incoming> batch, UnaryOperator<Prepared> verdict, boolean stageAll)
-            throws SQLException, Session.TypesChanged {
-        while (true) {
-            long start = System.nanoTime();
-            List<Prepared> changes = batch.stream()
-                    .map(incoming -> verdict.apply(Prepared.of(incoming, mapping, session.tables())))
-                    .collect(Collectors.toCollection(ArrayList::new));
-            // A claim that ends during this pass loses only its later records, so no offset passes a dropped one.
-            changes.removeIf(change -> !change.incoming().isWanted());
-            if (changes.isEmpty()) {
-                return List.of();
-            }
-            Optional<List<Outcome>> outcomes = session.commit(changes, stageAll, listener);
-            if (outcomes.isPresent()) {
-                listener.committed(outcomes.get(), Duration.ofNanos(System.nanoTime() - start));
-                return outcomes.get();
-            }
-        }
-    }
-
-    /**
-     * Runs some of the documents again whose blocker has changed, in whichever pipeline or task.
+     * Runs some of the waiting documents again that can perhaps be written now.
      *
-     * @return their outcomes; empty once there are no more
+     * @return how many; 0 once there are no more
      */
-    public List<Outcome> rerunUnblocked() {
-        List<Incoming> batch = sessions.runOwn(session -> {
-            List<Incoming> due = unblocked(session);
-            session.database().commit();
-            return due;
-        });
-        return batch.isEmpty() ? List.of() : write(batch);
+    public int rerunWaiting() {
+        return reruns.runSome();
     }
 
     /** Runs them until there are no more. */
-    public void rerunAllUnblocked() {
-        boolean more = true;
-        while (more) {
-            more = !rerunUnblocked().isEmpty();
+    public void rerunAllWaiting() {
+        for (int run = 1; run > 0; ) {
+            run = rerunWaiting();
         }
     }
 
-    private List<Incoming> unblocked(Session session) throws SQLException {
-        Ledger ledger = session.ledger();
-        List<Incoming> batch = new ArrayList<>();
-        Set<String> taken = new HashSet<>();
-        long bytes = 0;
-        for (Entry due : ledger.unblocked(MOST_RERUNS)) {
-            // Documents that wait for each other, as when two swap a child, can only be written together.
-            for (Entry entry = due;
-                    entry != null && taken.add(entry.sourceKey());
-                    entry = blockedBlocker(session, entry)) {
-                Document kept = ledger.kept(entry.sourceKey()).orElse(null);
-                if (kept != null) {
-                    batch.add(Incoming.rerun(entry, kept, mapping.shredder().apply(kept)));
-                    bytes += batch.get(batch.size() - 1).bytes();
-                }
-            }
-            if (bytes > MOST_RERUN_BYTES) {
-                break;
-            }
-        }
-        return batch;
-    }
-
-    /** The entry that blocks this one, if it is of this pipeline and blocked itself. */
-    private static @Nullable Entry blockedBlocker(Session session, Entry entry) throws SQLException {
-        String document = Objects.requireNonNull(entry.seen().blocker()).documentKey();
-        Entry owner = session.ledger()
-                .lockOwners(entry.applied().rootTable(), List.of(document))
-                .get(document);
-        return owner != null
-                        && owner.pipeline().equals(entry.pipeline())
-                        && owner.seen().blocker() != null
-                ? owner
-                : null;
-    }
-
-    /**
-     * Erases all that the tables and the ledger have of one source row, in one transaction.
-     *
-     * @return empty if they have nothing
-     */
-    public Optional<Erasure> forget(Erasure.By by, String key) {
+    /** Erases all that the tables and the ledger have of one source row, in one transaction. */
+    public Erasure forget(Erasure.By by, String key) {
         try {
-            return sessions.run(session -> Erasure.of(session, by, key));
-        } catch (Sessions.Refusal refusal) {
-            throw new SetupException("the database refused to delete the rows of " + key + ": " + refusal.getMessage());
+            return sessions.run(session -> session.erase(by, key));
+        } catch (Refusal refusal) {
+            throw new SetupException("the database refused to delete the rows of " + key + ": " + refusal.reason());
         }
     }
 
-    /** Stops at once. Work in progress is rolled back, and its caller gets a {@link CancellationException}. */
+    /** Stops at once, from any thread. Work in progress is rolled back, and its caller gets a {@link CancellationException}. */
     @Override
     public void close() {
         sessions.close();

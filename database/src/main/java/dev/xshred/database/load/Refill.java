@@ -2,13 +2,17 @@ package dev.xshred.database.load;
 
 import dev.xshred.database.SetupException;
 import dev.xshred.database.catalog.StoredSchema;
-import dev.xshred.database.connection.TargetConnection;
+import dev.xshred.database.decide.Policy;
+import dev.xshred.database.dialect.TargetConnection;
+import dev.xshred.database.fit.Mapping;
 import dev.xshred.database.ledger.Offsets;
 import dev.xshred.database.ledger.PipelineTables;
 import dev.xshred.database.ledger.RootTables;
+import dev.xshred.database.ledger.TableIds;
 import dev.xshred.database.schema.TargetPlan;
 import dev.xshred.engine.layout.Table;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,19 +36,21 @@ final class Refill {
 
     /** In the transaction that has created what was missing. */
     void afterCreation(TargetConnection database, TargetPlan before, TargetPlan after) throws SQLException {
-        Tables tables = Tables.bind(mapping.layout(), after, database.dialect());
+        TableIds ids = new TableIds(database, after.ledger());
         RootTables roots = new RootTables(database, after.ledger());
-        String root = tables.rootName();
-        if (before.schema().table(mapping.layout().root().name()).isEmpty()) {
+        List<String> created = new ArrayList<>();
+        for (Table table : mapping.layout().tables()) {
+            if (before.schema().table(table.name()).isEmpty()) {
+                ids.register(nameOf(table, after), true);
+                created.add(ids.idOf(nameOf(table, after)));
+            }
+        }
+        String root = ids.idOf(nameOf(mapping.layout().root(), after));
+        if (created.contains(root)) {
             rewind(database, after.ledger(), roots.outdate(root), DROPPED);
             return;
         }
         // What is missing below the root may simply be new, unless the ledger shows who has filled it.
-        List<String> created = mapping.layout().tables().stream()
-                .filter(table -> before.schema().table(table.name()).isEmpty())
-                .map(table ->
-                        after.schema().table(table.name()).orElseThrow().name().toString())
-                .toList();
         for (PipelineTables.Use use : new PipelineTables(database, after.ledger(), pipeline).all()) {
             if (created.contains(use.table())) {
                 rewind(database, after.ledger(), roots.outdateOfPipeline(root, use.pipeline()), DROPPED);
@@ -53,6 +59,10 @@ final class Refill {
         if (mapping.layout().tables().stream().anyMatch(table -> lacksColumn(before.schema(), table))) {
             rewind(database, after.ledger(), roots.outdateUnderContract(root, mapping.fingerprint()), DROPPED);
         }
+    }
+
+    private static String nameOf(Table table, TargetPlan plan) {
+        return plan.schema().table(table.name()).orElseThrow().name().toString();
     }
 
     private static boolean lacksColumn(StoredSchema schema, Table table) {
@@ -67,18 +77,19 @@ final class Refill {
      *
      * @throws SetupException the second time, since something that drains the table would keep it going for ever
      */
-    void ifEmptied(TargetConnection database, Tables tables, StoredSchema ledger) throws SQLException {
-        String anyRow = "SELECT 1 FROM " + tables.root().bound().sql();
+    void ifEmptied(TargetConnection database, Policy policy, StoredSchema ledger) throws SQLException {
+        String anyRow = "SELECT 1 FROM " + policy.tables().root().bound().sql();
         RootTables roots = new RootTables(database, ledger);
         // Asked twice, because another writer may commit the first documents in between.
-        if (database.exists(anyRow) || !roots.vouchesFor(tables.rootName()) || database.exists(anyRow)) {
+        if (database.exists(anyRow) || !roots.vouchesFor(policy.rootTable()) || database.exists(anyRow)) {
             return;
         }
         if (foundEmpty) {
-            throw new SetupException("the table " + tables.rootName() + " has been emptied a second time; its rows must"
+            throw new SetupException("the table "
+                    + policy.tables().qualifiedNames().get(0) + " has been emptied a second time; its rows must"
                     + " stay for updates to find them. Start again to refill it");
         }
-        rewind(database, ledger, roots.outdate(tables.rootName()), "a table that is empty now");
+        rewind(database, ledger, roots.outdate(policy.rootTable()), "a table that is empty now");
         database.commit();
         foundEmpty = true;
     }

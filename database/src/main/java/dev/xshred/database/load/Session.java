@@ -1,164 +1,198 @@
 package dev.xshred.database.load;
 
+import dev.xshred.database.ContentHash;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.catalog.StoredTable;
-import dev.xshred.database.connection.TargetConnection;
+import dev.xshred.database.decide.Batch;
+import dev.xshred.database.decide.Decision;
+import dev.xshred.database.decide.Erasure;
+import dev.xshred.database.decide.LedgerState;
+import dev.xshred.database.decide.Outcome;
+import dev.xshred.database.decide.Policy;
+import dev.xshred.database.decide.TableState;
+import dev.xshred.database.decide.WritePlan;
+import dev.xshred.database.dialect.TableOperations;
+import dev.xshred.database.dialect.TargetConnection;
+import dev.xshred.database.dialect.TargetDialect;
+import dev.xshred.database.dialect.TargetTables;
+import dev.xshred.database.fit.Fitted;
+import dev.xshred.database.fit.Fitter;
+import dev.xshred.database.fit.Incoming;
+import dev.xshred.database.fit.Mapping;
+import dev.xshred.database.fit.TopicRecord;
 import dev.xshred.database.ledger.Claim;
+import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.ledger.Forgotten;
 import dev.xshred.database.ledger.Ledger;
 import dev.xshred.database.ledger.Marks;
 import dev.xshred.database.ledger.Offsets;
 import dev.xshred.database.ledger.Partition;
-import dev.xshred.database.ledger.PartitionProgress;
+import dev.xshred.database.ledger.StoredContracts;
+import dev.xshred.database.ledger.StoredText;
+import dev.xshred.database.ledger.Waits;
 import dev.xshred.database.schema.TargetPlan;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
-/** One connection to the target, and all that was read from its catalog when it was made. */
+/** One connection to the target, with all that was read from its catalog when it was made. Its caller commits. */
 final class Session {
-    /** What every change of a pipeline is judged by. */
-    record Terms(String pipeline, String rootTable, String contract, boolean readsSource, boolean appliesDeletes) {}
-
     /** A column's type changed after it was read. A database may then round or misread values without a word. */
-    static final class TypesChanged extends Exception {}
+    static final class TypesChanged extends RuntimeException {}
+
+    /**
+     * @param outcomes empty if a claim turned out to have ended; nothing is written then
+     * @param claims as they stand after the commit
+     */
+    record Written(Optional<List<Outcome>> outcomes, List<Claim> claims) {}
 
     private final TargetConnection database;
-    private final Tables tables;
-    private final RowWriter rows;
+    private final StoredSchema ledgerSchema;
+    private final Refill refill;
+    private final TableRegistration registration;
+    private final Policy policy;
+    private final Fitter fitter;
     private final Ledger ledger;
     private final Offsets offsets;
-    private final Marks marks;
-    private final TableClaims claims;
     private final Forgotten forgotten;
-    private final Refill refill;
-    private final StoredSchema ledgerSchema;
-    private final Terms terms;
+    private final StateReader reader;
+    private final RowWriter rows;
     private final List<StoredTable> stored;
     private final String typesStamp;
 
+    /** Writers share it, and an erasure has it alone: a source key without an entry has no row to lock. */
+    private final long pipelineLock;
+
     Session(TargetConnection database, TargetPlan plan, TargetSettings settings, Mapping mapping, Refill refill)
             throws SQLException {
+        TargetTables tables = plan.tables(database.dialect());
+        TableOperations operations = database.target().operations(database, tables);
+        String pipeline = settings.pipeline();
         this.database = database;
-        this.tables = Tables.bind(mapping.layout(), plan, database.dialect());
-        this.rows = new RowWriter(database, tables, mapping.layout(), plan.schema());
-        this.ledger = new Ledger(database, plan.ledger(), settings.pipeline());
-        this.offsets = new Offsets(database, plan.ledger(), settings.pipeline());
-        this.marks = new Marks(database, plan.ledger(), settings.pipeline());
-        this.claims = new TableClaims(database, plan.ledger(), tables, settings.pipeline());
-        this.forgotten = new Forgotten(database, plan.ledger(), settings.pipeline());
-        this.refill = refill;
         this.ledgerSchema = plan.ledger();
-        this.terms = new Terms(
-                settings.pipeline(),
-                tables.rootName(),
-                mapping.fingerprint(),
-                mapping.readsSource(),
-                settings.deletes() == TargetSettings.Deletes.APPLY);
+        this.refill = refill;
+        this.registration = new TableRegistration(database, ledgerSchema, tables, pipeline);
+        this.policy = new Policy(settings, tables, registration.root(), mapping.fingerprint(), mapping.readsSource());
+        this.fitter = new Fitter(mapping, tables);
+        this.ledger = new Ledger(database, ledgerSchema, pipeline);
+        this.offsets = new Offsets(database, ledgerSchema, pipeline);
+        this.forgotten = new Forgotten(database, ledgerSchema, pipeline);
+        this.reader = new StateReader(ledger, forgotten, operations, policy);
+        this.rows = new RowWriter(operations, tables);
         this.stored = plan.schema().tables();
         this.typesStamp = database.target().typesStamp(database.jdbc(), stored);
-        claims.claim();
+        this.pipelineLock = ContentHash.asNumber("pipeline\0" + ledgerSchema.name() + "\0" + pipeline);
         refillIfEmptied();
-        database.commit();
     }
 
-    /** Only between transactions. */
+    /** Only at the start of a transaction. */
     void refillIfEmptied() throws SQLException {
-        refill.ifEmptied(database, tables, ledgerSchema);
-    }
-
-    void requireOwnChildTables() throws SQLException {
-        claims.requireOwnChildTables();
+        refill.ifEmptied(database, policy, ledgerSchema);
     }
 
     /**
-     * Writes changes, their entries and their offsets in one transaction.
+     * Writes changes, their entries and their offsets.
      *
-     * @param stageAll see {@link Round#apply}
-     * @return empty if a claim turned out to have ended; nothing is written then
+     * @param claims those that the changes from topics were read under
+     * @param thorough see {@link StateReader#readTables}
      */
-    Optional<List<Outcome>> commit(List<Prepared> changes, boolean stageAll, Loader.Listener listener)
-            throws SQLException, TypesChanged {
+    Written write(List<Fitted> changes, Map<Partition, Claim> claims, boolean thorough, Loader.Listener listener)
+            throws SQLException {
         refillIfEmptied();
-        offsets.mark(changes.stream()
-                .map(change -> change.incoming().origin())
-                .filter(Objects::nonNull)
-                .map(origin -> origin.claim().partition())
-                .collect(Collectors.toSet()));
-        List<Outcome> outcomes = new ArrayList<>(changes.size());
-        for (List<Prepared> round : Rounds.of(changes, tables)) {
-            outcomes.addAll(Round.apply(this, round, stageAll));
+        Map<Partition, Incoming.FromTopic> last = new HashMap<>();
+        for (Fitted change : changes) {
+            if (change.incoming() instanceof Incoming.FromTopic read) {
+                last.put(read.record().partition(), read);
+            }
         }
+        offsets.tagTransaction(last.keySet());
+        database.lock(pipelineLock, TargetDialect.Lock.SHARED);
+
+        LedgerState entries = reader.lockEntries(changes);
+        Batch batch = Batch.coalesce(changes, entries, policy);
+        TableState tables = reader.readTables(batch.documents(), entries, thorough);
+        WritePlan plan = Decision.decide(batch, tables, policy, Entry.newRevision());
+        apply(plan);
+
         // Read while the tables are locked against changes of definition.
         if (!typesStamp.equals(database.target().typesStamp(database.jdbc(), stored))) {
             throw new TypesChanged();
         }
-        listener.committing(database, outcomes);
-        Map<Claim, PartitionProgress> reached = storeOffsets(changes);
-        if (reached == null) {
-            database.rollback();
-            return Optional.empty();
-        }
-        database.commit();
-        reached.forEach(Claim::committed);
-        return Optional.of(outcomes);
+        listener.committing(database, plan.outcomes());
+        noteGaps(changes);
+        return storeOffsets(last, claims, plan.outcomes());
     }
 
-    /** Comes last, so that a writer that hangs rarely holds the lock which its successor needs. Null if fenced. */
-    private @Nullable Map<Claim, PartitionProgress> storeOffsets(List<Prepared> changes) throws SQLException {
-        Map<Partition, Incoming> last = new HashMap<>();
-        for (Prepared change : changes) {
-            Origin origin = change.incoming().origin();
-            if (origin != null) {
-                last.put(origin.claim().partition(), change.incoming());
-                noteGap(origin);
+    Erasure erase(Erasure.By by, String key) throws SQLException {
+        database.lock(pipelineLock, TargetDialect.Lock.EXCLUSIVE);
+        Erasure erasure = by == Erasure.By.SOURCE_KEY
+                ? reader.erasureOfSourceRow(StoredText.asKey(key))
+                : reader.erasureOfDocument(key);
+        apply(erasure.plan());
+        return erasure;
+    }
+
+    private void apply(WritePlan plan) throws SQLException {
+        if (plan.rows().touchesKnownRows()) {
+            registration.requireOwnChildTables();
+        }
+        rows.apply(plan.rows());
+        ledger.write(plan.bookings(), plan.dropped());
+        waits().wake(policy.rootTable(), plan.firstTouched());
+        for (Map.Entry<String, Instant> erased : plan.forgotten().entrySet()) {
+            forgotten.record(erased.getKey(), erased.getValue());
+        }
+    }
+
+    private void noteGaps(List<Fitted> changes) throws SQLException {
+        for (Fitted change : changes) {
+            if (change.incoming() instanceof Incoming.FromTopic read
+                    && read.record().gapFrom() != null) {
+                TopicRecord record = read.record();
+                String message = "partition " + record.partition() + " no longer has its record at offset "
+                        + record.gapFrom() + " and goes on at " + record.offset()
+                        + "; compaction loses nothing, but retention or a re-created topic may have; compare with the source";
+                ledger.note("gap before " + record.name(), Finding.of(FindingCode.POSSIBLE_GAP, message));
             }
         }
-        Map<Claim, PartitionProgress> reached = new HashMap<>();
+    }
+
+    /** Comes last, so that a writer that hangs rarely holds the lock which its successor needs. */
+    private Written storeOffsets(
+            Map<Partition, Incoming.FromTopic> last, Map<Partition, Claim> claims, List<Outcome> outcomes)
+            throws SQLException {
+        List<Claim> advanced = new ArrayList<>();
         for (Partition partition : Offsets.sorted(last.keySet())) {
-            Incoming incoming = Objects.requireNonNull(last.get(partition));
-            Origin origin = Objects.requireNonNull(incoming.origin());
-            PartitionProgress progress = origin.progressAfter(incoming.change());
-            if (!offsets.advance(origin.claim(), progress)) {
-                return null;
+            Incoming.FromTopic read = Objects.requireNonNull(last.get(partition));
+            Claim claim = offsets.advance(
+                    Objects.requireNonNull(claims.get(partition)), read.record().progressAfter(read.change()));
+            if (!claim.isHeld()) {
+                database.rollback();
+                return new Written(Optional.empty(), List.of(claim));
             }
-            reached.put(origin.claim(), progress);
+            advanced.add(claim);
         }
-        return reached;
+        return new Written(Optional.of(outcomes), advanced);
     }
 
-    private void noteGap(Origin origin) throws SQLException {
-        if (origin.gapFrom() != null) {
-            String message = "partition " + origin.claim().partition() + " no longer has its record at offset "
-                    + origin.gapFrom() + " and goes on at " + origin.offset()
-                    + "; compaction loses nothing, but retention or a re-created topic may have; compare with the source";
-            ledger.note("gap before " + origin.name(), Finding.of(FindingCode.POSSIBLE_GAP, message));
-        }
+    boolean isOn(TargetConnection connection) {
+        return database.equals(connection);
     }
 
-    TargetConnection database() {
-        return database;
+    Policy policy() {
+        return policy;
     }
 
-    Tables tables() {
-        return tables;
-    }
-
-    TableSql sql(TargetTable table) {
-        return rows.sql(table);
-    }
-
-    RowWriter rows() {
-        return rows;
+    Fitter fitter() {
+        return fitter;
     }
 
     Ledger ledger() {
@@ -169,15 +203,15 @@ final class Session {
         return offsets;
     }
 
-    Forgotten forgotten() {
-        return forgotten;
+    Waits waits() {
+        return new Waits(database, ledgerSchema, policy.pipeline());
     }
 
     Marks marks() {
-        return marks;
+        return new Marks(database, ledgerSchema, policy.pipeline());
     }
 
-    Terms terms() {
-        return terms;
+    StoredContracts contracts() {
+        return new StoredContracts(database, ledgerSchema, policy.pipeline());
     }
 }

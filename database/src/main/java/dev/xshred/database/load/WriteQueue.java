@@ -1,5 +1,8 @@
 package dev.xshred.database.load;
 
+import dev.xshred.database.decide.Outcome;
+import dev.xshred.database.fit.Fitted;
+import dev.xshred.database.fit.Incoming;
 import dev.xshred.database.ledger.Claim;
 import dev.xshred.database.ledger.Marks;
 import dev.xshred.database.ledger.Partition;
@@ -8,24 +11,26 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Feeds a loader from a thread of its own, so that the next batch is shredded while one is written. Between batches
- * that thread runs unblocked documents again and checks the claims.
+ * that thread runs waiting documents again and checks the claims.
  *
  * <p>Once the writer has failed, every method but {@link #close} throws what it failed with.
  */
 public final class WriteQueue implements AutoCloseable {
     private static final long UPKEEP_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
-    /** However many documents are blocked, looking after them takes no more than this part of the writer's time. */
+    /** However many documents wait, looking after them takes no more than this part of the writer's time. */
     private static final int UPKEEP_SHARE = 20;
 
     /** One slow turn, as when the database was away, must not put the next off for long. */
@@ -40,7 +45,7 @@ public final class WriteQueue implements AutoCloseable {
         public static final Bounds DEFAULT = new Bounds(64L * 1024 * 1024, 2_000, Duration.ofMillis(100));
     }
 
-    private record Waiting(Incoming incoming, long bytes, long since) {}
+    private record Queued(Fitted change, @Nullable Consumer<Outcome> done, long since) {}
 
     private final Loader loader;
     private final Bounds bounds;
@@ -48,7 +53,7 @@ public final class WriteQueue implements AutoCloseable {
 
     // All guarded by the lock.
     private final Object lock = new Object();
-    private final Deque<Waiting> waiting = new ArrayDeque<>();
+    private final Deque<Queued> waiting = new ArrayDeque<>();
     private final Deque<Runnable> errands = new ArrayDeque<>();
     private long waitingBytes;
     private long writingBytes;
@@ -69,13 +74,16 @@ public final class WriteQueue implements AutoCloseable {
         writer.start();
     }
 
-    /** Never waits, since the change is in memory already. Call {@link #awaitRoom} before reading more. */
-    public void add(Incoming incoming) {
-        long bytes = incoming.bytes();
+    /**
+     * Never waits, since the change is in memory already. Call {@link #awaitRoom} before reading more.
+     *
+     * @param done hears what became of it, on the writer's thread, unless its claim ends first
+     */
+    public void add(Fitted change, @Nullable Consumer<Outcome> done) {
         synchronized (lock) {
             checkHealth();
-            waiting.add(new Waiting(incoming, bytes, System.nanoTime()));
-            waitingBytes += bytes;
+            waiting.add(new Queued(change, done, System.nanoTime()));
+            waitingBytes += change.bytes();
             added++;
             if (waiting.size() == 1 || batchIsFull()) {
                 lock.notifyAll();
@@ -89,7 +97,7 @@ public final class WriteQueue implements AutoCloseable {
     }
 
     /**
-     * Waits until all that was added is committed, and the documents that it unblocked have been run again.
+     * Waits until all that was added is committed, and the documents that it let through have been run again.
      *
      * @return false if that takes longer than this time
      */
@@ -148,6 +156,10 @@ public final class WriteQueue implements AutoCloseable {
         }
     }
 
+    public Claims claims() {
+        return loader.claims();
+    }
+
     public long bytes() {
         synchronized (lock) {
             return waitingBytes + writingBytes;
@@ -170,7 +182,7 @@ public final class WriteQueue implements AutoCloseable {
 
     private void run() {
         try {
-            loader.start();
+            loader.startPipeline();
             long nextUpkeep = System.nanoTime();
             while (true) {
                 nextWork(nextUpkeep).run();
@@ -181,7 +193,7 @@ public final class WriteQueue implements AutoCloseable {
                 long now = System.nanoTime();
                 if (now - nextUpkeep >= 0) {
                     loader.checkClaims();
-                    boolean more = !loader.rerunUnblocked().isEmpty();
+                    boolean more = loader.rerunWaiting() > 0;
                     long took = System.nanoTime() - now;
                     long pause = Math.max(UPKEEP_NANOS, Math.min(took * UPKEEP_SHARE, took + LONGEST_UPKEEP_PAUSE));
                     nextUpkeep = now + (more ? 2 * took : pause);
@@ -215,8 +227,8 @@ public final class WriteQueue implements AutoCloseable {
                         ? Long.MAX_VALUE
                         : bounds.linger().toNanos() - (now - waiting.element().since());
                 if (!waiting.isEmpty() && (lingerLeft <= 0 || batchIsFull() || written < drainWanted)) {
-                    List<Incoming> batch = takeBatch();
-                    return () -> loader.write(batch);
+                    List<Queued> batch = takeBatch();
+                    return () -> write(batch);
                 }
                 if (nextUpkeep - now <= 0) {
                     return () -> {};
@@ -230,21 +242,33 @@ public final class WriteQueue implements AutoCloseable {
         return waiting.size() >= bounds.batchSize() || waitingBytes >= bounds.bytes() / 2;
     }
 
-    private List<Incoming> takeBatch() {
-        List<Incoming> batch = new ArrayList<>();
+    private List<Queued> takeBatch() {
+        List<Queued> batch = new ArrayList<>();
         do {
-            Waiting next = waiting.remove();
-            batch.add(next.incoming());
-            writingBytes += next.bytes();
-            waitingBytes -= next.bytes();
+            Queued next = waiting.remove();
+            batch.add(next);
+            writingBytes += next.change().bytes();
+            waitingBytes -= next.change().bytes();
         } while (!waiting.isEmpty() && batch.size() < bounds.batchSize() && writingBytes < bounds.bytes() / 2);
         // Only the writer reads this, and not before it has written the batch.
         written += batch.size();
         return batch;
     }
 
+    private void write(List<Queued> batch) {
+        IdentityHashMap<Incoming, Consumer<Outcome>> listeners = new IdentityHashMap<>();
+        for (Queued queued : batch) {
+            if (queued.done() != null) {
+                listeners.put(queued.change().incoming(), queued.done());
+            }
+        }
+        for (Outcome outcome : loader.write(batch.stream().map(Queued::change).toList())) {
+            listeners.getOrDefault(outcome.incoming(), unheard -> {}).accept(outcome);
+        }
+    }
+
     private void finishDrain(long ticket) {
-        loader.rerunAllUnblocked();
+        loader.rerunAllWaiting();
         synchronized (lock) {
             drainsDone = ticket;
         }

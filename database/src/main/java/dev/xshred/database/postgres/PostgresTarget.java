@@ -26,7 +26,6 @@ import org.postgresql.PGConnection;
 import org.postgresql.PGStatement;
 
 final class PostgresTarget implements TargetDialect {
-    private static final long DEFINITIONS_LOCK = 0x78736872656400L;
 
     /**
      * Every statement of the loader goes from a few keys to their rows. Tables that grow quickly have stale statistics,
@@ -116,8 +115,19 @@ final class PostgresTarget implements TargetDialect {
     }
 
     @Override
-    public void lockDefinitions(Statement statement) throws SQLException {
-        statement.execute("SELECT pg_advisory_xact_lock(" + DEFINITIONS_LOCK + ")");
+    public void lock(Statement statement, long name, Lock how) throws SQLException {
+        statement.execute("SELECT pg_advisory_xact_lock" + (how == Lock.SHARED ? "_shared(" : "(") + name + ")");
+    }
+
+    @Override
+    public String byteLength(String binary) {
+        return "octet_length(" + binary + ")";
+    }
+
+    /** The index goes with its columns. */
+    @Override
+    public List<String> dropColumns(String table, List<String> columns, String index) {
+        return List.of("ALTER TABLE " + table + " DROP COLUMN " + String.join(", DROP COLUMN ", columns));
     }
 
     @Override
@@ -229,17 +239,17 @@ final class PostgresTarget implements TargetDialect {
     }
 
     @Override
-    public void mark(Connection connection, List<Long> marks) throws SQLException {
-        run(connection, "SELECT pg_advisory_xact_lock_shared(mark) FROM unnest(" + array(marks) + ") mark");
+    public void tag(Connection connection, List<Long> tags) throws SQLException {
+        run(connection, "SELECT pg_advisory_xact_lock_shared(tag) FROM unnest(" + array(tags) + ") tag");
     }
 
     @Override
-    public void evict(Connection connection, List<Long> marks) throws SQLException {
-        run(connection, EVICT.formatted(array(marks)));
+    public void evict(Connection connection, List<Long> tags) throws SQLException {
+        run(connection, EVICT.formatted(array(tags)));
     }
 
-    private static String array(List<Long> marks) {
-        return "CAST(ARRAY" + marks + " AS bigint[])";
+    private static String array(List<Long> tags) {
+        return "CAST(ARRAY" + tags + " AS bigint[])";
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.catalog.StoredTable;
 import dev.xshred.database.dialect.Dialect;
 import dev.xshred.database.dialect.TargetDialect;
+import dev.xshred.database.ledger.FormatOne;
 import dev.xshred.database.ledger.LedgerTables;
 import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.ColumnType;
@@ -118,12 +119,30 @@ final class Ddl {
                 + target.retyping(type, real.nullable());
     }
 
+    /** For after the new tables have been created. No entry is rewritten, so the size of the ledger hardly matters. */
+    List<String> migrateFromFormatOne(StoredSchema ledger) {
+        Table documents = LedgerTables.DOCUMENTS;
+        String table = name(ledger, documents);
+        List<String> statements = new ArrayList<>();
+        FormatOne.ADDED_COLUMNS.forEach(
+                column -> statements.add(addColumn(ledger, documents, documents.column(column))));
+        statements.add(FormatOne.moveBlockers(table, name(ledger, LedgerTables.WAITS)));
+        statements.addAll(target.dropColumns(
+                table,
+                FormatOne.DROPPED_COLUMNS.stream().map(dialect::quote).toList(),
+                dialect.quote(indexName(documents, FormatOne.DROPPED_INDEX))));
+        return statements;
+    }
+
     String createIndex(StoredSchema schema, Table table, StoredTable.Index index) {
+        return "CREATE " + (index.unique() ? "UNIQUE " : "") + "INDEX " + dialect.quote(indexName(table, index))
+                + " ON " + name(schema, table) + " " + columns(schema, table, index.columns());
+    }
+
+    private static String indexName(Table table, StoredTable.Index index) {
         String stem = table.name().replaceAll("\\W", "");
-        String name = stem.substring(0, Math.min(stem.length(), INDEX_STEM)) + "_"
+        return stem.substring(0, Math.min(stem.length(), INDEX_STEM)) + "_"
                 + HexFormat.of().toHexDigits((table.name() + index.columns()).hashCode()) + "_idx";
-        return "CREATE " + (index.unique() ? "UNIQUE " : "") + "INDEX " + dialect.quote(name) + " ON "
-                + name(schema, table) + " " + columns(schema, table, index.columns());
     }
 
     List<String> baseGrants(List<StoredSchema> schemas, String login) {

@@ -1,8 +1,9 @@
 package dev.xshred.database.schema;
 
 import dev.xshred.database.Fault;
-import dev.xshred.database.connection.TargetConnection;
 import dev.xshred.database.dialect.Dialect;
+import dev.xshred.database.dialect.TargetConnection;
+import dev.xshred.database.dialect.TargetDialect;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Optional;
@@ -28,7 +29,7 @@ public final class Rehearsal {
             statement.setEscapeProcessing(false);
             statement.setQueryTimeout(PATIENCE_SECONDS);
             // A task that is starting may create the same.
-            database.target().lockDefinitions(statement);
+            database.target().lock(statement, TargetPlan.DEFINITIONS, TargetDialect.Lock.EXCLUSIVE);
             for (String sql : plan.readAgain(database).required()) {
                 attempt = sql;
                 statement.execute(sql);

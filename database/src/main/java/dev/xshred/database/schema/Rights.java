@@ -1,7 +1,7 @@
 package dev.xshred.database.schema;
 
 import dev.xshred.database.catalog.StoredSchema;
-import dev.xshred.database.connection.TargetConnection;
+import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.ledger.LedgerTables;
 import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.layout.Table;

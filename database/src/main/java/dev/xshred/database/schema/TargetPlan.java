@@ -1,19 +1,22 @@
 package dev.xshred.database.schema;
 
+import dev.xshred.database.Fault;
 import dev.xshred.database.SetupException;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.catalog.StoredTable;
-import dev.xshred.database.connection.TargetConnection;
+import dev.xshred.database.dialect.BoundTable;
 import dev.xshred.database.dialect.Dialect;
+import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.dialect.TargetDialect;
+import dev.xshred.database.dialect.TargetTables;
+import dev.xshred.database.ledger.FormatOne;
 import dev.xshred.database.ledger.LedgerTables;
 import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.layout.Link;
 import dev.xshred.engine.layout.Table;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -26,6 +29,9 @@ public final class TargetPlan {
     public interface Creation {
         void created(TargetPlan before, TargetPlan after) throws SQLException;
     }
+
+    /** The lock that keeps two xshreds from changing definitions at once.  */
+    public static final long DEFINITIONS = 0x78736872656400L;
 
     private final Layout layout;
     private final TargetSettings settings;
@@ -60,6 +66,9 @@ public final class TargetPlan {
             schema.table(table.name()).ifPresentOrElse(stored -> compare(table, stored), () -> create(table));
         }
         LedgerTables.ALL.forEach(this::planLedgerTable);
+        if (FormatOne.describes(ledger)) {
+            required.addAll(ddl.migrateFromFormatOne(ledger));
+        }
         try {
             loadOrder();
         } catch (SetupException cycle) {
@@ -101,11 +110,9 @@ public final class TargetPlan {
         if (!plan.required.isEmpty()) {
             // Tasks start together, so another may have done the work by the time that the lock is ours.
             database.commit();
-            try (Statement statement = database.jdbc().createStatement()) {
-                database.target().lockDefinitions(statement);
-            }
+            database.lock(DEFINITIONS, TargetDialect.Lock.EXCLUSIVE);
             TargetPlan before = read(layout, settings, database).requireNoErrors();
-            database.execute(before.required);
+            before.create(database);
             plan = read(layout, settings, database).requireNoErrors();
             if (!before.required.isEmpty()) {
                 creation.created(before, plan);
@@ -113,6 +120,19 @@ public final class TargetPlan {
         }
         database.commit();
         return plan;
+    }
+
+    private void create(TargetConnection database) throws SQLException {
+        try {
+            database.execute(required);
+        } catch (SQLException e) {
+            if (!FormatOne.describes(ledger) || database.dialect().classify(e) != Fault.SETUP) {
+                throw e;
+            }
+            throw new SetupException("the ledger in " + ledger.name()
+                    + " has format 1, and this login cannot bring it to format " + LedgerTables.FORMAT + ": "
+                    + database.dialect().describe(e) + "; have a DBA run what xshred ddl prints for this target");
+        }
     }
 
     public static @Nullable String ledgerSchemaOf(TargetSettings settings) {
@@ -149,6 +169,16 @@ public final class TargetPlan {
     /** @throws SetupException if the foreign keys form a cycle */
     public LoadOrder loadOrder() {
         return LoadOrder.of(layout, schema);
+    }
+
+    /** @throws SetupException if a table or column is missing */
+    public TargetTables tables(Dialect dialect) {
+        return TargetTables.of(
+                layout.tables().stream()
+                        .map(table -> BoundTable.of(table, schema, dialect))
+                        .toList(),
+                loadOrder().steps().stream().map(step -> step.table().name()).toList(),
+                table -> LoadOrder.extraReferences(table, layout, schema));
     }
 
     public StoredSchema schema() {
@@ -237,16 +267,22 @@ public final class TargetPlan {
     }
 
     private void planLedgerTable(Table table) {
+        boolean migrates = FormatOne.describes(ledger);
         StoredTable stored = ledger.table(table.name()).orElse(null);
         if (stored == null) {
-            requireAutoCreate(table);
+            // An upgrade is no mistyped schema, which is what auto.create=false guards against.
+            if (!migrates) {
+                requireAutoCreate(table);
+            }
             required.addAll(ddl.createLedgerTable(ledger, table));
         } else if (table.columns().stream()
-                .anyMatch(column -> stored.column(column.name()).isEmpty())) {
+                .map(Column::name)
+                .anyMatch(name ->
+                        stored.column(name).isEmpty() && !(migrates && FormatOne.ADDED_COLUMNS.contains(name)))) {
             error(
                     table,
                     null,
-                    "this is not a ledger of format " + LedgerTables.FORMAT + "; name another ledger.schema");
+                    "this is not a ledger of format 1 to " + LedgerTables.FORMAT + "; name another ledger.schema");
         } else {
             checkPrivileges(table, stored, LedgerTables.privileges(table));
         }

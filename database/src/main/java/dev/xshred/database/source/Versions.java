@@ -55,7 +55,8 @@ public final class Versions {
 
     /** For a row without a version of its own: a later reading never finds an older row. */
     static SourceVersion ofReading(Instant readAt) {
-        return new SourceVersion("reading", ordinal(readAt).add(BIAS).toString());
+        return new SourceVersion(
+                SourceVersion.READING, ordinal(readAt).add(BIAS).toString());
     }
 
     /**

@@ -37,13 +37,6 @@ final class SqlServerTarget implements TargetDialect {
             SET ANSI_PADDING ON; SET CONCAT_NULL_YIELDS_NULL ON; SET QUOTED_IDENTIFIER ON; SET NUMERIC_ROUNDABORT OFF;
             SET ANSI_NULL_DFLT_ON ON; SET LOCK_TIMEOUT 30000""";
 
-    /** Reading a table opens the transaction that owns the lock. BEGIN would open two, of which commit ends one. */
-    private static final String LOCK_DEFINITIONS = """
-            DECLARE @result int;
-            SELECT @result = COUNT(*) FROM sys.schemas;
-            EXEC @result = sp_getapplock 'xshred definitions', 'Exclusive', 'Transaction';
-            SELECT @result""";
-
     private static final int LOCK_TIMED_OUT = 1222;
 
     private final Dialect dialect;
@@ -137,12 +130,30 @@ final class SqlServerTarget implements TargetDialect {
     }
 
     @Override
-    public void lockDefinitions(Statement statement) throws SQLException {
-        try (ResultSet result = statement.executeQuery(LOCK_DEFINITIONS)) {
+    public void lock(Statement statement, long name, Lock how) throws SQLException {
+        // Reading a table opens the transaction that owns the lock. BEGIN would open two, of which commit ends one.
+        String sql = """
+                DECLARE @result int;
+                SELECT @result = COUNT(*) FROM sys.schemas;
+                EXEC @result = sp_getapplock 'xshred %s', '%s', 'Transaction';
+                SELECT @result""".formatted(name, how == Lock.SHARED ? "Shared" : "Exclusive");
+        try (ResultSet result = statement.executeQuery(sql)) {
             if (!result.next() || result.getInt(1) < 0) {
-                throw new SQLException("another xshred is still creating tables", null, LOCK_TIMED_OUT);
+                throw new SQLException("another xshred still holds a lock", null, LOCK_TIMED_OUT);
             }
         }
+    }
+
+    @Override
+    public String byteLength(String binary) {
+        return "DATALENGTH(" + binary + ")";
+    }
+
+    @Override
+    public List<String> dropColumns(String table, List<String> columns, String index) {
+        return List.of(
+                "DROP INDEX IF EXISTS " + index + " ON " + table,
+                "ALTER TABLE " + table + " DROP COLUMN " + String.join(", ", columns));
     }
 
     @Override

@@ -1,8 +1,8 @@
 package dev.xshred.database.stored;
 
 import dev.xshred.database.SetupException;
+import dev.xshred.database.fit.Fitter;
 import dev.xshred.database.ledger.Entry;
-import dev.xshred.database.load.Incoming;
 import dev.xshred.engine.rows.Row;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -42,17 +42,17 @@ public final class DocumentScan {
                 if (!found.tables().get(0).isEmpty()) {
                     reader.accept(found);
                 }
-                bytes += Incoming.bytesOf(found.tables());
+                bytes += Fitter.bytesOf(found.tables());
             }
             size = (int) Math.max(1, Math.min(size * BATCH_BYTES / bytes, Math.min(2 * size, LARGEST_BATCH)));
         }
     }
 
     private List<Found> read(List<String> keys, int attempt) {
-        String root = documents.form().rootName();
+        String root = documents.policy().rootTable();
         Map<String, Entry> before = ledger.owners(root, keys);
         List<List<List<Row>>> rows =
-                documents.read(keys.stream().map(documents.form()::rootKey).toList());
+                documents.read(keys.stream().map(documents::rootKey).toList());
         Map<String, Entry> after = ledger.owners(root, keys);
         List<Found> found = new ArrayList<>();
         for (int i = 0; i < keys.size(); i++) {

@@ -4,9 +4,10 @@ import dev.xshred.database.SetupException;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.connection.ConnectionSettings;
-import dev.xshred.database.connection.TargetConnection;
 import dev.xshred.database.connection.Transactions;
+import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.ledger.Entry;
+import dev.xshred.database.ledger.FormatOne;
 import dev.xshred.database.ledger.Ledger;
 import dev.xshred.database.ledger.LedgerSearch;
 import dev.xshred.database.ledger.LedgerTables;
@@ -107,7 +108,10 @@ public final class StoredLedger implements AutoCloseable {
 
     /** The document of a rejected entry, unless its XML was never kept or was purged. */
     public Optional<Document> kept(String sourceKey) {
-        return ask(Optional.empty(), (ledger, search) -> ledger.kept(sourceKey));
+        return ask(
+                Optional.empty(),
+                (ledger, search) ->
+                        Optional.ofNullable(ledger.kept(List.of(sourceKey)).get(sourceKey)));
     }
 
     public Map<Partition, PartitionProgress> offsets() {
@@ -154,7 +158,7 @@ public final class StoredLedger implements AutoCloseable {
     }
 
     private static boolean hasLedger(StoredSchema schema) {
-        return schema.tables().size() >= LedgerTables.ALL.size();
+        return FormatOne.isAtLeast(schema);
     }
 
     /** Closes the connection of its {@link Transactions}. */

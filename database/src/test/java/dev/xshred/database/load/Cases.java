@@ -1,8 +1,10 @@
 package dev.xshred.database.load;
 
 import dev.xshred.database.TargetSettings;
+import dev.xshred.database.TargetSettings.ExistingRows;
 import dev.xshred.database.TestDatabase;
 import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.database.fit.Mapping;
 import dev.xshred.engine.Contracts;
 
 /** What the cases of {@link LoaderSuite} stand on. Their SQL is portable; the rest is asked of the subclass. */
@@ -35,6 +37,10 @@ interface Cases {
 
     default Shop shop(String contract, TargetSettings settings) {
         return shop(Mapping.of(Contracts.load(contract)), settings, database().settings());
+    }
+
+    default Shop shop(ExistingRows policy) {
+        return shop(Shop.CONTRACT, TargetSettings.defaults("shop").with(policy));
     }
 
     default Shop shopThatDeletes() {

@@ -1,7 +1,7 @@
 package dev.xshred.database.load;
 
-import static dev.xshred.database.load.Outcome.Result.LOADED;
-import static dev.xshred.database.load.Outcome.Result.REJECTED;
+import static dev.xshred.database.decide.Outcome.Result.LOADED;
+import static dev.xshred.database.decide.Outcome.Result.REJECTED;
 import static dev.xshred.database.load.Shop.contact;
 import static dev.xshred.database.load.Shop.line;
 import static dev.xshred.database.load.Shop.order;
@@ -10,7 +10,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.xshred.database.SetupException;
 import dev.xshred.database.TargetSettings;
-import dev.xshred.database.connection.TargetConnection;
+import dev.xshred.database.decide.Outcome;
+import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.schema.TargetPlan;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.Contract;
@@ -35,7 +36,7 @@ interface ExistingTableCases extends Cases {
     }
 
     private TargetPlan plan(Layout layout, TargetSettings settings) throws SQLException {
-        try (TargetConnection target = TargetConnection.open(database().settings())) {
+        try (TargetConnection target = database().settings().openTarget()) {
             return TargetPlan.read(layout, settings, target);
         }
     }
@@ -112,7 +113,8 @@ interface ExistingTableCases extends Cases {
     default void listsEveryMismatchAndRefusesToStart() throws SQLException {
         database().execute("CREATE TABLE sale (id bigint PRIMARY KEY, name varchar(3), qty date, owner int NOT NULL)");
         Contract contract = Contracts.load(SALE.formatted(""));
-        TargetSettings frozen = new TargetSettings("shop", null, null, TargetSettings.Deletes.KEEP, true, false);
+        TargetSettings frozen = new TargetSettings(
+                "shop", null, null, TargetSettings.Deletes.KEEP, TargetSettings.ExistingRows.REJECT, true, false);
 
         assertThat(plan(contract.layout(), frozen).mismatches())
                 .extracting(mismatch -> mismatch.severity() + " " + mismatch.column())
@@ -124,7 +126,8 @@ interface ExistingTableCases extends Cases {
 
     @Test
     default void createsNothingWhenToldNotTo() throws SQLException {
-        TargetSettings settings = new TargetSettings("shop", null, null, TargetSettings.Deletes.KEEP, false, true);
+        TargetSettings settings = new TargetSettings(
+                "shop", null, null, TargetSettings.Deletes.KEEP, TargetSettings.ExistingRows.REJECT, false, true);
 
         assertThatThrownBy(shop(Shop.CONTRACT, settings).loader()::start)
                 .hasMessageContaining("orders: the table is missing");
@@ -192,19 +195,6 @@ interface ExistingTableCases extends Cases {
         assertThat(plan(Contracts.load(contract).layout(), TargetSettings.defaults("shop"))
                         .mismatches())
                 .anySatisfy(mismatch -> assertThat(mismatch.message()).contains("contact <- line <- contact"));
-    }
-
-    @Test
-    default void updatesRowsThatOutlivedTheirRoot() {
-        database()
-                .execute(
-                        "CREATE TABLE line (order_id bigint, line_no int, sku varchar(20), PRIMARY KEY (order_id, line_no))",
-                        "INSERT INTO line VALUES (1, 1, 'old')");
-        Shop shop = shop();
-
-        shop.load("a", order(1, "x", line(1, "new")));
-
-        assertThat(shop.rows("line")).containsExactly("1|1|new");
     }
 
     @Test

@@ -1,7 +1,7 @@
 package dev.xshred.database.load;
 
-import static dev.xshred.database.load.Outcome.Result.LOADED;
-import static dev.xshred.database.load.Outcome.Result.REJECTED;
+import static dev.xshred.database.decide.Outcome.Result.LOADED;
+import static dev.xshred.database.decide.Outcome.Result.REJECTED;
 import static dev.xshred.database.load.Shop.contact;
 import static dev.xshred.database.load.Shop.line;
 import static dev.xshred.database.load.Shop.order;
@@ -13,6 +13,9 @@ import static org.awaitility.Awaitility.await;
 import dev.xshred.database.SetupException;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.database.decide.Outcome;
+import dev.xshred.database.fit.Incoming;
+import dev.xshred.database.fit.Mapping;
 import dev.xshred.database.schema.TargetPlan;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.change.SourceVersion;
@@ -83,8 +86,14 @@ interface FaultCases extends Cases {
     @Test
     default void worksWithTheLeastGrantsAndStopsWhenOneIsRevoked() {
         Mapping mapping = Mapping.of(Contracts.load(Shop.CONTRACT));
-        TargetSettings settings =
-                new TargetSettings("shop", database().schema(), null, TargetSettings.Deletes.KEEP, false, false);
+        TargetSettings settings = new TargetSettings(
+                "shop",
+                database().schema(),
+                null,
+                TargetSettings.Deletes.KEEP,
+                TargetSettings.ExistingRows.REJECT,
+                false,
+                false);
         ConnectionSettings login = newLogin();
         TargetPlan plan = TargetPlan.offline(mapping.layout(), settings, login.dialect());
         plan.statements().stream().filter(sql -> !sql.contains("CREATE SCHEMA")).forEach(database()::execute);
@@ -94,9 +103,10 @@ interface FaultCases extends Cases {
         assertThat(shop.write(
                         shop.next("a", "<broken"),
                         shop.next("a", order(1, "x", line(1, "pen"))),
-                        shop.next("a", order(2, "y")),
                         shop.next("b", order(1, "z"))))
-                .containsExactly(REJECTED, LOADED, LOADED, LOADED);
+                .containsExactly(REJECTED, LOADED, REJECTED);
+        shop.load("a", order(2, "y"));
+        shop.settle();
         database().execute("REVOKE INSERT ON line FROM " + login.user());
 
         assertThatThrownBy(() -> shop.load("c", order(3, "y", line(1, "pen")))).isInstanceOf(SetupException.class);
@@ -169,7 +179,7 @@ interface FaultCases extends Cases {
                             Xml.of(order(id, mark, contact(id, mark))),
                             new SourceVersion("n", mark),
                             Shop.START))
-                    .map(Incoming::fromSource)
+                    .map(Incoming.FromSource::new)
                     .toArray(Incoming[]::new));
         }
     }

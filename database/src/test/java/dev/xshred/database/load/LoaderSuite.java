@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.database.decide.Outcome;
+import dev.xshred.database.fit.Mapping;
 import dev.xshred.engine.finding.Finding;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -17,6 +19,9 @@ public abstract class LoaderSuite
                 OrderCases,
                 FaultCases,
                 ExistingTableCases,
+                ExistingRowCases,
+                WaitingCases,
+                ErasureCases,
                 ReuseCases,
                 ShuffleCases {
     private final List<Shop> shops = new CopyOnWriteArrayList<>();

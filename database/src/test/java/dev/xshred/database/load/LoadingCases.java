@@ -8,8 +8,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.xshred.database.SetupException;
 import dev.xshred.database.TargetSettings;
-import dev.xshred.database.connection.TargetConnection;
+import dev.xshred.database.decide.Outcome;
 import dev.xshred.database.dialect.BoundTable;
+import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.ledger.Reason;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.database.ledger.StoredText;
@@ -191,7 +192,7 @@ interface LoadingCases extends Cases {
 
     private List<Row> readBack(Table table) throws SQLException {
         List<Row> rows = new ArrayList<>();
-        try (TargetConnection target = TargetConnection.open(database().settings())) {
+        try (TargetConnection target = database().settings().openTarget()) {
             BoundTable bound = BoundTable.of(table, target.inspect(null, List.of(table)), target.dialect());
             target.query("SELECT * FROM " + bound.sql() + " ORDER BY id", 0, row -> {
                 Object[] values = new Object[bound.columns().size()];
@@ -236,7 +237,16 @@ interface LoadingCases extends Cases {
         String tables = database().schema() + "_tables";
         String ledger = database().schema() + "_ledger";
 
-        shop(Shop.CONTRACT, new TargetSettings("shop", tables, ledger, TargetSettings.Deletes.KEEP, true, true))
+        shop(
+                        Shop.CONTRACT,
+                        new TargetSettings(
+                                "shop",
+                                tables,
+                                ledger,
+                                TargetSettings.Deletes.KEEP,
+                                TargetSettings.ExistingRows.REJECT,
+                                true,
+                                true))
                 .load("a", order(1, "x"));
 
         assertThat(database().query("SELECT note FROM " + tables + ".orders")).containsExactly("x");
@@ -248,10 +258,10 @@ interface LoadingCases extends Cases {
     default void refusesALedgerOfAnotherFormat() {
         Shop shop = shop();
         shop.load("a", order(1, "x"));
-        database().execute("UPDATE xshred_documents SET format = 2");
+        database().execute("UPDATE xshred_documents SET format = 3");
 
         assertThatThrownBy(() -> shop.load("a", order(1, "y")))
                 .isInstanceOf(SetupException.class)
-                .hasMessageContaining("format 2");
+                .hasMessageContaining("format 3");
     }
 }

@@ -1,20 +1,26 @@
 package dev.xshred.database.load;
 
-import static dev.xshred.database.load.Outcome.Result.LOADED;
-import static dev.xshred.database.load.Outcome.Result.REJECTED;
-import static dev.xshred.database.load.Outcome.Result.SKIPPED;
+import static dev.xshred.database.decide.Outcome.Result.LOADED;
+import static dev.xshred.database.decide.Outcome.Result.REJECTED;
+import static dev.xshred.database.decide.Outcome.Result.SKIPPED;
 import static dev.xshred.database.load.Shop.line;
 import static dev.xshred.database.load.Shop.order;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.xshred.database.decide.Outcome;
+import dev.xshred.database.fit.Incoming;
+import dev.xshred.database.fit.TopicRecord;
 import dev.xshred.database.ledger.Claim;
 import dev.xshred.database.ledger.Partition;
 import dev.xshred.engine.change.Change;
 import dev.xshred.engine.change.SourceVersion;
 import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.finding.Finding;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 interface OrderCases extends Cases {
@@ -40,15 +46,66 @@ interface OrderCases extends Cases {
     default void ordersPartitionsByTheSourcesVersionElseByTime() {
         Shop shop = shop();
 
-        List<Outcome.Result> results = shop.write(
-                version(shop, 0, "first", "05", 10),
-                version(shop, 1, "lower", "04", 20),
-                version(shop, 2, "higher", "06", 5),
-                version(shop, 3, "earlier", null, 4),
-                version(shop, 4, "later", null, 6));
+        List<Outcome.Result> results = Stream.of(
+                        version(shop, 0, "first", "05", 10),
+                        version(shop, 1, "lower", "04", 20),
+                        version(shop, 2, "higher", "06", 5),
+                        version(shop, 3, "earlier", null, 9),
+                        version(shop, 4, "later", null, 11))
+                .map(change -> shop.write(change).get(0))
+                .toList();
 
         assertThat(results).containsExactly(LOADED, SKIPPED, LOADED, SKIPPED, LOADED);
         assertThat(shop.rows("orders")).containsExactly("1|later");
+    }
+
+    private static Incoming event(Shop shop, String note, String lsn, int committed, int processed) {
+        SourceVersion version =
+                new SourceVersion(SourceVersion.POSTGRESQL_LOG, lsn).at(Shop.START.plusSeconds(committed));
+        return shop.next(shop.upsert("a", Xml.of(order(1, note)), version, Shop.START.plusSeconds(processed)));
+    }
+
+    @Test
+    default void knowsAnOldEventThatIsSentAgainAfterASnapshot() {
+        Shop shop = shop();
+        shop.write(event(shop, "v5", "5", 50, 50));
+        shop.write(event(shop, "snapshot", "", 60, 60));
+
+        assertThat(shop.write(event(shop, "v4", "4", 40, 70), event(shop, "v5", "5", 50, 70)))
+                .containsOnly(SKIPPED);
+        assertThat(shop.rows("orders")).containsExactly("1|snapshot");
+
+        assertThat(shop.write(event(shop, "v6", "6", 55, 70)))
+                .as("committed while the snapshot began")
+                .containsExactly(LOADED);
+    }
+
+    @Test
+    default void anOldEventThatIsProcessedLateLeavesANewerLoadAlone() {
+        Shop shop = shop();
+        shop.write(new Incoming.FromSource(
+                shop.upsert("a", Xml.of(order(1, "loaded")), null, Shop.START.plusSeconds(50))));
+
+        assertThat(shop.write(event(shop, "old", "4", 40, 60))).containsExactly(SKIPPED);
+        assertThat(shop.rows("orders")).containsExactly("1|loaded");
+
+        assertThat(shop.write(event(shop, "new", "5", 55, 60))).containsExactly(LOADED);
+    }
+
+    @Test
+    default void writesAHotKeyOnceAndFallsBackOnItsLastGoodVersion() {
+        Shop shop = shop();
+        shop.load("b", order(2, "y", Shop.contact(7, "Ann")));
+        List<Incoming> versions = new ArrayList<>();
+        IntStream.range(0, 500).forEach(i -> versions.add(shop.next("a", order(1, "v" + i, line(i, "pen")))));
+        versions.add(shop.next("a", "<broken"));
+        versions.add(shop.next("a", order(1, "blocked", Shop.contact(7, "Ann"))));
+
+        assertThat(shop.write(versions.toArray(Incoming[]::new)))
+                .containsOnlyOnce(LOADED)
+                .endsWith(LOADED, REJECTED, REJECTED);
+        assertThat(shop.rows("line")).containsExactly("1|499|pen");
+        assertThat(shop.findings("a")).extracting(Finding::code).containsExactly("key_taken");
     }
 
     @Test
@@ -57,7 +114,9 @@ interface OrderCases extends Cases {
         shop.write(shop.at(9, "a", order(1, "old")));
         Change newer = shop.upsert("a", Xml.of(order(1, "new")), null, Shop.START.plusSeconds(1));
 
-        shop.write(Incoming.fromTopic(newer, new Origin(shop.claim(Shop.PARTITION), 1, 0, 0, null)));
+        shop.write(new Incoming.FromTopic(
+                newer,
+                new TopicRecord(Shop.PARTITION, shop.claim(Shop.PARTITION).epoch(), 1, 0, 0, null)));
 
         assertThat(shop.rows("orders")).containsExactly("1|new");
     }

@@ -1,9 +1,9 @@
 package dev.xshred.database.load;
 
-import static dev.xshred.database.load.Outcome.Result.DELETED;
-import static dev.xshred.database.load.Outcome.Result.LOADED;
-import static dev.xshred.database.load.Outcome.Result.REJECTED;
-import static dev.xshred.database.load.Outcome.Result.SKIPPED;
+import static dev.xshred.database.decide.Outcome.Result.DELETED;
+import static dev.xshred.database.decide.Outcome.Result.LOADED;
+import static dev.xshred.database.decide.Outcome.Result.REJECTED;
+import static dev.xshred.database.decide.Outcome.Result.SKIPPED;
 import static dev.xshred.database.load.Shop.contact;
 import static dev.xshred.database.load.Shop.line;
 import static dev.xshred.database.load.Shop.order;
@@ -13,6 +13,9 @@ import static org.awaitility.Awaitility.await;
 
 import dev.xshred.database.SetupException;
 import dev.xshred.database.TargetSettings;
+import dev.xshred.database.TargetSettings.ExistingRows;
+import dev.xshred.database.decide.Outcome;
+import dev.xshred.database.fit.Incoming;
 import dev.xshred.engine.finding.Finding;
 import java.sql.Connection;
 import java.sql.Statement;
@@ -26,7 +29,7 @@ interface OwnershipCases extends Cases {
         Shop shop = shop();
 
         List<Outcome> outcomes = shop.loader()
-                .write(List.of(
+                .fitAndWrite(List.of(
                         shop.next("a", order(1, "first", contact(7, "Ann"))),
                         shop.next("b", order(1, "second")),
                         shop.next("c", order(3, "third", contact(7, "Bob")))));
@@ -154,7 +157,7 @@ interface OwnershipCases extends Cases {
 
     @Test
     default void respectsRowsThatAreNotInTheLedgerUntilTheirDocumentGivesThemUp() {
-        Shop shop = shop();
+        Shop shop = shop(ExistingRows.REPLACE);
         shop.loader().start();
         database().execute("INSERT INTO orders VALUES (1, 'old')", "INSERT INTO contact VALUES (1, 7, 'old')");
 
@@ -182,7 +185,7 @@ interface OwnershipCases extends Cases {
             statement.execute("UPDATE orders SET note = 'held' WHERE order_id = 2");
             statement.execute("INSERT INTO contact VALUES (1, 7, 'Ann')");
             CompletableFuture<List<Outcome>> writing =
-                    CompletableFuture.supplyAsync(() -> shop.loader().write(List.of(claimant)));
+                    CompletableFuture.supplyAsync(() -> shop.loader().fitAndWrite(List.of(claimant)));
             await().until(() -> lockWaits() > 0);
             other.commit();
 

@@ -1,9 +1,9 @@
 package dev.xshred.database.load;
 
-import static dev.xshred.database.load.Outcome.Result.ENTRY_CHANGED;
-import static dev.xshred.database.load.Outcome.Result.LOADED;
-import static dev.xshred.database.load.Outcome.Result.REJECTED;
-import static dev.xshred.database.load.Outcome.Result.SKIPPED;
+import static dev.xshred.database.decide.Outcome.Result.ENTRY_CHANGED;
+import static dev.xshred.database.decide.Outcome.Result.LOADED;
+import static dev.xshred.database.decide.Outcome.Result.REJECTED;
+import static dev.xshred.database.decide.Outcome.Result.SKIPPED;
 import static dev.xshred.database.load.Shop.line;
 import static dev.xshred.database.load.Shop.order;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +12,10 @@ import static org.awaitility.Awaitility.await;
 
 import dev.xshred.database.SetupException;
 import dev.xshred.database.TargetSettings;
+import dev.xshred.database.decide.Erasure;
+import dev.xshred.database.decide.Outcome;
+import dev.xshred.database.fit.Fitted;
+import dev.xshred.database.fit.Incoming;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.ledger.PartitionProgress;
 import dev.xshred.engine.change.Change;
@@ -52,14 +56,15 @@ interface ReuseCases extends Cases {
         shop.write(shop.file("a.xml", order(1, "a"), "1"));
 
         assertThat(shop.write(
-                        shop.file("a.xml", order(1, "a"), "2").unlessLoaded(),
-                        shop.file("copy.xml", order(1, "a"), "2").unlessLoaded(),
-                        shop.file("a.xml", order(1, "b"), "3").unlessLoaded()))
+                        shop.file("a.xml", order(1, "a"), "2").on(Incoming.Condition.UNLESS_LOADED),
+                        shop.file("copy.xml", order(1, "a"), "2").on(Incoming.Condition.UNLESS_LOADED),
+                        shop.file("a.xml", order(1, "b"), "3").on(Incoming.Condition.UNLESS_LOADED)))
                 .containsExactly(SKIPPED, REJECTED, LOADED);
 
         Shop changed = shop(Shop.CONTRACT.replace("@sku", "@code"));
         Change.Upsert same = changed.upsert("a.xml", Xml.of(order(1, "b")), null, Instant.now());
-        assertThat(changed.write(Incoming.fromFile(same, "4").unlessLoaded())).containsExactly(LOADED);
+        assertThat(changed.write(new Incoming.FromFile(same, "a.xml", "4").on(Incoming.Condition.UNLESS_LOADED)))
+                .containsExactly(LOADED);
     }
 
     @Test
@@ -73,7 +78,7 @@ interface ReuseCases extends Cases {
         Incoming[] retries = Stream.of("a", "b", "c.xml")
                 .map(key -> {
                     Document kept = mended.kept(key).orElseThrow();
-                    return Incoming.again(mended.entry(key), kept, mended.shred(kept));
+                    return Incoming.Rerun.of(mended.entry(key), kept, mended.shred(kept), null);
                 })
                 .toArray(Incoming[]::new);
         strict.load("b", order(2, "newer"));
@@ -88,13 +93,15 @@ interface ReuseCases extends Cases {
     default void repairsOnlyIfTheEntryIsAsItWasRead() {
         Shop shop = shop();
         shop.load("a", order(1, "x"));
-        Function<String, Incoming> repair = key -> Incoming.fromSource(
+        Function<String, Incoming.Direct> repair = key -> new Incoming.FromSource(
                 shop.upsert(key, Xml.of(order(key.equals("a") ? 1 : 2, "repaired")), null, Instant.now()));
 
         assertThat(shop.write(
-                        repair.apply("a").ifStillAt(Entry.ABSENT),
-                        repair.apply("b").ifStillAt(Entry.ABSENT),
-                        repair.apply("a").ifStillAt(shop.entry("a").revision())))
+                        repair.apply("a").on(new Incoming.Condition.IfStillAt("a", Entry.ABSENT)),
+                        repair.apply("b").on(new Incoming.Condition.IfStillAt("b", Entry.ABSENT)),
+                        repair.apply("a")
+                                .on(new Incoming.Condition.IfStillAt(
+                                        "a", shop.entry("a").revision()))))
                 .containsExactly(ENTRY_CHANGED, LOADED, LOADED);
     }
 
@@ -112,7 +119,7 @@ interface ReuseCases extends Cases {
                 Statement statement = other.createStatement()) {
             other.setAutoCommit(false);
             statement.execute("UPDATE orders SET note = 'held'");
-            changes.forEach(queue::add);
+            changes.forEach(change -> queue.add(shop.loader().fit(change), null));
             assertThat(queue.awaitRoom(Duration.ofMillis(50))).isFalse();
             other.rollback();
 
@@ -131,7 +138,7 @@ interface ReuseCases extends Cases {
         Incoming blocked = loans.next("b", order(1, "loan"));
 
         try (WriteQueue queue = new WriteQueue(loans.loader(), WriteQueue.Bounds.DEFAULT, "writer")) {
-            queue.add(blocked);
+            queue.add(loans.loader().fit(blocked), null);
             await().atMost(WAIT).untilAsserted(() -> assertThat(loans.ledger()).containsExactly("b|rejected"));
             cards.write(cards.nextDelete("a"));
 
@@ -143,14 +150,14 @@ interface ReuseCases extends Cases {
     @Test
     default void queuePassesItsWritersFailureOn() {
         Shop shop = shop();
-        Incoming change = shop.next("a", order(1, "x", line(1, "pen")));
+        Fitted change = shop.loader().fit(shop.next("a", order(1, "x", line(1, "pen"))));
         database().execute("DROP TABLE line");
 
         try (WriteQueue queue = new WriteQueue(shop.loader(), WriteQueue.Bounds.DEFAULT, "writer")) {
-            queue.add(change);
+            queue.add(change, null);
 
             assertThatThrownBy(() -> queue.drain(WAIT)).isInstanceOf(SetupException.class);
-            assertThatThrownBy(() -> queue.add(change)).isInstanceOf(SetupException.class);
+            assertThatThrownBy(() -> queue.add(change, null)).isInstanceOf(SetupException.class);
         }
     }
 
@@ -164,7 +171,8 @@ interface ReuseCases extends Cases {
             Shop again = shop();
 
             assertThat(again.claim(Shop.PARTITION).progress().nextOffset()).isZero();
-            assertThat(again.write(again.next("1", xml).unlessLoaded())).containsExactly(LOADED);
+            assertThat(again.write(again.reread("1", xml))).containsExactly(LOADED);
+            assertThat(again.write(again.next("1", xml))).containsExactly(LOADED);
             assertThat(again.rows("line")).containsExactly("1|1|pen");
         }
     }
@@ -182,7 +190,7 @@ interface ReuseCases extends Cases {
         Shop again = shop();
         assertThat(again.claim(Shop.PARTITION).progress().nextOffset()).isZero();
         assertThat(again.outdated()).isOne();
-        assertThat(again.write(again.next("1", order(1, "x")).unlessLoaded())).containsExactly(LOADED);
+        assertThat(again.write(again.reread("1", order(1, "x")))).containsExactly(LOADED);
         assertThat(again.outdated()).isZero();
     }
 
@@ -191,7 +199,7 @@ interface ReuseCases extends Cases {
         Shop shop = shop();
         Function<String, List<Outcome.Result>> loadAndDrain = run -> {
             List<Outcome.Result> results =
-                    shop.write(shop.file("a.xml", order(1, "x"), run).unlessLoaded());
+                    shop.write(shop.file("a.xml", order(1, "x"), run).on(Incoming.Condition.UNLESS_LOADED));
             database().execute("DELETE FROM orders");
             return results;
         };
@@ -241,7 +249,7 @@ interface ReuseCases extends Cases {
         Shop shop = shop();
         List<String> versions = List.of(order(1, "b", line(1, "pen")), order(1, "a"), order(1, "b", line(1, "pen")));
         versions.forEach(xml -> shop.load("a", xml));
-        shop.write(Incoming.fromSource(shop.upsert("a", Xml.of(versions.get(2)), null, Instant.now())));
+        shop.write(new Incoming.FromSource(shop.upsert("a", Xml.of(versions.get(2)), null, Instant.now())));
         Shop changed = shop(Shop.CONTRACT.replace("\"@sku\"", "\"@no\""));
         assertThat(changed.outdated()).isOne();
 
@@ -290,7 +298,7 @@ interface ReuseCases extends Cases {
         shop.write(shop.file("a.xml", order(1, "a"), "1"));
         database().execute("UPDATE xshred_documents SET root_table = 'elsewhere.orders'", "DELETE FROM orders");
 
-        assertThat(shop.write(shop.file("a.xml", order(1, "a"), "2").unlessLoaded()))
+        assertThat(shop.write(shop.file("a.xml", order(1, "a"), "2").on(Incoming.Condition.UNLESS_LOADED)))
                 .containsExactly(LOADED);
         assertThat(shop.rows("orders")).containsExactly("1|a");
     }

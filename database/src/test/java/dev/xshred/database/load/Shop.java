@@ -5,11 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.TestDatabase;
 import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.database.decide.Outcome;
+import dev.xshred.database.fit.Incoming;
+import dev.xshred.database.fit.Mapping;
+import dev.xshred.database.fit.TopicRecord;
 import dev.xshred.database.ledger.Claim;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.ledger.Partition;
 import dev.xshred.database.ledger.Reason;
-import dev.xshred.database.rejects.Rejections;
+import dev.xshred.database.stored.Rejections;
 import dev.xshred.database.stored.StoredLedger;
 import dev.xshred.engine.change.Change;
 import dev.xshred.engine.change.SourceVersion;
@@ -132,33 +136,40 @@ public final class Shop implements AutoCloseable {
     }
 
     Incoming in(Partition partition, long at, Change change) {
-        return Incoming.fromTopic(change, new Origin(claim(partition), 0, at, 0, null));
+        return new Incoming.FromTopic(
+                change, new TopicRecord(partition, claim(partition).epoch(), 0, at, 0, null));
     }
 
-    Incoming file(String name, String xml, String run) {
-        return Incoming.fromFile(upsert(name, Xml.of(xml), null, START.plusSeconds(offset++)), run);
+    Incoming.Direct file(String name, String xml, String run) {
+        return new Incoming.FromFile(upsert(name, Xml.of(xml), null, START.plusSeconds(offset++)), name, run);
+    }
+
+    /** As {@code load} reads a source row now. */
+    Incoming reread(String key, String xml) {
+        return new Incoming.FromSource(upsert(key, Xml.of(xml), null, Instant.now()), Incoming.Condition.UNLESS_LOADED);
     }
 
     Claim claim(Partition partition) {
-        return claims.computeIfAbsent(
-                partition, wanted -> loader.claim(List.of(wanted)).get(0));
+        return loader.claims()
+                .current(claims.computeIfAbsent(
+                        partition, wanted -> loader.claim(List.of(wanted)).get(0)));
     }
 
     /** Writes one batch. */
     public List<Outcome.Result> write(Incoming... batch) {
-        return loader.write(List.of(batch)).stream().map(Outcome::result).toList();
+        return loader.fitAndWrite(List.of(batch)).stream().map(Outcome::result).toList();
     }
 
     /** Writes one document. */
     public Outcome load(String key, String xml) {
-        return loader.write(List.of(next(key, xml))).get(0);
+        return loader.fitAndWrite(List.of(next(key, xml))).get(0);
     }
 
     /** @return how many documents were run again */
     int settle() {
         int reruns = 0;
         for (int more = 1; more > 0; reruns += more) {
-            more = loader.rerunUnblocked().size();
+            more = loader.rerunWaiting();
             assertThat(reruns).as("reruns must come to an end").isLessThan(200);
         }
         return reruns;

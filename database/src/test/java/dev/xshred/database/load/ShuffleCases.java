@@ -5,6 +5,7 @@ import static dev.xshred.database.load.Shop.line;
 import static dev.xshred.database.load.Shop.order;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.xshred.database.fit.Incoming;
 import dev.xshred.database.ledger.Partition;
 import dev.xshred.engine.change.Change;
 import dev.xshred.engine.document.Xml;

@@ -1,15 +1,17 @@
 package dev.xshred.database.load;
 
-import static dev.xshred.database.load.Outcome.Result.DELETED;
-import static dev.xshred.database.load.Outcome.Result.LOADED;
-import static dev.xshred.database.load.Outcome.Result.REJECTED;
-import static dev.xshred.database.load.Outcome.Result.SKIPPED;
+import static dev.xshred.database.decide.Outcome.Result.LOADED;
+import static dev.xshred.database.decide.Outcome.Result.REJECTED;
+import static dev.xshred.database.decide.Outcome.Result.SKIPPED;
 import static dev.xshred.database.load.Shop.contact;
 import static dev.xshred.database.load.Shop.line;
 import static dev.xshred.database.load.Shop.order;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.xshred.database.TargetSettings;
+import dev.xshred.database.decide.Outcome;
+import dev.xshred.database.fit.Incoming;
+import dev.xshred.database.fit.Mapping;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.database.stored.StoredLedger;
 import dev.xshred.engine.Contracts;
@@ -64,24 +66,7 @@ interface UpdateCases extends Cases {
     }
 
     @Test
-    default void updatesRowsThatAnEarlierMigrationLeft() {
-        Shop shop = shop();
-        shop.loader().start();
-        database()
-                .execute(
-                        "INSERT INTO orders VALUES (1, 'old')",
-                        "INSERT INTO line VALUES (1, 1, 'old'), (1, 2, 'gone')",
-                        "INSERT INTO contact VALUES (1, 7, 'old')");
-
-        shop.load("a", order(1, "new", line(1, "new"), contact(7, "new")));
-
-        assertThat(shop.rows("orders")).containsExactly("1|new");
-        assertThat(shop.rows("line")).containsExactly("1|1|new");
-        assertThat(shop.rows("contact")).containsExactly("1|7|new");
-    }
-
-    @Test
-    default void appliesSeveralVersionsOfOneBatchInOrder() {
+    default void writesOnlyTheNewestOfSeveralVersionsInABatch() {
         Shop shop = shop();
 
         List<Outcome.Result> results = shop.write(
@@ -90,7 +75,7 @@ interface UpdateCases extends Cases {
                 shop.nextDelete("a"),
                 shop.next("a", order(1, "v3", line(3, "pad"))));
 
-        assertThat(results).containsExactly(LOADED, LOADED, DELETED, LOADED);
+        assertThat(results).containsExactly(SKIPPED, SKIPPED, SKIPPED, LOADED);
         assertThat(shop.rows("orders")).containsExactly("1|v3");
         assertThat(shop.rows("line")).containsExactly("1|3|pad");
         assertThat(shop.transactions).hasValue(1);
@@ -141,7 +126,7 @@ interface UpdateCases extends Cases {
                         false))
                 .toList());
         Shop shop = shop(
-                new Mapping(layout, "f", Set.of(), plain.shredder()),
+                new Mapping(layout, "f", plain.json(), Set.of(), plain.shredder()),
                 TargetSettings.defaults("shop"),
                 database().settings());
         shop.load("a", order(1, "x", contact(7, "Ann", "home")));

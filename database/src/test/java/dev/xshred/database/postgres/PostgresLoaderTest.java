@@ -8,10 +8,10 @@ import static org.awaitility.Awaitility.await;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.TestDatabase;
 import dev.xshred.database.connection.ConnectionSettings;
-import dev.xshred.database.load.Erasure;
-import dev.xshred.database.load.Incoming;
+import dev.xshred.database.decide.Erasure;
+import dev.xshred.database.decide.Outcome;
+import dev.xshred.database.fit.Incoming;
 import dev.xshred.database.load.LoaderSuite;
-import dev.xshred.database.load.Outcome;
 import dev.xshred.database.load.Shop;
 import dev.xshred.engine.finding.Finding;
 import java.util.List;
@@ -60,7 +60,8 @@ class PostgresLoaderTest extends LoaderSuite {
                 Shop.CONTRACT.replace("\"orders\"", "\"sales\""),
                 TargetSettings.defaults("shop").with(TargetSettings.Deletes.APPLY));
 
-        assertThat(renamed.loader().forget(Erasure.By.SOURCE_KEY, "a")).contains(new Erasure(List.of("1"), 1));
+        assertThat(renamed.loader().forget(Erasure.By.SOURCE_KEY, "a").documentKeys())
+                .containsExactly("1");
 
         assertThat(renamed.rows("sales")).isEmpty();
         assertThat(renamed.rows("line")).isEmpty();

@@ -96,7 +96,7 @@ public abstract class PollerSuite {
     }
 
     private static LedgerPosition at(long offset, SourceRow row) {
-        return new LedgerPosition(row.readAt(), new LedgerPosition.Place("docs", 0, 0, offset), row.version());
+        return LedgerPosition.of(row.readAt(), new LedgerPosition.Place("docs", 0, 0, offset), row.version());
     }
 
     @Test

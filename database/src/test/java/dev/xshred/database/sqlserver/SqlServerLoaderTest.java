@@ -1,7 +1,7 @@
 package dev.xshred.database.sqlserver;
 
-import static dev.xshred.database.load.Outcome.Result.LOADED;
-import static dev.xshred.database.load.Outcome.Result.REJECTED;
+import static dev.xshred.database.decide.Outcome.Result.LOADED;
+import static dev.xshred.database.decide.Outcome.Result.REJECTED;
 import static dev.xshred.database.load.Shop.line;
 import static dev.xshred.database.load.Shop.order;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,10 +10,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.TestDatabase;
 import dev.xshred.database.connection.ConnectionSettings;
-import dev.xshred.database.load.Incoming;
+import dev.xshred.database.decide.Outcome;
+import dev.xshred.database.fit.Incoming;
+import dev.xshred.database.fit.Mapping;
 import dev.xshred.database.load.LoaderSuite;
-import dev.xshred.database.load.Mapping;
-import dev.xshred.database.load.Outcome;
 import dev.xshred.database.load.Shop;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.finding.Finding;

@@ -2,11 +2,13 @@ package dev.xshred.e2e.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.xshred.cli.Run;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.e2e.harness.Database;
 import dev.xshred.e2e.harness.Debezium;
 import dev.xshred.e2e.harness.Pipelines;
 import dev.xshred.e2e.harness.Relay;
+import dev.xshred.e2e.harness.SharedStack;
 import dev.xshred.e2e.harness.Teams;
 import dev.xshred.e2e.harness.TestPipeline;
 import dev.xshred.e2e.harness.Witness;
@@ -19,8 +21,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * One source table feeds two pipelines, through Debezium and through the poller, while servers crash and freeze. The
@@ -53,7 +58,8 @@ class FaultsIT {
             Database source = captured.source();
             TestPipeline polled = relay.carry(
                             pipelines.create(Teams.CONTRACT, DemoSource.Storage.TEXT, source, pipelines.newDatabase()))
-                    .withSource("tasks.max", "2");
+                    .withSource("tasks.max", "2")
+                    .withTarget("deletes", "apply");
             List<TestPipeline> both = List.of(captured, polled);
             new Debezium(captured).with(QUICK_TO_RETRY).deploy();
             polled.deploy();
@@ -69,17 +75,22 @@ class FaultsIT {
             passMarkers(both, KEYS + MARKERS);
 
             Map<String, List<String>> clean = captured.cleanRun();
-            forgetDeletedRows(polled);
+            repairDeletes(polled);
             for (TestPipeline pipeline : both) {
+                pipeline.awaitRows("SELECT DISTINCT code FROM xshred_findings", "too_long");
                 pipeline.assertTablesAre(clean);
                 assertThat(pipeline.count(Status.REJECTED)).isPositive();
-                assertThat(pipeline.target().query("SELECT DISTINCT code FROM xshred_findings"))
-                        .containsExactly("too_long");
             }
             for (Witness witness : witnesses) {
                 witness.assertNoDocumentWasPartialOrWentBack();
             }
-            assertLedgerHasJustTheSourceRows(captured);
+            assertThat(workload.rings()).isPositive();
+            for (TestPipeline pipeline : both) {
+                assertLedgerHasJustTheSourceRows(pipeline);
+            }
+            System.out.printf(
+                    "seed %d, %d changes, %d rings, %d faults: %s%n",
+                    SEED, CHANGES, workload.rings(), FAULTS, captured.ledger(ledger -> ledger.counts()));
         }
     }
 
@@ -98,23 +109,32 @@ class FaultsIT {
         both.forEach(TestPipeline::awaitLedger);
     }
 
-    /** Polling does not see deletes. */
-    private static void forgetDeletedRows(TestPipeline polled) throws SQLException {
-        String gone = "team_id NOT IN (" + String.join(",", polled.source().query("SELECT id FROM documents")) + ")";
-        polled.target().execute("""
-                DELETE FROM goal WHERE player_id IN (SELECT player_id FROM player WHERE %1$s);
-                DELETE FROM player WHERE %1$s;
-                DELETE FROM team WHERE %1$s
-                """.formatted(gone));
+    /** Polling does not see deletes. Nothing else may need a repair. */
+    private static void repairDeletes(TestPipeline polled) {
+        Run run = Run.with(
+                Map.of(SharedStack.PASSWORD_VARIABLE, SharedStack.PASSWORD),
+                new byte[0],
+                "verify",
+                "-f",
+                polled.file(),
+                "--repair",
+                "--wait",
+                0,
+                "--max-deletes",
+                KEYS,
+                "--json");
+        List<String> lines = run.out().lines().toList();
+        JsonNode counts = JsonMapper.shared().readTree(lines.get(lines.size() - 1));
+        assertThat(counts.required("extra").asLong()).as(run.err()).isPositive();
+        assertThat(Stream.of("missing", "differing", "unbooked")
+                        .map(verdict -> counts.required(verdict).asLong()))
+                .containsOnly(0L);
     }
 
-    private static void assertLedgerHasJustTheSourceRows(TestPipeline captured) throws SQLException {
-        assertThat(captured.count(Status.DELETED)).isPositive();
-        assertThat(captured.target()
+    private static void assertLedgerHasJustTheSourceRows(TestPipeline pipeline) throws SQLException {
+        assertThat(pipeline.count(Status.DELETED)).isPositive();
+        assertThat(pipeline.target()
                         .query("SELECT source_key::bigint FROM xshred_documents WHERE status <> 'deleted' ORDER BY 1"))
-                .isEqualTo(captured.source().query("SELECT id FROM documents ORDER BY 1"));
-        System.out.printf(
-                "seed %d, %d changes, %d faults: %s%n",
-                SEED, CHANGES, FAULTS, captured.ledger(ledger -> ledger.counts()));
+                .isEqualTo(pipeline.source().query("SELECT id FROM documents ORDER BY 1"));
     }
 }

@@ -3,6 +3,7 @@ package dev.xshred.e2e.harness;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.Contract;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 import tools.jackson.databind.JsonNode;
@@ -59,13 +60,20 @@ public final class Teams {
 
     /** Each revision has another choice of the players {@code 10 * id} to {@code 10 * id + 4}, and always the first. */
     public static String document(long id, int revision) {
+        return withLoans(id, revision, List.of());
+    }
+
+    /** As {@link #document}, with these players besides. */
+    public static String withLoans(long id, int revision, List<Long> loaned) {
         var random = new SplittableRandom(id * 1_000_003 + revision);
         return withPlayers(
                 id,
                 revision,
-                LongStream.range(0, 5)
-                        .filter(number -> number == 0 || random.nextBoolean())
-                        .map(number -> 10 * id + number)
+                LongStream.concat(
+                                LongStream.range(0, 5)
+                                        .filter(number -> number == 0 || random.nextBoolean())
+                                        .map(number -> 10 * id + number),
+                                loaned.stream().mapToLong(Long::longValue))
                         .toArray());
     }
 

@@ -7,6 +7,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The one spelling of a key, whichever route it came by. Ledgers store it, so it must never change. */
 public final class Keys {
@@ -20,6 +21,19 @@ public final class Keys {
         return parts.stream()
                 .map(part -> part(part).replace("\\", "\\\\").replace("|", "\\|"))
                 .collect(Collectors.joining("|"));
+    }
+
+    /** Null if a part is, which a link may be, or a key in a table without a primary key. */
+    public static @Nullable String spellIfWhole(Row key) {
+        List<Object> parts = new ArrayList<>(key.size());
+        for (int i = 0; i < key.size(); i++) {
+            Object part = key.get(i);
+            if (part == null) {
+                return null;
+            }
+            parts.add(part);
+        }
+        return spell(parts);
     }
 
     /** Undoes {@link #spell} for a key that should have this many parts. Another key may give more or fewer. */

@@ -2,8 +2,8 @@ package dev.xshred.pipeline.definition;
 
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.database.fit.Mapping;
 import dev.xshred.database.load.Loader;
-import dev.xshred.database.load.Mapping;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.pipeline.PipelineException;

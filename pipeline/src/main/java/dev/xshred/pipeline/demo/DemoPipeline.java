@@ -1,7 +1,7 @@
 package dev.xshred.pipeline.demo;
 
 import dev.xshred.database.connection.ConnectionSettings;
-import dev.xshred.database.rejects.Rejections;
+import dev.xshred.database.stored.Rejections;
 import dev.xshred.database.stored.StoredLedger;
 import java.io.IOException;
 import java.net.URI;

@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.xshred.authoring.reverse.Assembler;
 import dev.xshred.database.SetupException;
 import dev.xshred.database.connection.Transactions;
+import dev.xshred.database.fit.Mapping;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.ledger.StoredText;
-import dev.xshred.database.load.Mapping;
 import dev.xshred.database.stored.DocumentScan;
 import dev.xshred.database.stored.Spool;
 import dev.xshred.database.stored.StoredDocuments;
@@ -91,7 +91,7 @@ public record Export(List<String> keys, boolean byDocument, boolean deleted) {
 
     private static boolean exists(String documentKey, StoredDocuments documents) {
         try {
-            documents.form().rootKey(documentKey);
+            documents.rootKey(documentKey);
         } catch (SetupException notOfItsType) {
             return false;
         }

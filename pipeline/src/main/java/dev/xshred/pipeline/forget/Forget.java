@@ -1,34 +1,52 @@
 package dev.xshred.pipeline.forget;
 
 import dev.xshred.database.TargetSettings;
-import dev.xshred.database.load.Erasure;
+import dev.xshred.database.decide.Erasure;
 import dev.xshred.database.load.Loader;
 import dev.xshred.pipeline.definition.PipelineTarget;
+import dev.xshred.pipeline.produce.PolledTopic;
+import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
-/** Erases documents from a pipeline's tables and ledger. */
+/** Erases documents from a pipeline's tables and ledger, and from the topic of its poller. */
 public final class Forget {
     private Forget() {}
 
     /**
-     * @param told gets each key once it is done, with nothing if the key is unknown
+     * @param topic null if the pipeline has no poller, or its file was not given
+     * @param told gets each key once the target is done with it
      * @return whether every key was known
      */
     public static boolean run(
-            PipelineTarget target, Erasure.By by, List<String> keys, BiConsumer<String, Optional<Erasure>> told) {
-        TargetSettings given = target.settings();
+            PipelineTarget target,
+            @Nullable PolledTopic topic,
+            Erasure.By by,
+            List<String> keys,
+            BiConsumer<String, Erasure> told) {
         // It must be allowed to delete, and a mistyped schema must not become a new, empty one.
-        TargetSettings erasing = new TargetSettings(
-                given.pipeline(), given.schema(), given.ledgerSchema(), TargetSettings.Deletes.APPLY, false, false);
+        TargetSettings erasing =
+                target.settings().with(TargetSettings.Deletes.APPLY).creatingNothing();
+        Map<String, Instant> erasedUpTo = new LinkedHashMap<>();
         boolean allKnown = true;
         try (Loader loader = target.loader(erasing)) {
             for (String key : keys) {
-                Optional<Erasure> erased = loader.forget(by, key);
+                Erasure erased = loader.forget(by, key);
                 told.accept(key, erased);
-                allKnown &= erased.isPresent();
+                allKnown &= erased.foundAny();
+                String sourceKey = by == Erasure.By.SOURCE_KEY ? key : erased.sourceKey();
+                if (sourceKey != null) {
+                    erasedUpTo.put(sourceKey, erased.upTo());
+                }
             }
+        }
+        // Last, so that brokers that are away hold no erasure up. The sink skips these as it does the versions before.
+        if (topic != null) {
+            erasedUpTo.forEach((key, upTo) -> topic.delete(key, null, upTo));
+            topic.flush();
         }
         return allKnown;
     }

@@ -1,7 +1,7 @@
 package dev.xshred.pipeline.input;
 
 import dev.xshred.authoring.Sample;
-import dev.xshred.database.load.Incoming;
+import dev.xshred.database.fit.Incoming;
 import dev.xshred.engine.change.Change;
 import dev.xshred.engine.change.SourceVersion;
 import dev.xshred.engine.document.Document;
@@ -37,8 +37,8 @@ public record Input(
      *
      * @param run the same for all documents of one run, and for no other run
      */
-    public Incoming incoming(RowSet rows, String run) {
+    public Incoming.Direct incoming(RowSet rows, String run) {
         var change = new Change.Upsert(key(), version, readAt, rows, document.xml(), document.source());
-        return kind == InputKind.FILE ? Incoming.fromFile(change, name, run) : Incoming.fromSource(change);
+        return kind == InputKind.FILE ? new Incoming.FromFile(change, name, run) : new Incoming.FromSource(change);
     }
 }

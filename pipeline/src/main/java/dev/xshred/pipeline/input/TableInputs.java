@@ -1,8 +1,7 @@
 package dev.xshred.pipeline.input;
 
-import dev.xshred.database.Backoff;
 import dev.xshred.database.connection.ConnectionSettings;
-import dev.xshred.database.connection.Transactions;
+import dev.xshred.database.connection.Retries;
 import dev.xshred.database.source.Page;
 import dev.xshred.database.source.Poller;
 import dev.xshred.database.source.Position;
@@ -17,13 +16,12 @@ import java.util.OptionalDouble;
 import java.util.Queue;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** The rows of a source table, in key order. */
 public final class TableInputs implements Inputs {
 
     private final ConnectionSettings connection;
-    private final Duration patience;
+    private final Retries retries;
     private final Poller poller;
     private final Measure total;
     private final AtomicLong rowsRead = new AtomicLong();
@@ -33,7 +31,7 @@ public final class TableInputs implements Inputs {
     /** @param patience for how long a page is asked for again after a passing fault */
     public TableInputs(ConnectionSettings connection, SourceSpec spec, Duration patience) {
         this.connection = connection;
-        this.patience = patience;
+        this.retries = new Retries(connection, "read from", patience, fault -> {});
         try {
             this.poller = Poller.open(connection, spec, Position.START);
         } catch (SQLException e) {
@@ -65,7 +63,7 @@ public final class TableInputs implements Inputs {
         if (ended) {
             return List.of();
         }
-        Page read = poll();
+        Page read = retries.run(poller::poll);
         ended = read.endsRun();
         rowsRead.addAndGet(read.rows().size());
         return read.rows().stream().map(TableInputs::input).toList();
@@ -73,21 +71,6 @@ public final class TableInputs implements Inputs {
 
     public static Input input(SourceRow row) {
         return new Input(row.key(), row.document(), row.refusal(), InputKind.SOURCE_ROW, row.version(), row.readAt());
-    }
-
-    private Page poll() {
-        Backoff backoff = new Backoff(patience);
-        while (true) {
-            try {
-                return poller.poll();
-            } catch (SQLException e) {
-                Duration pause =
-                        backoff.after(connection.dialect().classify(e)).orElseThrow(() -> failure(connection, e));
-                LoggerFactory.getLogger(TableInputs.class)
-                        .warn("Reading again: {}", connection.dialect().describe(e));
-                Transactions.pause(pause);
-            }
-        }
     }
 
     @Override

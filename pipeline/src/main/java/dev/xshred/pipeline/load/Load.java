@@ -1,12 +1,13 @@
 package dev.xshred.pipeline.load;
 
 import dev.xshred.database.Backoff;
-import dev.xshred.database.connection.TargetConnection;
+import dev.xshred.database.decide.Outcome;
+import dev.xshred.database.dialect.TargetConnection;
+import dev.xshred.database.fit.Fitted;
+import dev.xshred.database.fit.Incoming;
+import dev.xshred.database.fit.Mapping;
 import dev.xshred.database.ledger.Marks;
-import dev.xshred.database.load.Incoming;
 import dev.xshred.database.load.Loader;
-import dev.xshred.database.load.Mapping;
-import dev.xshred.database.load.Outcome;
 import dev.xshred.database.load.WriteQueue;
 import dev.xshred.database.source.Mark;
 import dev.xshred.database.source.Poller;
@@ -26,6 +27,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One run: a thread reads, several shred, and one writes. */
@@ -34,6 +36,9 @@ public final class Load {
     private static final Duration LINGER = Duration.ofMillis(500);
 
     private static final Duration MARK_NOTICE = Duration.ofSeconds(2);
+
+    /** @param done names it if it is rejected */
+    private record Shredded(Fitted change, Consumer<Outcome> done) {}
 
     private final LoadPlan plan;
     private final ProgressListener progress;
@@ -55,11 +60,24 @@ public final class Load {
         LoadPlan.FromTable table = plan.from() instanceof LoadPlan.FromTable source ? source : null;
         // Before any row is read, so that whatever the load may miss has a later version.
         Marks.Mark mark = table == null ? null : awaitMark(table);
-        Loader loader = loader();
+        try (Loader loader = loader()) {
+            return run(loader, table, mark);
+        }
+    }
+
+    private Summary run(Loader loader, LoadPlan.@Nullable FromTable table, Marks.@Nullable Mark mark)
+            throws InterruptedException {
+        // The source is opened first, so that a mistake in it leaves the target as it was.
         Unloaded rows = table == null ? null : new Unloaded(table, plan, counts, loader);
         Inputs inputs =
                 rows == null ? ((LoadPlan.FromFiles) plan.from()).files().open(plan.limits()) : rows;
-        try (InOrder<Incoming> changes = plan.work().capacity().inOrder(inputs, this::shred);
+        try {
+            loader.startPipeline();
+        } catch (RuntimeException e) {
+            inputs.close();
+            throw e;
+        }
+        try (InOrder<Shredded> changes = plan.work().capacity().inOrder(inputs, input -> shred(input, loader));
                 WriteQueue queue = queue(loader)) {
             progress.follow(inputs, counts::documents);
             write(changes.iterator(), queue);
@@ -71,17 +89,19 @@ public final class Load {
         }
     }
 
-    private Incoming shred(Input input) {
+    private Shredded shred(Input input, Loader loader) {
         Incoming change = input.incoming(input.shred(shredder::shred), run)
-                .attach(new LoadCounts.Attachment(
-                        input.name(), input.kind() == InputKind.FILE && input.refusal() != null));
-        return plan.work().reloads() ? change : change.unlessLoaded();
+                .on(plan.work().reloads() ? Incoming.Condition.ALWAYS : Incoming.Condition.UNLESS_LOADED);
+        String name = input.name();
+        boolean unread = input.kind() == InputKind.FILE && input.refusal() != null;
+        return new Shredded(loader.fit(change), outcome -> counts.show(outcome, name, unread));
     }
 
-    private static void write(Iterator<Incoming> changes, WriteQueue queue) throws InterruptedException {
+    private static void write(Iterator<Shredded> changes, WriteQueue queue) throws InterruptedException {
         try {
             while (changes.hasNext()) {
-                queue.add(changes.next());
+                Shredded next = changes.next();
+                queue.add(next.change(), next.done());
                 queue.awaitRoom(Backoff.FOR_EVER);
             }
         } finally {

@@ -1,10 +1,9 @@
 package dev.xshred.pipeline.load;
 
+import dev.xshred.database.decide.Outcome;
 import dev.xshred.database.ledger.Marks;
 import dev.xshred.database.ledger.Reason;
-import dev.xshred.database.load.Outcome;
 import dev.xshred.engine.finding.Finding;
-import dev.xshred.engine.finding.FindingCode;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -66,21 +65,15 @@ final class LoadCounts {
         RejectionCause cause = new RejectionCause(first.code(), first.table(), first.column());
         rejected++;
         causes.merge(cause, 1L, Long::sum);
-        if (first.code().equals(FindingCode.KEY_TAKEN)) {
+        if (outcome.isWaiting()) {
             blocked.put(outcome.sourceKey(), cause);
-        }
-        // What could not be read may stand for the whole rest of a file, so it is never left out.
-        boolean unread = outcome.incoming().attachment() instanceof Attachment attached && attached.unread();
-        if (++shown <= REJECTIONS_SHOWN || unread) {
-            notes.accept("Rejected " + outcome.incoming().attachment() + ": " + first);
         }
     }
 
-    /** What each document carries through the loader. */
-    record Attachment(String name, boolean unread) {
-        @Override
-        public String toString() {
-            return name;
+    /** @param unread what could not be read may stand for the whole rest of a file, so it is never left out */
+    synchronized void show(Outcome outcome, String name, boolean unread) {
+        if (outcome.result() == Outcome.Result.REJECTED && (++shown <= REJECTIONS_SHOWN || unread)) {
+            notes.accept("Rejected " + name + ": " + outcome.findings().get(0));
         }
     }
 

@@ -3,8 +3,8 @@ package dev.xshred.pipeline.load;
 import dev.xshred.database.SetupException;
 import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.catalog.StoredTable;
-import dev.xshred.database.connection.TargetConnection;
-import dev.xshred.database.load.Outcome;
+import dev.xshred.database.decide.Outcome;
+import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.layout.ColumnType;
@@ -37,7 +37,8 @@ final class ProcessingLog {
             List.of(ID, "status", "failure_reason", "processing_time", "session_id", "app_id_start", "app_id_end");
     private static final Set<String> BEFORE_MAPPING =
             Set.of(FindingCode.NO_DOCUMENT, FindingCode.WRONG_ROOT, FindingCode.SCHEMA, FindingCode.LIMIT);
-    private static final Set<String> BY_THE_DATABASE = Set.of(FindingCode.REFUSED, FindingCode.KEY_TAKEN);
+    private static final Set<String> BY_THE_DATABASE =
+            Set.of(FindingCode.REFUSED, FindingCode.KEY_TAKEN, FindingCode.EXISTING_ROWS);
 
     private final LoadPlan plan;
     private final String session = DateTimeFormatter.ofPattern("uuuuMMdd_HHmmss", Locale.ROOT)

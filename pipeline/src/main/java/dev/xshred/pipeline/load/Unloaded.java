@@ -1,10 +1,10 @@
 package dev.xshred.pipeline.load;
 
-import dev.xshred.database.ContentHash;
 import dev.xshred.database.SetupException;
 import dev.xshred.database.TargetSettings;
+import dev.xshred.database.fit.Mapping;
 import dev.xshred.database.ledger.Entry;
-import dev.xshred.database.ledger.Status;
+import dev.xshred.database.ledger.StoredText;
 import dev.xshred.database.load.Loader;
 import dev.xshred.database.schema.TargetPlan;
 import dev.xshred.database.source.SourceSpec;
@@ -16,7 +16,6 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.OptionalDouble;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -32,14 +31,15 @@ final class Unloaded implements Inputs {
     private final LoadPlan plan;
     private final LoadCounts counts;
     private final long limit;
-    private final String rootTable;
+    private final Loader loader;
+    private final Mapping mapping;
     private final AtomicLong taken = new AtomicLong();
     private final StoredLedger ledger;
     private volatile boolean stoppedAtLimit;
     private Iterator<Input> page = Collections.emptyIterator();
     private Map<String, Entry> entries = Map.of();
 
-    /** Starts the loader, since entries count only once it has found their tables still there. */
+    /** The loader must start before a row is read, since entries count only once it has found their tables still there. */
     Unloaded(LoadPlan.FromTable table, LoadPlan plan, LoadCounts counts, Loader loader) {
         SourceSpec.Selection wanted = table.spec().selection();
         SourceSpec unlimited = table.spec()
@@ -52,12 +52,8 @@ final class Unloaded implements Inputs {
         TargetSettings settings = plan.target().settings();
         this.ledger =
                 StoredLedger.open(plan.target().connection(), TargetPlan.ledgerSchemaOf(settings), settings.pipeline());
-        try {
-            this.rootTable = loader.rootTable();
-        } catch (RuntimeException e) {
-            rows.close();
-            throw e;
-        }
+        this.loader = loader;
+        this.mapping = Mapping.of(plan.contract());
     }
 
     /** Whether rows were left that are still to be loaded. */
@@ -69,10 +65,13 @@ final class Unloaded implements Inputs {
     public @Nullable Input next() {
         while (!stoppedAtLimit && (page.hasNext() || turnPage())) {
             Input row = page.next();
-            Status status = statusOfSame(row);
-            if (status == Status.LOADED) {
+            Entry entry = entries.get(StoredText.asKey(row.key()));
+            String hash = entry == null
+                    ? null
+                    : mapping.contentHash(row.document().xml(), row.document().source());
+            if (loader.policy().holds(entry, hash)) {
                 counts.skip();
-            } else if (status == Status.REJECTED || taken.incrementAndGet() <= limit) {
+            } else if (loader.policy().hasSeen(entry, hash) || taken.incrementAndGet() <= limit) {
                 return row;
             } else {
                 stoppedAtLimit = true;
@@ -88,22 +87,11 @@ final class Unloaded implements Inputs {
         return page.hasNext();
     }
 
-    /** Null unless the ledger has seen this content under this contract, for these tables. */
-    private @Nullable Status statusOfSame(Input row) {
-        Entry entry = entries.get(row.key());
-        boolean same = entry != null
-                && entry.applied().rootTable().equals(rootTable)
-                && entry.seen().contract().equals(plan.contract().fingerprint())
-                && Objects.equals(
-                        entry.seen().contentHash(),
-                        ContentHash.of(row.document().xml(), row.document().source()));
-        return entry != null && same ? entry.seen().status() : null;
-    }
-
     /** After a fault the rows go on to the loader, which skips by the same rule and knows what to do about faults. */
     private Map<String, Entry> entriesOf(List<Input> read) {
         try {
-            return ledger.entries(read.stream().map(Input::key).toList());
+            return ledger.entries(
+                    read.stream().map(row -> StoredText.asKey(row.key())).toList());
         } catch (SetupException e) {
             LoggerFactory.getLogger(Unloaded.class).info("Cannot read the ledger ahead: {}", e.getMessage());
             return Map.of();

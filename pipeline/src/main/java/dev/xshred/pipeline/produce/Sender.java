@@ -95,6 +95,13 @@ final class Sender implements AutoCloseable {
                 });
     }
 
+    /** The header dates the tombstone, so that it deletes no version that was read after it. */
+    void delete(String key, @Nullable SourceVersion version, Instant readAt) {
+        checkHealth();
+        Label label = new Label(key, key, version, readAt);
+        write(key, null, header(label, Content.NONE, null, Map.of()), (written, error) -> settle(label, null, error));
+    }
+
     /** Without the source's columns too, since they may be what did not fit. */
     private void sendRefused() {
         while (!refused.isEmpty()) {
@@ -112,7 +119,7 @@ final class Sender implements AutoCloseable {
         return new DocumentHeader(label.key(), label.version(), label.readAt(), content, refusal, source, recordBytes);
     }
 
-    private void write(String key, byte[] value, DocumentHeader header, Callback answered) {
+    private void write(String key, byte @Nullable [] value, DocumentHeader header, Callback answered) {
         var record = new ProducerRecord<>(destination.topic(), key, value);
         record.headers().add(DocumentHeader.NAME, header.encode().getBytes(UTF_8));
         try {

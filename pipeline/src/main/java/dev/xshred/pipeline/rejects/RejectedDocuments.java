@@ -3,9 +3,9 @@ package dev.xshred.pipeline.rejects;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.xshred.database.connection.Transactions;
-import dev.xshred.database.rejects.Rejections;
-import dev.xshred.database.rejects.Rejections.Filter;
-import dev.xshred.database.rejects.Rejections.Rejection;
+import dev.xshred.database.stored.Rejections;
+import dev.xshred.database.stored.Rejections.Filter;
+import dev.xshred.database.stored.Rejections.Rejection;
 import dev.xshred.database.stored.StoredLedger;
 import dev.xshred.engine.document.Document;
 import dev.xshred.engine.document.Xml;

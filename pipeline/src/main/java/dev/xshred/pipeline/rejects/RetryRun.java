@@ -2,8 +2,7 @@ package dev.xshred.pipeline.rejects;
 
 import dev.xshred.database.connection.Transactions;
 import dev.xshred.database.load.Loader;
-import dev.xshred.database.rejects.Rejections;
-import dev.xshred.database.rejects.Retry;
+import dev.xshred.database.stored.Rejections;
 import dev.xshred.database.stored.StoredLedger;
 import dev.xshred.engine.Shredder;
 import dev.xshred.pipeline.definition.PipelineTarget;

@@ -6,7 +6,7 @@ import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.catalog.StoredTable;
 import dev.xshred.database.connection.ConnectionSettings;
-import dev.xshred.database.connection.TargetConnection;
+import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.ColumnType;
@@ -49,7 +49,7 @@ public final class Adoption {
             @Nullable String schema,
             Consumer<String> notes)
             throws SQLException {
-        try (TargetConnection database = TargetConnection.open(target)) {
+        try (TargetConnection database = target.openTarget()) {
             return new Adoption(database, notes)
                     .adopt(
                             contract,

@@ -2,8 +2,8 @@ package dev.xshred.pipeline.schema;
 
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.connection.ConnectionSettings;
-import dev.xshred.database.connection.TargetConnection;
 import dev.xshred.database.dialect.Dialect;
+import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.schema.Mismatch;
 import dev.xshred.database.schema.Rights;
 import dev.xshred.database.schema.TargetPlan;
@@ -24,7 +24,7 @@ public record SetupScript(
     /** For an empty database. */
     public static SetupScript whole(Layout layout, TargetSettings settings, Dialect dialect, String grantee) {
         TargetPlan plan =
-                TargetPlan.offline(layout, creating(settings), dialect).requireNoErrors();
+                TargetPlan.offline(layout, settings.creatingAll(), dialect).requireNoErrors();
         return new SetupScript(plan.statements(), plan.grants(grantee), List.of(), List.of());
     }
 
@@ -36,8 +36,8 @@ public record SetupScript(
     public static SetupScript missing(
             Layout layout, TargetSettings settings, ConnectionSettings target, @Nullable String grantee)
             throws SQLException {
-        try (TargetConnection database = TargetConnection.open(target)) {
-            TargetPlan plan = TargetPlan.read(layout, creating(settings), database);
+        try (TargetConnection database = target.openTarget()) {
+            TargetPlan plan = TargetPlan.read(layout, settings.creatingAll(), database);
             Rights rights = new Rights(plan, layout, database);
             // The catalog shows only the connected login's rights. Granting one twice does no harm.
             List<String> grants =
@@ -52,11 +52,6 @@ public record SetupScript(
                             .filter(Mismatch::isError)
                             .toList());
         }
-    }
-
-    /** What is missing is no error here, since the script creates it. */
-    private static TargetSettings creating(TargetSettings given) {
-        return new TargetSettings(given.pipeline(), given.schema(), given.ledgerSchema(), given.deletes(), true, true);
     }
 
     public boolean isEmpty() {

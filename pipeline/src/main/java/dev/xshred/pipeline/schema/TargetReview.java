@@ -4,7 +4,7 @@ import dev.xshred.authoring.check.TargetFindings;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.connection.ConnectionSettings;
-import dev.xshred.database.connection.TargetConnection;
+import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.schema.LoadOrder;
 import dev.xshred.database.schema.Mismatch;
 import dev.xshred.database.schema.Rehearsal;
@@ -25,7 +25,7 @@ public final class TargetReview {
     /** All that would keep loading from starting, or make it slower or stricter. */
     public static TargetFindings findings(Layout layout, ConnectionSettings target, TargetSettings settings)
             throws SQLException {
-        try (TargetConnection database = TargetConnection.open(target)) {
+        try (TargetConnection database = target.openTarget()) {
             TargetPlan plan = TargetPlan.read(layout, settings, database);
             List<Mismatch> mismatches = new ArrayList<>(new Rights(plan, layout, database).mismatches());
             mismatches.addAll(plan.mismatches());
@@ -61,7 +61,7 @@ public final class TargetReview {
      */
     public static LoadOrder loadOrder(Layout layout, ConnectionSettings target, @Nullable String schema)
             throws SQLException {
-        try (TargetConnection database = TargetConnection.open(target)) {
+        try (TargetConnection database = target.openTarget()) {
             return LoadOrder.of(layout, database.inspect(schema, layout.tables()));
         }
     }

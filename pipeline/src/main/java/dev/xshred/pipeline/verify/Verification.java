@@ -1,13 +1,13 @@
 package dev.xshred.pipeline.verify;
 
 import dev.xshred.database.connection.ConnectionSettings;
-import dev.xshred.database.load.Incoming;
-import dev.xshred.database.load.Mapping;
+import dev.xshred.database.connection.Transactions;
+import dev.xshred.database.fit.Incoming;
+import dev.xshred.database.fit.Mapping;
 import dev.xshred.database.source.Poller;
 import dev.xshred.database.source.Position;
 import dev.xshred.database.source.SourceSpec;
-import dev.xshred.database.verify.Tally;
-import dev.xshred.database.verify.Verifier;
+import dev.xshred.database.stored.StoredLedger;
 import dev.xshred.engine.Shredder;
 import dev.xshred.pipeline.definition.PipelineTarget;
 import dev.xshred.pipeline.input.Capacity;
@@ -16,8 +16,12 @@ import dev.xshred.pipeline.input.InOrder;
 import dev.xshred.pipeline.input.Input;
 import dev.xshred.pipeline.input.Inputs;
 import dev.xshred.pipeline.input.TableInputs;
+import dev.xshred.pipeline.produce.PolledTopic;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.UUID;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One run that reads a source again, shreds it, and compares it with the tables. */
@@ -39,21 +43,35 @@ public final class Verification {
         return verify(files.open(target.limits()), null, listener);
     }
 
-    public Tally ofTable(ConnectionSettings connection, SourceSpec spec, VerifyListener listener) {
-        try (Poller finder = Poller.open(connection, spec, Position.START)) {
-            Verifier.Rereader rereader = (keys, pages) -> {
+    /** @param topic that of the pipeline's poller, if it has one and this is its source */
+    public Tally ofTable(
+            ConnectionSettings connection, SourceSpec spec, @Nullable PolledTopic topic, VerifyListener listener) {
+        try (Poller poller = Poller.open(connection, spec, Position.START)) {
+            BiConsumer<List<String>, Consumer<List<Input>>> finder = (keys, pages) -> {
                 try {
-                    finder.find(
+                    poller.find(
                             keys,
-                            rows -> pages.accept(rows.stream()
-                                    .map(TableInputs::input)
-                                    .map(this::shred)
-                                    .toList()));
+                            rows -> pages.accept(
+                                    rows.stream().map(TableInputs::input).toList()));
                 } catch (SQLException e) {
                     throw TableInputs.failure(connection, e);
                 }
             };
-            return verify(new TableInputs(connection, spec, target.patience()), rereader, listener);
+            Tally tally = verify(
+                    new TableInputs(connection, spec, target.patience()),
+                    (keys, pages) -> finder.accept(
+                            keys,
+                            page -> pages.accept(page.stream().map(this::shred).toList())),
+                    listener);
+            if (topic != null && options.repair()) {
+                try (Transactions transactions = new Transactions(target.connection(), target.patience())) {
+                    TopicDeletes.send(
+                            new StoredLedger(transactions, target.settings()),
+                            (keys, found) -> finder.accept(keys, page -> page.forEach(found)),
+                            topic);
+                }
+            }
+            return tally;
         } catch (SQLException e) {
             throw TableInputs.failure(connection, e);
         }
@@ -63,14 +81,14 @@ public final class Verification {
         var tables = new Verifier.Target(
                 target.connection(), target.settings(), Mapping.of(target.requiredContract()), target.patience());
         listener.started(inputs);
-        try (InOrder<Incoming> documents = capacity.inOrder(inputs, this::shred)) {
+        try (InOrder<Incoming.Direct> documents = capacity.inOrder(inputs, this::shred)) {
             Tally tally = Verifier.verify(documents.iterator(), rereader, tables, options, listener);
             listener.finished(tally);
             return tally;
         }
     }
 
-    private Incoming shred(Input input) {
+    private Incoming.Direct shred(Input input) {
         return input.incoming(input.shred(shredder::shred), run);
     }
 }

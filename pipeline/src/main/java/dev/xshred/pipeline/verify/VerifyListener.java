@@ -1,7 +1,5 @@
 package dev.xshred.pipeline.verify;
 
-import dev.xshred.database.verify.Tally;
-import dev.xshred.database.verify.Verifier;
 import dev.xshred.pipeline.input.Inputs;
 
 /** Is told of a whole verification, from its first document to its counts. */

@@ -1,0 +1,42 @@
+package dev.xshred.database.decide;
+
+import dev.xshred.database.fit.Content;
+import dev.xshred.database.fit.Fitted;
+import dev.xshred.database.ledger.Entry;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Changes, coalesced to one timeline for each source key, so that any batch is written in one round. */
+public final class Batch {
+    final List<Timeline> timelines;
+
+    /** By arrival: what becomes of each change, unless it turns out to set a status or to reach the tables. */
+    final List<Outcome> outcomes;
+
+    /** Rejections of files that were booked under their names, and that the same files have now settled. */
+    final List<Entry> settled;
+
+    Batch(List<Timeline> timelines, List<Outcome> outcomes, List<Entry> settled) {
+        this.timelines = timelines;
+        this.outcomes = outcomes;
+        this.settled = settled;
+    }
+
+    /** Applies every rule about order, erasure and skipping. */
+    public static Batch coalesce(List<Fitted> changes, LedgerState ledger, Policy policy) {
+        return Coalescing.of(changes, ledger, policy);
+    }
+
+    /** The documents that may be written, whose keys must be looked up. */
+    public List<Content.Rows> documents() {
+        List<Content.Rows> documents = new ArrayList<>();
+        for (Timeline timeline : timelines) {
+            for (Version version : timeline.reaching()) {
+                if (!version.isHeld() && version.content() instanceof Content.Rows rows) {
+                    documents.add(rows);
+                }
+            }
+        }
+        return documents;
+    }
+}

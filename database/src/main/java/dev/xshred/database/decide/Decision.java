@@ -1,0 +1,193 @@
+package dev.xshred.database.decide;
+
+import dev.xshred.database.fit.Content;
+import dev.xshred.database.fit.FreeKey;
+import dev.xshred.database.fit.Incoming;
+import dev.xshred.database.ledger.Booking;
+import dev.xshred.database.ledger.Entry;
+import dev.xshred.database.ledger.Status;
+import dev.xshred.engine.finding.Finding;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a batch and what the target has into all that is to be written. It needs no database. */
+public final class Decision {
+    private final TableState state;
+    private final Policy policy;
+    private final long revision;
+    private final List<Outcome> outcomes;
+
+    /** By document key, as the table spells it now: the source key that owns it after the batch. */
+    private final Map<String, String> newOwners = new LinkedHashMap<>();
+
+    private final List<Booking> bookings = new ArrayList<>();
+    private final List<Entry> dropped;
+    private final Set<String> removed = new LinkedHashSet<>();
+
+    private Decision(Batch batch, TableState state, Policy policy, long revision) {
+        this.state = state;
+        this.policy = policy;
+        this.revision = revision;
+        this.outcomes = new ArrayList<>(batch.outcomes);
+        this.dropped = new ArrayList<>(batch.settled);
+    }
+
+    /** @param revision for every entry that changes */
+    public static WritePlan decide(Batch batch, TableState state, Policy policy, long revision) {
+        List<Options> options = batch.timelines.stream()
+                .map(timeline -> Options.of(timeline, state, policy))
+                .toList();
+        List<KeyContest.Award> awards = KeyContest.settle(options, state, policy);
+        Decision decision = new Decision(batch, state, policy, revision);
+        for (KeyContest.Award award : awards) {
+            if (award.taken() instanceof Action.Owning action) {
+                decision.newOwners.put(
+                        action.documentKey(), award.options().timeline().sourceKey());
+            }
+        }
+        awards.forEach(decision::book);
+        decision.dispossessOthers(batch);
+        List<String> firstTouched = state.unbooked().keySet().stream()
+                .filter(decision.newOwners::containsKey)
+                .toList();
+        return new WritePlan(
+                decision.rowChanges(awards),
+                decision.bookings,
+                decision.dropped,
+                firstTouched,
+                Map.of(),
+                decision.outcomes);
+    }
+
+    private void book(KeyContest.Award award) {
+        Timeline timeline = award.options().timeline();
+        Entry before = timeline.before();
+        Action taken = award.taken();
+        String owned = before == null ? null : before.documentIn(policy.rootTable());
+        if (taken != null) {
+            noteOutcome(timeline, taken);
+        }
+        boolean leavesOwned = taken instanceof Action.Owning || taken instanceof Action.Remove;
+        if (before != null && owned != null && leavesOwned && !newOwners.containsKey(owned)) {
+            if (policy.appliesDeletes()) {
+                removed.add(owned);
+            } else {
+                bookings.add(new Booking(before.leftBehind(revision), null, Booking.Details.NONE));
+            }
+        }
+        Standing standing = Standing.of(award, state, policy, revision);
+        Entry entry = new Entry(
+                policy.pipeline(), timeline.sourceKey(), revisionOf(award), standing.seen(), applied(timeline, taken));
+        if (!leavesOwned && owned != null && newOwners.containsKey(owned)) {
+            entry = entry.withoutRows(revision);
+        } else if (taken == null
+                && timeline.newest() == null
+                && before != null
+                && before.seen().equals(entry.seen())) {
+            return;
+        }
+        bookings.add(new Booking(entry, before, standing.details()));
+        Version newest = timeline.newest();
+        if (newest != null && standing.seen().status() != Status.LOADED) {
+            boolean deleted = standing.seen().status() == Status.DELETED;
+            List<Finding> findings = Objects.requireNonNull(standing.details()).findings();
+            setOutcome(timeline, newest, deleted ? Outcome.Result.DELETED : Outcome.Result.REJECTED, findings, 0);
+        }
+    }
+
+    /** A waiting document that only fails again keeps its revision, so that a person's retry is not superseded by it. */
+    private long revisionOf(KeyContest.Award award) {
+        Version newest = award.options().timeline().newest();
+        return award.taken() == null
+                        && newest != null
+                        && newest.change().incoming() instanceof Incoming.Rerun rerun
+                        && rerun.knownBlockers() != null
+                ? rerun.entry().revision()
+                : revision;
+    }
+
+    private Entry.Applied applied(Timeline timeline, @Nullable Action taken) {
+        String root = policy.rootTable();
+        if (taken instanceof Action.Owning action) {
+            String keptFor = action instanceof Action.Adopt adopt && adopt.difference() != null
+                    ? action.version().change().contentHash()
+                    : null;
+            return new Entry.Applied(
+                    root, KeyContest.spelling(action), action.version().position(), revision, keptFor);
+        }
+        if (taken instanceof Action.Remove) {
+            return new Entry.Applied(root, null, taken.version().position(), revision, null);
+        }
+        Entry before = timeline.before();
+        if (before == null) {
+            return new Entry.Applied(root, null, null, revision, null);
+        }
+        Entry.Applied was = before.applied();
+        return new Entry.Applied(
+                root,
+                before.documentIn(root),
+                taken == null ? was.position() : taken.version().position(),
+                timeline.endsDeleted() ? revision : was.revision(),
+                was.keptFor());
+    }
+
+    private void noteOutcome(Timeline timeline, Action taken) {
+        if (taken instanceof Action.Remove) {
+            setOutcome(timeline, taken.version(), Outcome.Result.DELETED, List.of(), 0);
+        } else if (taken instanceof Action.Owning && taken.version().content() instanceof Content.Rows rows) {
+            setOutcome(
+                    timeline, taken.version(), Outcome.Result.LOADED, Standing.findingsOf(taken, rows), rows.count());
+        }
+    }
+
+    private void setOutcome(
+            Timeline timeline, Version version, Outcome.Result result, List<Finding> findings, int rows) {
+        outcomes.set(
+                version.arrival(),
+                new Outcome(version.change().incoming(), timeline.sourceKey(), result, findings, rows));
+    }
+
+    /** The owners that have yielded a document, and have no change of their own in the batch. */
+    private void dispossessOthers(Batch batch) {
+        Set<String> booked = batch.timelines.stream().map(Timeline::sourceKey).collect(Collectors.toSet());
+        for (String document : newOwners.keySet()) {
+            Entry owner = state.owners().get(document);
+            if (owner == null || (owner.pipeline().equals(policy.pipeline()) && booked.contains(owner.sourceKey()))) {
+                continue;
+            }
+            if (owner.seen().status() == Status.REPLACED) {
+                dropped.add(owner);
+            } else {
+                bookings.add(new Booking(owner.withoutRows(revision), owner, null));
+            }
+        }
+    }
+
+    private WritePlan.RowChanges rowChanges(List<KeyContest.Award> awards) {
+        List<Content.Rows> inserted = new ArrayList<>();
+        List<Content.Rows> replaced = new ArrayList<>();
+        boolean moves = false;
+        for (KeyContest.Award award : awards) {
+            if (award.taken() instanceof Action.Write write) {
+                boolean known = state.owners().containsKey(write.documentKey())
+                        || state.unbooked().containsKey(write.documentKey());
+                for (FreeKey key : write.keys()) {
+                    Optional<String> holder = state.holders().get(key);
+                    known |= holder != null;
+                    moves |= holder != null && !holder.equals(Optional.of(write.documentKey()));
+                }
+                (known ? replaced : inserted).add(write.rows());
+            }
+        }
+        return new WritePlan.RowChanges(
+                inserted, replaced, removed, state.holders().keySet(), moves);
+    }
+}

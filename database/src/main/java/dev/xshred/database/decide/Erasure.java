@@ -1,0 +1,67 @@
+package dev.xshred.database.decide;
+
+import dev.xshred.database.SetupException;
+import dev.xshred.database.ledger.Entry;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is erased of one source row.
+ *
+ * @param sourceKey as the ledger has it; null for rows that are older than the ledger
+ * @param documentKeys whose rows go: more than one if the source row's document had changed its key
+ * @param entries its own, and those of the rows that it left behind
+ * @param upTo versions that the source had by this time are skipped from now on
+ */
+public record Erasure(@Nullable String sourceKey, List<String> documentKeys, List<Entry> entries, Instant upTo) {
+    /** What a key is the key of. */
+    public enum By {
+        SOURCE_KEY,
+        /** This also finds rows that are older than the ledger. */
+        DOCUMENT_KEY
+    }
+
+    /**
+     * A key that the ledger lacks is erased too, since its first version may be on its way.
+     *
+     * @throws SetupException if an entry's rows are in other tables than the policy's
+     */
+    public static Erasure ofSourceRow(String sourceKey, List<Entry> entries, Policy policy, Instant now) {
+        List<String> documents = new ArrayList<>();
+        Instant upTo = now;
+        for (Entry entry : entries) {
+            String owned = entry.applied().documentKey();
+            if (owned != null && entry.documentIn(policy.rootTable()) == null) {
+                throw new SetupException("the rows of " + entry.sourceKey() + " are below "
+                        + entry.applied().rootTable() + ", not " + policy.rootTable()
+                        + "; name the contract and schema that they were loaded with");
+            }
+            Optional.ofNullable(owned).ifPresent(documents::add);
+            // The source's clock may be ahead of this one.
+            upTo = Collections.max(List.of(upTo, entry.seen().position().readAt()));
+        }
+        return new Erasure(sourceKey, documents, entries, upTo);
+    }
+
+    /** Whether the tables or the ledger had anything of it. */
+    public boolean foundAny() {
+        return !documentKeys.isEmpty() || !entries.isEmpty();
+    }
+
+    public WritePlan plan() {
+        return new WritePlan(
+                new WritePlan.RowChanges(List.of(), List.of(), new LinkedHashSet<>(documentKeys), Set.of(), false),
+                List.of(),
+                entries,
+                sourceKey == null && entries.isEmpty() ? documentKeys : List.of(),
+                sourceKey == null ? Map.of() : Map.of(sourceKey, upTo),
+                List.of());
+    }
+}

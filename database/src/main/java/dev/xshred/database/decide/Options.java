@@ -1,0 +1,100 @@
+package dev.xshred.database.decide;
+
+import dev.xshred.database.TargetSettings;
+import dev.xshred.database.fit.Content;
+import dev.xshred.database.fit.RowComparison;
+import dev.xshred.database.fit.RowDifference;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
+import dev.xshred.engine.rows.Row;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one source row could do to the tables.
+ *
+ * @param actions the best first
+ * @param barred why the newest version is not among them, if rows that were there first are in its way
+ */
+record Options(
+        Timeline timeline, List<Action> actions, @Nullable Finding barred) {
+    private static final int MOST_NAMED = 20;
+
+    /** Applies the rule for rows that were there first. Once a version has adopted them, the next updates them. */
+    static Options of(Timeline timeline, TableState state, Policy policy) {
+        TargetSettings.ExistingRows existing = policy.settings().existingRows();
+        List<Action> actions = new ArrayList<>(timeline.reaching().size());
+        Action.Adopt adopted = null;
+        Finding barred = null;
+        for (Version version : timeline.reaching()) {
+            if (!(version.content() instanceof Content.Rows rows)) {
+                actions.add(new Action.Remove(version));
+                continue;
+            }
+            if (version.isHeld()) {
+                actions.add(new Action.Confirm(version));
+                continue;
+            }
+            String document = TableState.documentKeyOf(rows, state.holders());
+            List<List<Row>> stored = state.unbooked().get(document);
+            if (stored == null || (adopted != null && updates(version, document, adopted, actions))) {
+                actions.add(new Action.Write(version, document, rows));
+                continue;
+            }
+            Finding difference = difference(document, rows, stored, state, policy);
+            if (difference == null || existing == TargetSettings.ExistingRows.KEEP) {
+                adopted = new Action.Adopt(version, document, rows.keys().get(0), difference);
+                actions.add(adopted);
+            } else if (existing == TargetSettings.ExistingRows.REPLACE) {
+                actions.add(new Action.Write(version, document, rows));
+            } else if (timeline.newest() != null && timeline.newest().arrival() == version.arrival()) {
+                barred = difference;
+            }
+        }
+        Collections.reverse(actions);
+        return new Options(timeline, actions, barred);
+    }
+
+    /** The content that rows were kept for is no next version, unless another has come in between. */
+    private static boolean updates(Version version, String document, Action.Adopt adopted, List<Action> earlier) {
+        String hash = version.change().contentHash();
+        return adopted.documentKey().equals(document)
+                && !(earlier.get(earlier.size() - 1) instanceof Action.Adopt
+                        && hash != null
+                        && hash.equals(adopted.version().change().contentHash()));
+    }
+
+    private static @Nullable Finding difference(
+            String document, Content.Rows rows, List<List<Row>> stored, TableState state, Policy policy) {
+        Map<String, RowDifference> places = new LinkedHashMap<>();
+        new RowComparison(policy.tables(), state.defaults())
+                .compare(rows.tables(), stored, found -> places.putIfAbsent(place(found), found));
+        if (places.isEmpty()) {
+            return null;
+        }
+        RowDifference first = places.values().iterator().next();
+        String remedy = policy.settings().existingRows() == TargetSettings.ExistingRows.KEEP
+                ? "they are kept until its next version"
+                : "set existing.rows (--existing-rows) to keep, which leaves them until its next version, or to replace";
+        String message =
+                "the tables have rows of document " + document + " that xshred did not write, and they differ in "
+                        + places.keySet().stream().limit(MOST_NAMED).collect(Collectors.joining(", "))
+                        + (places.size() > MOST_NAMED ? " and more; " : "; ") + remedy;
+        return new Finding(FindingCode.EXISTING_ROWS, first.table(), first.column(), null, message, null);
+    }
+
+    private static String place(RowDifference difference) {
+        return difference.table()
+                + (difference.column() == null ? " (" + difference.kind() + " rows)" : "." + difference.column());
+    }
+
+    /** Whether its present rows go, whichever action is taken. */
+    boolean removes() {
+        return !actions.isEmpty() && actions.get(actions.size() - 1) instanceof Action.Remove;
+    }
+}

@@ -1,0 +1,62 @@
+package dev.xshred.database.dialect;
+
+import dev.xshred.database.catalog.StoredColumn;
+import dev.xshred.engine.rows.Row;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** All that is done to a contract's tables, a set of rows at a time, in the open transaction of one connection. */
+public interface TableOperations {
+    /** Brings a table nearer to what is staged for it. */
+    sealed interface Merge {
+        /**
+         * Deletes the rows of the documents in scope that are not staged.
+         *
+         * @param unlessParentOf rows that still have a child in one of these tables stay
+         */
+        record DeleteMissing(TargetTable table, List<TargetTable> unlessParentOf) implements Merge {}
+
+        /** Updates the rows that differ from the staged ones. */
+        record UpdateChanged(TargetTable table) implements Merge {}
+
+        record InsertMissing(TargetTable table) implements Merge {}
+    }
+
+    /** Receives a key that exists. */
+    interface Found {
+        /**
+         * @param index the key's place among those that were looked for
+         * @param documentKey of the document that its row is part of, as the table spells it; null if it has no root
+         */
+        void accept(int index, @Nullable String documentKey);
+    }
+
+    void findKeys(TargetTable table, List<Row> keys, Found found) throws SQLException;
+
+    /** For each key of the root table, the table's rows that a new version of that document would replace. */
+    List<List<Row>> read(TargetTable table, List<Row> rootKeys) throws SQLException;
+
+    /** For each key of the root table, the rows of each table. */
+    List<List<List<Row>>> readDocuments(List<Row> rootKeys) throws SQLException;
+
+    /** What each constant default that stands in for a null gives. */
+    Map<StoredColumn, Object> defaults() throws SQLException;
+
+    /** Bulk-loads rows whose keys the table lacks. */
+    void insert(TargetTable table, List<Row> rows) throws SQLException;
+
+    /** Starts a merge: the documents with these root keys are in scope, and nothing is staged. */
+    void scope(List<Row> rootKeys) throws SQLException;
+
+    /**
+     * @param exists whether a row's free key was in the table. One that was not is only ever inserted, so if another
+     *     writer has taken it since, the insert fails where an update would have stolen the row
+     */
+    void stage(TargetTable table, List<Row> rows, Predicate<Row> exists) throws SQLException;
+
+    /** In order. */
+    void merge(List<Merge> steps) throws SQLException;
+}

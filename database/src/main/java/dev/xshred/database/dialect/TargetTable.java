@@ -1,0 +1,98 @@
+package dev.xshred.database.dialect;
+
+import dev.xshred.database.catalog.StoredColumn;
+import dev.xshred.database.catalog.StoredTable;
+import dev.xshred.engine.layout.Table;
+import dev.xshred.engine.rows.Keys;
+import dev.xshred.engine.rows.Row;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One table of the contract, with its place among the others. */
+public final class TargetTable {
+    private final int index;
+    private final BoundTable bound;
+    private final @Nullable TargetTable parent;
+
+    private final int[] keyPlaces;
+    private final int[] defaultedPlaces;
+    private final boolean keyIsFree;
+
+    TargetTable(int index, BoundTable bound, @Nullable TargetTable parent) {
+        Table table = bound.table();
+        this.index = index;
+        this.bound = bound;
+        this.parent = parent;
+
+        this.keyPlaces = table.key().stream().mapToInt(table::indexOf).toArray();
+        this.defaultedPlaces = IntStream.range(0, bound.columns().size())
+                .filter(i -> bound.columns().get(i).forNull() != null)
+                .toArray();
+        this.keyIsFree = table.parent() == null
+                || !table.key().containsAll(table.parent().columns());
+    }
+
+    /** The place of its rows in a row set. */
+    public int index() {
+        return index;
+    }
+
+    public String name() {
+        return bound.table().name();
+    }
+
+    public BoundTable bound() {
+        return bound;
+    }
+
+    public @Nullable TargetTable parent() {
+        return parent;
+    }
+
+    /** The columns that refer to the parent's key. */
+    List<StoredColumn> link() {
+        return bound.columns(Objects.requireNonNull(bound.table().parent()).columns());
+    }
+
+    public boolean linkIsIndexed() {
+        return bound.stored().hasIndexOn(link().stream().map(StoredColumn::name).toList());
+    }
+
+    /**
+     * Whether its key does not hold its parent's. Only then can a row change its parent, or belong to another document
+     * than its key suggests. The root's key is free too.
+     */
+    public boolean keyIsFree() {
+        return keyIsFree;
+    }
+
+    public Row keyOf(Row row) {
+        @Nullable Object[] key = new Object[keyPlaces.length];
+        for (int i = 0; i < key.length; i++) {
+            key[i] = row.get(keyPlaces[i]);
+        }
+        return new Row(key);
+    }
+
+    public String spellKey(Row row) {
+        return Objects.requireNonNull(Keys.spellIfWhole(keyOf(row)));
+    }
+
+    /** Whether a foreign key keeps its rows from outliving their parent. */
+    public boolean linkIsEnforced() {
+        StoredTable.Name above = Objects.requireNonNull(parent).bound().stored().name();
+        return bound.stored().references().stream().anyMatch(key -> key.table().equals(above));
+    }
+
+    /** Whether a row has a null that the column's default must stand in for, which a bulk load cannot do. */
+    boolean needsDefault(Row row) {
+        for (int place : defaultedPlaces) {
+            if (row.get(place) == null) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

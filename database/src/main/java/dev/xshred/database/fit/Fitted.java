@@ -1,0 +1,43 @@
+package dev.xshred.database.fit;
+
+import dev.xshred.database.ledger.LedgerPosition;
+import dev.xshred.engine.finding.Finding;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A change with all that can be worked out before the ledger is read.
+ *
+ * @param sourceKey the key of its entry
+ * @param nameKey where a file or keyless record would be booked if it gave no key, unless that is its source key
+ * @param contentHash null where there is no XML
+ * @param bytes an estimate of the heap that it holds on to
+ * @param fitter knows the columns that it was fitted to
+ */
+public record Fitted(
+        Incoming incoming,
+        String sourceKey,
+        @Nullable String nameKey,
+        LedgerPosition position,
+        @Nullable String contentHash,
+        Content content,
+        long bytes,
+        Fitter fitter) {
+    public Fitted rejected(Finding reason) {
+        return new Fitted(
+                incoming,
+                sourceKey,
+                nameKey,
+                position,
+                contentHash,
+                new Content.Rejected(List.of(reason)),
+                bytes,
+                fitter);
+    }
+
+    /** Its source key as the source spells it, or the name of its file. */
+    public String name() {
+        return Objects.requireNonNullElse(incoming.ownName(), incoming.change().sourceKey());
+    }
+}

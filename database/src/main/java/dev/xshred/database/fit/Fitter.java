@@ -1,0 +1,100 @@
+package dev.xshred.database.fit;
+
+import dev.xshred.database.dialect.TargetTable;
+import dev.xshred.database.dialect.TargetTables;
+import dev.xshred.database.ledger.LedgerTables;
+import dev.xshred.database.ledger.StoredText;
+import dev.xshred.engine.change.Change;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
+import dev.xshred.engine.rows.Row;
+import dev.xshred.engine.rows.RowSet;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Fits changes to the columns that the target really has. Immutable, so the threads that shred can do it. */
+public final class Fitter {
+    private static final int BYTES_PER_CHANGE = 512;
+    private static final int BYTES_PER_VALUE = 40;
+    private static final int BYTES_PER_KEY = 100;
+
+    private final Mapping mapping;
+    private final TargetTables tables;
+    private final List<RowFitter> fitters;
+
+    public Fitter(Mapping mapping, TargetTables tables) {
+        this.mapping = mapping;
+        this.tables = tables;
+        this.fitters =
+                tables.all().stream().map(table -> new RowFitter(table.bound())).toList();
+    }
+
+    public Fitted fit(Incoming incoming) {
+        String key = incoming.ledgerKey();
+        String name = incoming.ownName();
+        String nameKey = name == null || StoredText.asKey(name).equals(key) ? null : StoredText.asKey(name);
+        String hash = null;
+        Content content = incoming.change() instanceof Change.Delete ? new Content.Deleted() : new Content.Unchanged();
+        long bytes = BYTES_PER_CHANGE;
+        if (incoming.change() instanceof Change.Upsert upsert) {
+            hash = mapping.contentHash(upsert.xml(), upsert.source());
+            content = upsert.rows() instanceof RowSet.Accepted accepted
+                    ? fit(accepted)
+                    : new Content.Rejected(upsert.rows().findings());
+            bytes += upsert.xml() == null ? 0 : 2L * upsert.xml().length();
+            bytes += upsert.rows() instanceof RowSet.Accepted accepted ? bytesOf(accepted.tables()) : 0;
+            bytes += content instanceof Content.Rows rows
+                    ? (long) BYTES_PER_KEY * rows.keys().size()
+                    : 0;
+        }
+        return new Fitted(incoming, key, nameKey, incoming.position(), hash, content, bytes, this);
+    }
+
+    private Content fit(RowSet.Accepted accepted) {
+        RowFitter.Notes notes = new RowFitter.Notes();
+        List<List<Row>> fitted = new ArrayList<>(fitters.size());
+        for (int table = 0; table < fitters.size(); table++) {
+            fitted.add(fitters.get(table).fit(accepted.tables().get(table), notes));
+        }
+        if (!notes.faults().isEmpty()) {
+            return new Content.Rejected(notes.faults());
+        }
+        List<FreeKey> keys = freeKeys(tables, fitted);
+        if (!StoredText.fitsKey(keys.get(0).spelling())) {
+            String message = "the document's key is longer than the ledger's limit of " + LedgerTables.LONGEST_KEY
+                    + " characters";
+            return new Content.Rejected(List.of(Finding.of(FindingCode.KEY_TOO_LONG, message)));
+        }
+        List<Finding> findings = new ArrayList<>(accepted.findings());
+        findings.addAll(notes.changes());
+        int skipped =
+                accepted.skipped().values().stream().mapToInt(Integer::intValue).sum();
+        return new Content.Rows(fitted, keys, findings, skipped);
+    }
+
+    static List<FreeKey> freeKeys(TargetTables tables, List<List<Row>> rows) {
+        List<FreeKey> keys = new ArrayList<>();
+        for (TargetTable table : tables.all()) {
+            if (table.keyIsFree()) {
+                rows.get(table.index()).forEach(row -> keys.add(FreeKey.of(table, row)));
+            }
+        }
+        return keys;
+    }
+
+    /** An estimate of the heap that a document's rows take. */
+    public static long bytesOf(List<List<Row>> tables) {
+        long bytes = 0;
+        for (List<Row> rows : tables) {
+            for (Row row : rows) {
+                bytes += (long) (row.size() + 1) * BYTES_PER_VALUE;
+                for (int i = 0; i < row.size(); i++) {
+                    Object value = row.get(i);
+                    bytes +=
+                            value instanceof String text ? text.length() : value instanceof byte[] raw ? raw.length : 0;
+                }
+            }
+        }
+        return bytes;
+    }
+}

@@ -1,0 +1,151 @@
+package dev.xshred.database.fit;
+
+import dev.xshred.database.ledger.Entry;
+import dev.xshred.database.ledger.LedgerPosition;
+import dev.xshred.database.ledger.StoredText;
+import dev.xshred.engine.change.Change;
+import dev.xshred.engine.change.SourceVersion;
+import dev.xshred.engine.document.Document;
+import dev.xshred.engine.rows.RowSet;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A change, by where it came from. */
+public sealed interface Incoming {
+    Change change();
+
+    LedgerPosition position();
+
+    /** The name of a file or keyless record, which is booked under its document's key or, without one, under this. */
+    default @Nullable String ownName() {
+        return null;
+    }
+
+    default Condition condition() {
+        return Condition.ALWAYS;
+    }
+
+    /** The source key of its entry. */
+    default String ledgerKey() {
+        String name = ownName();
+        return StoredText.asKey(
+                name != null && change() instanceof Change.Upsert upsert
+                        ? Objects.requireNonNullElse(upsert.rows().key(), name)
+                        : Objects.requireNonNull(change().sourceKey()));
+    }
+
+    /** What must hold for a change to be written, besides that it is not older than what the ledger has. */
+    sealed interface Condition {
+        Condition ALWAYS = new Always();
+        Condition UNLESS_LOADED = new UnlessLoaded();
+
+        record Always() implements Condition {}
+
+        /** The rows are left alone if the ledger has the same content loaded under the same contract. */
+        record UnlessLoaded() implements Condition {}
+
+        /** @param revision {@link Entry#ABSENT} if there must be no such entry */
+        record IfStillAt(String sourceKey, long revision) implements Condition {}
+    }
+
+    /** A record of a topic. Its offset is stored with it. */
+    record FromTopic(Change change, TopicRecord record) implements Incoming {
+        @Override
+        public LedgerPosition position() {
+            return LedgerPosition.of(change.readAt(), record.place(), change.version());
+        }
+
+        @Override
+        public @Nullable String ownName() {
+            return change.sourceKey() == null ? record.name() : null;
+        }
+    }
+
+    /** What a command has read by itself. */
+    sealed interface Direct extends Incoming {
+        Direct on(Condition condition);
+    }
+
+    /**
+     * @param ownName tells the file from the others of its run
+     * @param run the same for all files of one run, and for no other run
+     */
+    record FromFile(Change.Upsert change, String ownName, String run, Condition condition) implements Direct {
+        public FromFile(Change.Upsert change, String ownName, String run) {
+            this(change, ownName, run, Condition.ALWAYS);
+        }
+
+        @Override
+        public LedgerPosition position() {
+            return LedgerPosition.of(change.readAt(), LedgerPosition.Place.inRun(run), null);
+        }
+
+        @Override
+        public FromFile on(Condition wanted) {
+            return new FromFile(change, ownName, run, wanted);
+        }
+    }
+
+    /** A row read straight from the source, or found missing there. */
+    record FromSource(Change change, Condition condition) implements Direct {
+        public FromSource(Change change) {
+            this(change, Condition.ALWAYS);
+        }
+
+        @Override
+        public LedgerPosition position() {
+            // The time is in the position already, which can then carry on a version that says more.
+            SourceVersion version = change.version();
+            return LedgerPosition.of(
+                    change.readAt(),
+                    null,
+                    version == null || version.scheme().equals(SourceVersion.READING) ? null : version);
+        }
+
+        @Override
+        public FromSource on(Condition wanted) {
+            return new FromSource(change, wanted);
+        }
+    }
+
+    /**
+     * An entry's newest version, shredded again. It is written only if the entry is still the same.
+     *
+     * @param knownBlockers what it waited for, if the loader runs it by itself; null if a person asked
+     */
+    record Rerun(
+            Change.Upsert change, Entry entry, @Nullable Set<String> knownBlockers) implements Incoming {
+        public static Rerun of(Entry entry, Document kept, RowSet rows, @Nullable Set<String> knownBlockers) {
+            LedgerPosition seen = entry.seen().position();
+            return new Rerun(
+                    new Change.Upsert(kept.key(), seen.version(), seen.readAt(), rows, kept.xml(), kept.source()),
+                    entry,
+                    knownBlockers);
+        }
+
+        @Override
+        public LedgerPosition position() {
+            return entry.seen().position();
+        }
+
+        @Override
+        public @Nullable String ownName() {
+            return entry.seen().ownName();
+        }
+
+        @Override
+        public Condition condition() {
+            return new Condition.IfStillAt(entry.sourceKey(), entry.revision());
+        }
+
+        /** What was booked under its name for want of a key may have one now. */
+        @Override
+        public String ledgerKey() {
+            String name = ownName();
+            return name != null && StoredText.asKey(name).equals(entry.sourceKey())
+                    ? Incoming.super.ledgerKey()
+                    : entry.sourceKey();
+        }
+    }
+}

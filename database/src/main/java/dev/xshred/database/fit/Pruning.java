@@ -1,0 +1,55 @@
+package dev.xshred.database.fit;
+
+import dev.xshred.database.dialect.TargetTable;
+import dev.xshred.database.dialect.TargetTables;
+import dev.xshred.engine.layout.Link;
+import dev.xshred.engine.layout.Table;
+import dev.xshred.engine.rows.Keys;
+import dev.xshred.engine.rows.Row;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Takes rows out of a document, each with all that hangs from it. */
+public final class Pruning {
+    private Pruning() {}
+
+    /** @param dropped never the root's */
+    public static Content.Rows without(Content.Rows rows, Set<FreeKey> dropped, TargetTables tables) {
+        if (dropped.isEmpty()) {
+            return rows;
+        }
+        Map<String, Set<String>> gone = new HashMap<>();
+        List<List<Row>> kept = new ArrayList<>();
+        // Parents come before their children, and an enclosing row before those inside it.
+        for (TargetTable table : tables.all()) {
+            Table layout = table.bound().table();
+            List<Row> staying = new ArrayList<>();
+            for (Row row : rows.tables().get(table.index())) {
+                FreeKey key = FreeKey.of(table, row);
+                if (dropped.contains(key)
+                        || leadsTo(gone, layout, layout.parent(), row)
+                        || leadsTo(gone, layout, layout.enclosing(), row)) {
+                    gone.computeIfAbsent(table.name(), name -> new HashSet<>()).add(key.spelling());
+                } else {
+                    staying.add(row);
+                }
+            }
+            kept.add(staying);
+        }
+        return new Content.Rows(kept, Fitter.freeKeys(tables, kept), rows.findings(), rows.skipped());
+    }
+
+    private static boolean leadsTo(Map<String, Set<String>> gone, Table table, @Nullable Link link, Row row) {
+        Set<String> keys = link == null ? null : gone.get(link.table());
+        return link != null
+                && keys != null
+                && keys.contains(Keys.spellIfWhole(new Row(link.columns().stream()
+                        .map(column -> row.get(table.indexOf(column)))
+                        .toArray())));
+    }
+}

@@ -1,0 +1,159 @@
+package dev.xshred.database.fit;
+
+import dev.xshred.database.catalog.Coercion;
+import dev.xshred.database.catalog.StoredColumn;
+import dev.xshred.database.dialect.BoundTable;
+import dev.xshred.database.ledger.StoredText;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
+import dev.xshred.engine.layout.Column;
+import dev.xshred.engine.layout.ColumnType;
+import dev.xshred.engine.layout.ColumnType.Kind;
+import dev.xshred.engine.layout.Leniency;
+import dev.xshred.engine.layout.Table;
+import dev.xshred.engine.rows.Row;
+import dev.xshred.engine.value.Fitting;
+import dev.xshred.engine.value.Fitting.Excess;
+import dev.xshred.engine.value.InvalidValue;
+import dev.xshred.engine.value.Spelling;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Holds one table's rows to its real columns, by the contract's policies, so that no driver ever has to. */
+final class RowFitter {
+    /** A document with a fault in every row gets a readable entry. */
+    private static final int MOST_FAULTS = 20;
+
+    /** What one document's rows met: faults reject it, changes were allowed by the contract. */
+    record Notes(List<Finding> faults, List<Finding> changes) {
+        Notes() {
+            this(new ArrayList<>(), new ArrayList<>());
+        }
+    }
+
+    /** @param converts whether the real type differs from the contract's in a way that matters */
+    private record Check(
+            int index, Column column, StoredColumn real, boolean converts, boolean identifies, boolean needsValue) {}
+
+    private final String table;
+    private final List<Check> checks = new ArrayList<>();
+
+    RowFitter(BoundTable bound) {
+        Table layout = bound.table();
+        this.table = layout.name();
+        for (int i = 0; i < bound.columns().size(); i++) {
+            Column column = layout.columns().get(i);
+            StoredColumn real = bound.columns().get(i);
+            boolean converts = column.type().kind() != real.knownType().kind()
+                    || !Coercion.alwaysFits(column.type(), real.knownType())
+                    || real.narrowing() != StoredColumn.Narrowing.NONE;
+            boolean identifies = layout.key().contains(column.name())
+                    || Stream.of(layout.parent(), layout.enclosing())
+                            .anyMatch(link -> link != null && link.columns().contains(column.name()));
+            boolean needsValue = !real.nullable() && real.fallback() == null;
+            if (converts || needsValue || column.type().kind() == Kind.TEXT) {
+                checks.add(new Check(i, column, real, converts, identifies, needsValue));
+            }
+        }
+    }
+
+    /** The same list, if no value has to change. */
+    @SuppressWarnings("ReferenceEquality") // An unchanged value is the same object, which spares a comparison.
+    List<Row> fit(List<Row> rows, Notes notes) {
+        List<Row> fitted = rows;
+        for (int i = 0; i < rows.size(); i++) {
+            Row row = rows.get(i);
+            for (Check check : checks) {
+                Object value = row.get(check.index());
+                Object stored = fit(value, check, notes);
+                row = stored == value ? row : row.with(check.index(), stored);
+            }
+            if (row != rows.get(i)) {
+                fitted = fitted == rows ? new ArrayList<>(rows) : fitted;
+                fitted.set(i, row);
+            }
+        }
+        return fitted;
+    }
+
+    private @Nullable Object fit(@Nullable Object value, Check check, Notes notes) {
+        if (value == null) {
+            if (check.needsValue()) {
+                fault(
+                        notes,
+                        finding(
+                                "required",
+                                check,
+                                "no value, and the target's column is NOT NULL without a default",
+                                null));
+            }
+            return null;
+        }
+        try {
+            if (value instanceof String text && StoredText.isBroken(text)) {
+                throw new InvalidValue(FindingCode.INVALID_TEXT, "half a surrogate pair, which is no character");
+            }
+            return check.converts() ? convert(value, check) : value;
+        } catch (InvalidValue misfit) {
+            return forgive(value, misfit, check, notes);
+        }
+    }
+
+    private static Object convert(Object value, Check check) {
+        Leniency leniency = check.column().leniency();
+        Object converted =
+                Coercion.convert(value, check.real().knownType(), leniency.round() ? Excess.ROUND : Excess.REJECT);
+        return check.real().narrowing().fit(converted, leniency);
+    }
+
+    private @Nullable Object forgive(Object value, InvalidValue misfit, Check check, Notes notes) {
+        Leniency leniency = check.column().leniency();
+        ColumnType allowed = check.column().type();
+        String remedy = Coercion.alwaysFits(allowed, check.real().knownType())
+                ? ""
+                : "; ALTER it to hold the contract's " + allowed + ", since xshred widens no column";
+        String reason =
+                misfit.reason() + " (the target's column is " + check.real().sqlType() + remedy + ")";
+        Finding finding = finding(misfit.code(), check, reason, Spelling.of(value));
+        if (misfit.code().equals(FindingCode.TOO_LONG)
+                && leniency.truncate()
+                && value instanceof String text
+                && !text.isEmpty()) {
+            int characters = text.codePointCount(0, text.length());
+            int length = check.real().knownType().precision();
+            // A column that counts bytes may refuse a text that has few enough characters.
+            for (int kept = length > 0 ? Math.min(length, characters - 1) : -1; kept >= 0; kept--) {
+                try {
+                    Object cut = convert(Fitting.truncate(text, kept), check);
+                    notes.changes().add(finding);
+                    return cut;
+                } catch (InvalidValue still) {
+                    if (!still.code().equals(FindingCode.TOO_LONG)) {
+                        break;
+                    }
+                }
+            }
+        }
+        if (leniency.nullIfInvalid()
+                && !check.identifies()
+                && !check.needsValue()
+                && !check.column().required()) {
+            notes.changes().add(finding);
+        } else {
+            fault(notes, finding);
+        }
+        return null;
+    }
+
+    private static void fault(Notes notes, Finding finding) {
+        if (notes.faults().size() < MOST_FAULTS) {
+            notes.faults().add(finding);
+        }
+    }
+
+    private Finding finding(String code, Check check, String message, @Nullable String value) {
+        return new Finding(code, table, check.column().name(), null, message, value);
+    }
+}

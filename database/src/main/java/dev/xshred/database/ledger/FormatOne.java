@@ -1,0 +1,53 @@
+package dev.xshred.database.ledger;
+
+import dev.xshred.database.catalog.StoredSchema;
+import dev.xshred.database.catalog.StoredTable;
+import dev.xshred.engine.layout.Table;
+import java.util.List;
+
+/** What a ledger of format 1 has, and the rows that must move when it becomes format 2. */
+public final class FormatOne {
+    /** It knew one blocker for each waiting document. Without these columns, xshred 0.1.0 stops instead of writing. */
+    public static final List<String> DROPPED_COLUMNS = List.of("blocker_key", "blocker_revision");
+
+    public static final StoredTable.Index DROPPED_INDEX =
+            new StoredTable.Index(List.of("pipeline", "blocker_key"), false);
+
+    /** Columns of {@link LedgerTables#DOCUMENTS}. Entries that lack them are read as if they were null. */
+    public static final List<String> ADDED_COLUMNS =
+            List.of("seen_ordered_at", "applied_ordered_at", "applied_revision", "kept_for");
+
+    static final List<Table> TABLES = List.of(
+            LedgerTables.DOCUMENTS,
+            LedgerTables.FINDINGS,
+            LedgerTables.OFFSETS,
+            LedgerTables.MARKS,
+            LedgerTables.FORGOTTEN,
+            LedgerTables.PIPELINE_TABLES);
+
+    private FormatOne() {}
+
+    public static boolean describes(StoredSchema ledger) {
+        return ledger.table(LedgerTables.DOCUMENTS.name())
+                .flatMap(documents -> documents.column(DROPPED_COLUMNS.get(0)))
+                .isPresent();
+    }
+
+    /** Whether the schema has a ledger of this format or a later one. */
+    public static boolean isAtLeast(StoredSchema ledger) {
+        return TABLES.stream().allMatch(table -> ledger.table(table.name()).isPresent());
+    }
+
+    /**
+     * Each waiting document gets a revision that no blocker has, so it is run again and all its blockers are found.
+     *
+     * @param documents the table's name as SQL
+     * @param waits likewise
+     */
+    public static String moveBlockers(String documents, String waits) {
+        return "INSERT INTO " + waits + " (pipeline, source_key, ordinal, root_table, document_key, blocker_key,"
+                + " blocker_revision, tried, ordered_at) SELECT pipeline, source_key, 1, root_table,"
+                + " COALESCE(document_key, ''), blocker_key, " + Waits.CHANGED + ", '0', seen_read_at FROM " + documents
+                + " WHERE blocker_key IS NOT NULL";
+    }
+}

@@ -1,0 +1,12 @@
+package dev.xshred.database.ledger;
+
+import java.util.Map;
+
+/**
+ * What keeps a document that is rejected as {@code key_taken} from being written.
+ *
+ * @param documentKey its own
+ * @param blockers each document that has one of its keys, with the {@link Entry.Applied#revision} that its owner had
+ * @param tried whether it has since been run together with those of them that wait too
+ */
+public record Waiting(String documentKey, Map<String, Long> blockers, boolean tried) {}

@@ -1,0 +1,97 @@
+package dev.xshred.database.load;
+
+import dev.xshred.database.SetupException;
+import dev.xshred.database.catalog.StoredSchema;
+import dev.xshred.database.dialect.TargetConnection;
+import dev.xshred.database.dialect.TargetTables;
+import dev.xshred.database.ledger.PipelineTables;
+import dev.xshred.database.ledger.RootTables;
+import dev.xshred.database.ledger.TableIds;
+import java.sql.SQLException;
+import java.util.List;
+
+/**
+ * Keeps the ledger's view of a pipeline's tables true. Ownership is followed through the root table, so a row that hangs
+ * from another root would pass for ours wherever two keys happen to be equal.
+ */
+final class TableRegistration {
+    private final TargetConnection database;
+    private final String pipeline;
+    private final RootTables roots;
+    private final TableIds ids;
+    private final String root;
+    private final List<String> children;
+
+    /** Records the tables as the pipeline's, unless another's rows are in the way. The caller commits. */
+    TableRegistration(TargetConnection database, StoredSchema ledger, TargetTables tables, String pipeline)
+            throws SQLException {
+        this.database = database;
+        this.pipeline = pipeline;
+        this.roots = new RootTables(database, ledger);
+        this.ids = new TableIds(database, ledger);
+        PipelineTables recorded = new PipelineTables(database, ledger, pipeline);
+        List<String> names = tables.qualifiedNames();
+        followRename(recorded.own(), names.get(0));
+        for (String name : names) {
+            ids.register(name, false);
+        }
+        this.root = ids.idOf(names.get(0));
+        this.children = names.stream().skip(1).map(ids::idOf).toList();
+        requireOwnChildTables();
+        for (PipelineTables.Use use : recorded.ofOthers()) {
+            boolean isOurs = use.table().equals(root) || children.contains(use.table());
+            if (isOurs && !use.isRoot() && !use.rootTable().equals(root) && exists(ids.nameOf(use.rootTable()))) {
+                throw shared(
+                        "the table " + ids.nameOf(use.table()) + " is below " + ids.nameOf(use.rootTable())
+                                + ", the root table",
+                        use.pipeline());
+            }
+        }
+        recorded.record(root, children);
+    }
+
+    /** The id of the root table. */
+    String root() {
+        return root;
+    }
+
+    /** If the former root table was dropped and not renamed, its successor is empty, and so will be refilled. */
+    private void followRename(List<PipelineTables.Use> former, String name) throws SQLException {
+        for (PipelineTables.Use use : former) {
+            String formerName = ids.nameOf(use.table());
+            if (!use.isRoot() || formerName.equals(name) || exists(formerName)) {
+                continue;
+            }
+            if (roots.hasDocuments(ids.idOf(name))) {
+                roots.merge(use.table(), ids.idOf(name));
+            } else {
+                ids.rename(use.table(), name);
+            }
+        }
+    }
+
+    void requireOwnChildTables() throws SQLException {
+        RootTables.Use use = roots.ofAnother(pipeline, children).orElse(null);
+        if (use != null) {
+            throw shared("the child table " + ids.nameOf(use.rootTable()) + " is the root table", use.pipeline());
+        }
+    }
+
+    /** @param name a schema and a table with a dot between them, either of which may have dots of its own */
+    private boolean exists(String name) throws SQLException {
+        for (int dot = name.indexOf('.'); dot >= 0; dot = name.indexOf('.', dot + 1)) {
+            if (!database.target()
+                    .tables(database.jdbc(), name.substring(0, dot), List.of(name.substring(dot + 1)))
+                    .isEmpty()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static SetupException shared(String how, String other) {
+        return new SetupException(how + " of the pipeline " + other + ", whose rows would be changed or deleted;"
+                + " give one of them another table or, if that pipeline is retired, delete its entries from"
+                + " xshred_documents");
+    }
+}

@@ -1,0 +1,234 @@
+package dev.xshred.pipeline.verify;
+
+import dev.xshred.database.TargetSettings;
+import dev.xshred.database.decide.Policy;
+import dev.xshred.database.fit.Content;
+import dev.xshred.database.fit.Fitted;
+import dev.xshred.database.fit.RowComparison;
+import dev.xshred.database.fit.RowDifference;
+import dev.xshred.database.ledger.Entry;
+import dev.xshred.database.ledger.Status;
+import dev.xshred.database.stored.StoredDocuments;
+import dev.xshred.database.stored.StoredLedger;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
+import dev.xshred.engine.rows.Row;
+import dev.xshred.pipeline.verify.Judgement.Subject;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Compares a batch of documents with the ledger and the tables. It takes no lock. */
+final class Judge {
+    private static final int MOST_ROWS_NAMED = 10;
+
+    /** These say more about the limits of this run than about the document. */
+    private static final Set<String> NOT_READ = Set.of(FindingCode.LIMIT, FindingCode.UNREADABLE);
+
+    private final StoredLedger ledger;
+    private final StoredDocuments documents;
+    private final Policy policy;
+    private final RowComparison comparison;
+    private final String contract;
+
+    Judge(StoredLedger ledger, StoredDocuments documents) {
+        this.ledger = ledger;
+        this.documents = documents;
+        this.policy = documents.policy();
+        this.comparison = documents.comparison();
+        this.contract = policy.contract();
+    }
+
+    /** In the order of the subjects. */
+    List<Judgement> judge(List<Subject> subjects) {
+        Map<String, Entry> entries = ledger.entries(subjects.stream()
+                .flatMap(subject -> Stream.of(
+                        subject.key(),
+                        subject.document() == null ? null : subject.document().nameKey()))
+                .filter(Objects::nonNull)
+                .toList());
+        List<Judgement> judgements = compare(subjects, entries);
+        // A document's rows change only together with its entry, so an entry that stood still vouches for them.
+        Map<String, Entry> after = ledger.entries(judgements.stream()
+                .filter(judgement -> judgement.verdict().isDifference())
+                .map(judgement -> judgement.subject().key())
+                .toList());
+        return judgements.stream()
+                .map(judgement -> judgement.verdict().isDifference()
+                                && !Objects.equals(
+                                        judgement.entry(),
+                                        after.get(judgement.subject().key()))
+                        ? judgement.changing()
+                        : judgement)
+                .toList();
+    }
+
+    private List<Judgement> compare(List<Subject> subjects, Map<String, Entry> entries) {
+        List<Subject> accepted = subjects.stream().filter(Judge::isAccepted).toList();
+        List<List<List<Row>>> stored = documents.read(accepted.stream()
+                .map(subject -> policy.tables()
+                        .root()
+                        .keyOf(rows(subject).tables().get(0).get(0)))
+                .toList());
+        List<String> notOwned = new ArrayList<>();
+        for (int i = 0; i < accepted.size(); i++) {
+            String key = documentKey(accepted.get(i), stored.get(i));
+            if (!owns(entries.get(accepted.get(i).key()), key)) {
+                notOwned.add(key);
+            }
+        }
+        Map<String, Entry> owners = ledger.owners(policy.rootTable(), notOwned);
+        Iterator<List<List<Row>>> rows = stored.iterator();
+        List<Judgement> judgements = new ArrayList<>();
+        for (Subject subject : subjects) {
+            Entry entry = entries.get(subject.key());
+            Fitted document = subject.document();
+            List<List<Row>> itsRows = isAccepted(subject) ? rows.next() : List.of();
+            if (document == null) {
+                judgements.add(ofGone(subject, entry));
+            } else if (isRejectedTwin(document, entry, entries)) {
+                judgements.add(Judgement.of(subject, entry, Verdict.REJECTED, ""));
+            } else if (isAccepted(subject)) {
+                judgements.add(ofAccepted(subject, document, entry, itsRows, owners));
+            } else {
+                judgements.add(ofRejected(subject, document, entry));
+            }
+        }
+        return judgements;
+    }
+
+    private Judgement ofGone(Subject subject, @Nullable Entry entry) {
+        if (entry != null && !entry.seen().status().yieldsKeys()) {
+            String reason = "the source no longer has it, and the ledger says "
+                    + entry.seen().status();
+            return Judgement.of(subject, entry, Verdict.EXTRA, reason);
+        }
+        if (entry != null
+                && policy.settings().deletes() == TargetSettings.Deletes.APPLY
+                && entry.applied().documentKey() != null) {
+            return Judgement.of(subject, entry, Verdict.EXTRA, "it is deleted, and its rows are still there");
+        }
+        return Judgement.of(subject, entry, Verdict.GONE, "");
+    }
+
+    /** The second of two files with one key is booked under its name. */
+    private static boolean isRejectedTwin(Fitted document, @Nullable Entry entry, Map<String, Entry> entries) {
+        Entry named = document.nameKey() == null ? null : entries.get(document.nameKey());
+        return entry != null
+                && named != null
+                && !Objects.equals(entry.seen().ownName(), named.seen().ownName())
+                && named.seen().status() == Status.REJECTED
+                && hasContent(named, document);
+    }
+
+    private static Judgement ofRejected(Subject subject, Fitted document, @Nullable Entry entry) {
+        Finding cause = ((Content.Rejected) document.content()).findings().get(0);
+        if (entry == null) {
+            return Judgement.of(subject, null, Verdict.MISSING, "the ledger lacks it, and it is rejected: " + cause);
+        }
+        Status status = entry.seen().status();
+        boolean notRead = NOT_READ.contains(cause.code());
+        if (status == Status.REJECTED && (notRead || hasContent(entry, document))) {
+            return Judgement.of(subject, entry, Verdict.REJECTED, "");
+        }
+        if (status == Status.LOADED && notRead) {
+            return Judgement.of(subject, entry, Verdict.UNCHECKED, cause.toString());
+        }
+        String booked = hasContent(entry, document) ? "it" : "another version";
+        return Judgement.of(
+                subject,
+                entry,
+                Verdict.DIFFERING,
+                "the ledger has " + booked + " as " + status + ", but it is rejected: " + cause);
+    }
+
+    private Judgement ofAccepted(
+            Subject subject,
+            Fitted document,
+            @Nullable Entry entry,
+            List<List<Row>> stored,
+            Map<String, Entry> owners) {
+        boolean seenAsItIs = policy.hasSeen(entry, document.contentHash());
+        Status status = entry == null ? null : entry.seen().status();
+        if (seenAsItIs && status == Status.REJECTED) {
+            // The database refused it, or its key is taken.
+            return Judgement.of(subject, entry, Verdict.REJECTED, "");
+        }
+        if (status == Status.LOADED && policy.keeps(entry, document.contentHash())) {
+            return Judgement.of(subject, entry, Verdict.EXISTING, "");
+        }
+        String key = documentKey(subject, stored);
+        Entry owner = owners.get(key);
+        if (owner != null) {
+            String reason =
+                    "its key " + key + " belongs to " + owner.sourceKey() + " of the pipeline " + owner.pipeline();
+            return Judgement.of(subject, entry, Verdict.MISSING, reason);
+        }
+        List<RowDifference> first = new ArrayList<>();
+        int[] all = {0};
+        comparison.compare(rows(subject).tables(), stored, difference -> {
+            if (all[0]++ < MOST_ROWS_NAMED) {
+                first.add(difference);
+            }
+        });
+        boolean booked = status == Status.LOADED && owns(entry, key);
+        if (first.isEmpty() && (booked || entry == null)) {
+            boolean current = booked && entry != null && entry.seen().contract().equals(contract);
+            return Judgement.of(subject, entry, current ? Verdict.SAME : Verdict.UNBOOKED, "");
+        }
+        String reason = reason(document, entry);
+        Difference difference = stored.stream().allMatch(List::isEmpty)
+                ? new Difference(Verdict.MISSING, subject.name(), reason, List.of(), 0, null)
+                : new Difference(Verdict.DIFFERING, subject.name(), reason, first, all[0] - first.size(), null);
+        return new Judgement(subject, entry, difference, seenAsItIs && booked);
+    }
+
+    private String reason(Fitted document, @Nullable Entry entry) {
+        if (entry == null) {
+            return "the ledger lacks it";
+        }
+        Entry.Seen seen = entry.seen();
+        if (seen.status() != Status.LOADED) {
+            return "the ledger says " + seen.status();
+        }
+        if (!hasContent(entry, document)) {
+            boolean otherFile = document.nameKey() != null
+                    && seen.ownName() != null
+                    && !seen.ownName().equals(document.name());
+            return otherFile
+                    ? "the tables have " + seen.ownName() + " under its key"
+                    : "the tables have another version";
+        }
+        return seen.contract().equals(contract)
+                ? "its rows were changed after it was loaded"
+                : "it was loaded under another contract";
+    }
+
+    static boolean hasContent(Entry entry, Fitted document) {
+        return Objects.equals(entry.seen().contentHash(), document.contentHash());
+    }
+
+    private boolean owns(@Nullable Entry entry, String documentKey) {
+        return entry != null && documentKey.equals(entry.documentIn(policy.rootTable()));
+    }
+
+    /** As the root table spells it, where that has it. */
+    private String documentKey(Subject subject, List<List<Row>> stored) {
+        return stored.get(0).isEmpty()
+                ? rows(subject).documentKey()
+                : policy.tables().root().spellKey(stored.get(0).get(0));
+    }
+
+    private static boolean isAccepted(Subject subject) {
+        return subject.document() != null && subject.document().content() instanceof Content.Rows;
+    }
+
+    private static Content.Rows rows(Subject subject) {
+        return (Content.Rows) Objects.requireNonNull(subject.document()).content();
+    }
+}
