@@ -15,7 +15,7 @@ import java.util.List;
 /** Fits changes to the columns that the target really has. Immutable, so the threads that shred can do it. */
 public final class Fitter {
     private static final int BYTES_PER_CHANGE = 512;
-    private static final int BYTES_PER_VALUE = 40;
+
     private static final int BYTES_PER_KEY = 100;
 
     private final Mapping mapping;
@@ -42,7 +42,7 @@ public final class Fitter {
                     ? fit(accepted)
                     : new Content.Rejected(upsert.rows().findings());
             bytes += upsert.xml() == null ? 0 : 2L * upsert.xml().length();
-            bytes += upsert.rows() instanceof RowSet.Accepted accepted ? bytesOf(accepted.tables()) : 0;
+            bytes += upsert.rows().heapBytes();
             bytes += content instanceof Content.Rows rows
                     ? (long) BYTES_PER_KEY * rows.keys().size()
                     : 0;
@@ -80,21 +80,5 @@ public final class Fitter {
             }
         }
         return keys;
-    }
-
-    /** An estimate of the heap that a document's rows take. */
-    public static long bytesOf(List<List<Row>> tables) {
-        long bytes = 0;
-        for (List<Row> rows : tables) {
-            for (Row row : rows) {
-                bytes += (long) (row.size() + 1) * BYTES_PER_VALUE;
-                for (int i = 0; i < row.size(); i++) {
-                    Object value = row.get(i);
-                    bytes +=
-                            value instanceof String text ? text.length() : value instanceof byte[] raw ? raw.length : 0;
-                }
-            }
-        }
-        return bytes;
     }
 }

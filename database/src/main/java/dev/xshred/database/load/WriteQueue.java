@@ -1,5 +1,6 @@
 package dev.xshred.database.load;
 
+import dev.xshred.database.MemoryBudget;
 import dev.xshred.database.decide.Outcome;
 import dev.xshred.database.fit.Fitted;
 import dev.xshred.database.fit.Incoming;
@@ -37,7 +38,8 @@ public final class WriteQueue implements AutoCloseable {
     private static final long LONGEST_UPKEEP_PAUSE = TimeUnit.SECONDS.toNanos(10);
 
     /**
-     * @param bytes an estimate of the heap held by changes that wait or are being written; a batch takes up to half
+     * @param bytes an estimate of the heap held by changes that wait or are being written; a batch takes up to half. The
+     *     {@link MemoryBudget} may allow less
      * @param batchSize the most changes in a transaction
      * @param linger how long the first change of a batch waits for more
      */
@@ -49,6 +51,8 @@ public final class WriteQueue implements AutoCloseable {
 
     private final Loader loader;
     private final Bounds bounds;
+    private final MemoryBudget budget = MemoryBudget.ofJvm();
+    private final MemoryBudget.Lease lease = budget.draining();
     private final Thread writer;
 
     // All guarded by the lock.
@@ -70,6 +74,7 @@ public final class WriteQueue implements AutoCloseable {
         this.loader = loader;
         this.bounds = bounds;
         this.writer = new Thread(this::run, threadName);
+        budget.addQueues(1);
         writer.setDaemon(true);
         writer.start();
     }
@@ -84,6 +89,7 @@ public final class WriteQueue implements AutoCloseable {
             checkHealth();
             waiting.add(new Queued(change, done, System.nanoTime()));
             waitingBytes += change.bytes();
+            lease.resize(waitingBytes + writingBytes);
             added++;
             if (waiting.size() == 1 || batchIsFull()) {
                 lock.notifyAll();
@@ -93,7 +99,7 @@ public final class WriteQueue implements AutoCloseable {
 
     /** @return false if the queue is still full after this time */
     public boolean awaitRoom(Duration timeout) throws InterruptedException {
-        return await(() -> waitingBytes + writingBytes < bounds.bytes(), timeout);
+        return await(() -> waitingBytes + writingBytes < mostBytes(), timeout);
     }
 
     /**
@@ -188,6 +194,7 @@ public final class WriteQueue implements AutoCloseable {
                 nextWork(nextUpkeep).run();
                 synchronized (lock) {
                     writingBytes = 0;
+                    lease.resize(waitingBytes);
                     lock.notifyAll();
                 }
                 long now = System.nanoTime();
@@ -204,9 +211,11 @@ public final class WriteQueue implements AutoCloseable {
             synchronized (lock) {
                 failure = closed ? null : e;
                 waiting.clear();
+                lease.close();
                 lock.notifyAll();
             }
         } finally {
+            budget.addQueues(-1);
             loader.close();
         }
     }
@@ -238,8 +247,12 @@ public final class WriteQueue implements AutoCloseable {
         }
     }
 
+    private long mostBytes() {
+        return Math.min(bounds.bytes(), budget.queueBytes());
+    }
+
     private boolean batchIsFull() {
-        return waiting.size() >= bounds.batchSize() || waitingBytes >= bounds.bytes() / 2;
+        return waiting.size() >= bounds.batchSize() || waitingBytes >= mostBytes() / 2;
     }
 
     private List<Queued> takeBatch() {
@@ -249,7 +262,7 @@ public final class WriteQueue implements AutoCloseable {
             batch.add(next);
             writingBytes += next.change().bytes();
             waitingBytes -= next.change().bytes();
-        } while (!waiting.isEmpty() && batch.size() < bounds.batchSize() && writingBytes < bounds.bytes() / 2);
+        } while (!waiting.isEmpty() && batch.size() < bounds.batchSize() && writingBytes < mostBytes() / 2);
         // Only the writer reads this, and not before it has written the batch.
         written += batch.size();
         return batch;

@@ -1,9 +1,9 @@
 package dev.xshred.database.stored;
 
 import dev.xshred.database.SetupException;
-import dev.xshred.database.fit.Fitter;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.engine.rows.Row;
+import dev.xshred.engine.rows.RowSet;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -42,7 +42,7 @@ public final class DocumentScan {
                 if (!found.tables().get(0).isEmpty()) {
                     reader.accept(found);
                 }
-                bytes += Fitter.bytesOf(found.tables());
+                bytes += new RowSet.Accepted(found.documentKey(), found.tables(), List.of(), Map.of()).heapBytes();
             }
             size = (int) Math.max(1, Math.min(size * BATCH_BYTES / bytes, Math.min(2 * size, LARGEST_BATCH)));
         }
