@@ -87,6 +87,7 @@ public final class Assembler {
                 whole.layout(),
                 whole.source(),
                 whole.json(),
+                whole.selfContainedJson(),
                 whole.fingerprint());
     }
 

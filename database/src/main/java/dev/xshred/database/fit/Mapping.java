@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the loader needs of a contract.
  *
+ * @param json complete without any file
  * @param sourceColumns the other columns of the source row that it reads
  * @param shredder runs a blocked document again
  */
@@ -33,7 +34,7 @@ public record Mapping(
         return new Mapping(
                 contract.layout(),
                 contract.fingerprint(),
-                contract.json(),
+                contract.selfContainedJson(),
                 contract.sourceColumns(),
                 new Shredder(contract, GENEROUS)::shred);
     }

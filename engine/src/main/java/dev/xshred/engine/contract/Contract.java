@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param tables in the order of the layout's tables
  * @param required paths from the root element that must each find something
  * @param json the contract in the native format, with the text of its stylesheet in place of a file name
+ * @param selfContainedJson the same with its XSD files in it too, so that it needs no file at all
  * @param fingerprint changes when anything but the layout of the JSON does, or the content of a file that it uses
  */
 public record Contract(
@@ -30,6 +31,7 @@ public record Contract(
         Layout layout,
         SourceHints source,
         String json,
+        String selfContainedJson,
         String fingerprint) {
 
     /** Every {@code $source.NAME} that it reads. */

@@ -11,7 +11,6 @@ import dev.xshred.engine.syntax.Nearest;
 import dev.xshred.engine.value.Lookup;
 import dev.xshred.engine.xml.SchemaGate;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -22,7 +21,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import org.xml.sax.SAXException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -77,7 +75,9 @@ public final class ContractReader {
                 tables.values().stream().map(TableReader.Result::mapping).toList();
         StylesheetReader stylesheet = StylesheetReader.of(contract, folder);
         JsonNode json = stylesheet.selfContained();
-        SchemaGate schema = schema();
+        XsdReader xsd = XsdReader.of(contract.get("xsd"), folder, problems);
+        SchemaGate schema = xsd == null ? null : xsd.gate();
+        String written = ContractJson.compact(json);
         return new Contract(
                 name(first.mapping().table()),
                 root,
@@ -89,11 +89,14 @@ public final class ContractReader {
                 mappings,
                 new Layout(mappings.stream().map(TableMapping::table).toList()),
                 hints(),
-                ContractJson.compact(json),
+                written,
+                xsd == null
+                        ? written
+                        : ContractJson.compact(json.deepCopy().asObject().set("xsd", xsd.selfContained())),
                 fingerprint(json, schema));
     }
 
-    /** XSD files count by their content alone, since deploying a contract changes their paths. */
+    /** XSD files count by their content alone, so that it is the same once they are embedded. */
     private static String fingerprint(JsonNode json, @Nullable SchemaGate schema) {
         ObjectNode meaning = json.deepCopy().asObject();
         if (schema != null) {
@@ -193,22 +196,6 @@ public final class ContractReader {
 
     private @Nullable String parentOf(String table) {
         return contract.get("tables").get(table).get("parent").textIfPresent();
-    }
-
-    private @Nullable SchemaGate schema() {
-        List<java.nio.file.Path> files = new ArrayList<>();
-        for (JsonEntry entry : contract.get("xsd").items()) {
-            java.nio.file.Path file = entry.parsed(folder::resolve);
-            if (!Files.isReadable(file)) {
-                throw entry.wrong("cannot read " + file);
-            }
-            files.add(file);
-        }
-        try {
-            return files.isEmpty() ? null : new SchemaGate(files);
-        } catch (SAXException e) {
-            throw contract.get("xsd").wrong("not a usable XSD: " + e.getMessage());
-        }
     }
 
     private SourceHints hints() {

@@ -26,6 +26,8 @@ final class Vocabulary {
             "choices",
             "checks",
             "tables");
+    static final List<String> XSD = List.of("start", "files");
+    static final List<String> XSD_FILE = List.of("text", "base64", "links");
     static final List<String> SOURCE = List.of("schema", "table", "key_column", "xml_column");
     static final List<String> ROOT_TABLE = List.of("description", "key", "columns", "choices", "checks");
     static final List<String> CHILD_TABLE = Stream.concat(

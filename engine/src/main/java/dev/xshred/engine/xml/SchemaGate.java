@@ -8,7 +8,6 @@ import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -16,9 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.xml.XMLConstants;
 import javax.xml.stream.XMLStreamException;
-import javax.xml.transform.Source;
 import javax.xml.transform.stax.StAXSource;
-import javax.xml.transform.stream.StreamSource;
 import javax.xml.validation.Schema;
 import javax.xml.validation.SchemaFactory;
 import javax.xml.validation.Validator;
@@ -41,15 +38,15 @@ public final class SchemaGate {
     private final boolean hasIdentifiers;
 
     /** The files may import other local files, and nothing from the network. */
-    public SchemaGate(List<Path> files) throws SAXException {
+    public SchemaGate(SchemaFiles files) throws SAXException {
         SchemaFactory factory = SchemaFactory.newDefaultInstance();
-        factory.setProperty(XMLConstants.ACCESS_EXTERNAL_SCHEMA, "file");
-        factory.setProperty(XMLConstants.ACCESS_EXTERNAL_DTD, "file");
+        // The JDK opens nothing itself, so the files that it was handed are all that the schema needs.
+        factory.setProperty(XMLConstants.ACCESS_EXTERNAL_SCHEMA, "");
+        factory.setProperty(XMLConstants.ACCESS_EXTERNAL_DTD, "");
         factory.setProperty(MESSAGE_LOCALE, Locale.ROOT);
         SchemaSources sources = new SchemaSources(files);
         factory.setResourceResolver(sources);
-        schema = factory.newSchema(
-                files.stream().map(file -> new StreamSource(file.toFile())).toArray(Source[]::new));
+        schema = factory.newSchema(sources.start());
         contents = sources.digests();
         hasLists = sources.mention(ValidatorWatch.LISTS);
         hasIdentifiers = sources.mention(ValidatorWatch.IDENTIFIERS);

@@ -1,34 +1,52 @@
 package dev.xshred.engine.xml;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayInputStream;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.MalformedURLException;
-import java.net.URL;
-import java.nio.file.Path;
+import java.net.URLEncoder;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.parsers.ParserConfigurationException;
+import javax.xml.transform.Source;
+import javax.xml.transform.stream.StreamSource;
 import org.jspecify.annotations.Nullable;
+import org.w3c.dom.ls.DOMImplementationLS;
 import org.w3c.dom.ls.LSInput;
 import org.w3c.dom.ls.LSResourceResolver;
 
-/** Notes the files that XSD files include, import or take entities from, and leaves opening them to the JDK. */
+/** Hands the JDK each file of a schema that it asks for, and notes the order, on which a fingerprint depends. */
 final class SchemaSources implements LSResourceResolver {
-    private static final Pattern LOCAL_FILE = Pattern.compile("(jar:)?file:(?!//(?!/|localhost/)).*");
     private static final Pattern EDITORS_MARKS = Pattern.compile("^\u00EF\u00BB\u00BF|\r(?=\n)");
 
-    private final Set<String> addresses = new LinkedHashSet<>();
+    private final SchemaFiles files;
+    private final DOMImplementationLS inputs = inputs();
+    private final Map<String, String> namesById = new HashMap<>();
+    private final Set<String> fingerprinted = new LinkedHashSet<>();
 
-    SchemaSources(List<Path> named) {
-        named.forEach(file -> addresses.add(file.toFile().toURI().toASCIIString()));
+    SchemaSources(SchemaFiles files) {
+        this.files = files;
+        fingerprinted.addAll(files.start());
     }
 
+    Source[] start() {
+        return files.start().stream()
+                .map(name -> new StreamSource(open(name), id(name)))
+                .toArray(Source[]::new);
+    }
+
+    /** Null for what is no local file. The JDK then refuses to open it. */
     @Override
     public @Nullable LSInput resolveResource(
             String type,
@@ -36,21 +54,26 @@ final class SchemaSources implements LSResourceResolver {
             @Nullable String publicId,
             @Nullable String location,
             @Nullable String base) {
-        if (location != null && base != null) {
-            try {
-                // Unlike a URI, a URL takes the spaces that people write in a file's name.
-                addresses.add(new URL(new URL(base), location.replace('\\', '/')).toString());
-            } catch (MalformedURLException e) {
-                // The JDK cannot open it either, and says so if it matters.
-            }
+        String from = namesById.get(base);
+        String name = from == null || location == null ? null : files.follow(from, location);
+        if (name == null || location == null) {
+            return null;
         }
-        return null;
+        // Ledgers hold fingerprints that were taken without such files.
+        if (!SchemaFiles.startsWithDrive(location)) {
+            fingerprinted.add(name);
+        }
+        LSInput input = inputs.createLSInput();
+        input.setSystemId(id(name));
+        input.setByteStream(open(name));
+        return input;
     }
 
     /** The same whatever the files' line ends, and with or without a UTF-8 mark. */
     List<String> digests() {
         // A schema may import a file that is not there, so long as it uses nothing of it.
-        return texts().map(text -> text.map(SchemaSources::digest).orElse("missing"))
+        return texts(fingerprinted)
+                .map(text -> text.map(SchemaSources::digest).orElse("missing"))
                 .distinct()
                 .toList();
     }
@@ -58,25 +81,45 @@ final class SchemaSources implements LSResourceResolver {
     /** Whether any of the files has that in it. */
     boolean mention(Pattern words) {
         // Without its NULs, UTF-16 reads like any other encoding.
-        return texts().flatMap(Optional::stream)
+        return texts(files.all().keySet())
+                .flatMap(Optional::stream)
                 .anyMatch(text -> words.matcher(text.replace("\0", "")).find());
     }
 
-    private Stream<Optional<String>> texts() {
-        return addresses.stream().filter(LOCAL_FILE.asMatchPredicate()).map(SchemaSources::read);
+    private Stream<Optional<String>> texts(Set<String> names) {
+        return names.stream()
+                .map(name -> files.content(name)
+                        .map(bytes -> EDITORS_MARKS
+                                .matcher(new String(bytes, ISO_8859_1))
+                                .replaceAll("")));
     }
 
     private static String digest(String text) {
         return UUID.nameUUIDFromBytes(text.getBytes(ISO_8859_1)).toString();
     }
 
-    private static Optional<String> read(String address) {
-        try (InputStream file = new URL(address).openStream()) {
-            return Optional.of(EDITORS_MARKS
-                    .matcher(new String(file.readAllBytes(), ISO_8859_1))
-                    .replaceAll(""));
-        } catch (IOException e) {
-            return Optional.empty();
+    private String id(String name) {
+        String id = "file:///" + URLEncoder.encode(name, UTF_8);
+        namesById.put(id, name);
+        return id;
+    }
+
+    private InputStream open(String name) {
+        return files.content(name).<InputStream>map(ByteArrayInputStream::new).orElseGet(() -> new InputStream() {
+            @Override
+            public int read() throws IOException {
+                throw new FileNotFoundException(name);
+            }
+        });
+    }
+
+    private static DOMImplementationLS inputs() {
+        try {
+            return (DOMImplementationLS) DocumentBuilderFactory.newDefaultInstance()
+                    .newDocumentBuilder()
+                    .getDOMImplementation();
+        } catch (ParserConfigurationException e) {
+            throw new IllegalStateException("the JDK's own parser is not usable", e);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.xshred.engine.reading;
 
+import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.networknt.schema.Schema;
@@ -44,16 +45,18 @@ class ManualTest {
     void theSchemaListsTheKeysThatTheReaderKnowsAndTheReferenceNamesThem() throws IOException {
         JsonNode schema = ContractJson.parse(Files.readAllBytes(SCHEMA));
         String reference = Files.readString(REFERENCE).replace("\"", "");
-        Map.of(
-                        "", Vocabulary.CONTRACT,
-                        "/properties/source", Vocabulary.SOURCE,
-                        "/definitions/table", Vocabulary.CHILD_TABLE,
-                        "/definitions/column", Vocabulary.COLUMN,
-                        "/definitions/choice", Vocabulary.SELECTOR,
-                        "/definitions/choice/properties/priority", Vocabulary.PRIORITY,
-                        "/definitions/template", Vocabulary.TEMPLATE,
-                        "/definitions/table/properties/pairs", Vocabulary.PAIRS,
-                        "/definitions/table/properties/recursive", Vocabulary.RECURSIVE)
+        Map.ofEntries(
+                        entry("", Vocabulary.CONTRACT),
+                        entry("/properties/source", Vocabulary.SOURCE),
+                        entry("/definitions/xsd", Vocabulary.XSD),
+                        entry("/definitions/xsd_file", Vocabulary.XSD_FILE),
+                        entry("/definitions/table", Vocabulary.CHILD_TABLE),
+                        entry("/definitions/column", Vocabulary.COLUMN),
+                        entry("/definitions/choice", Vocabulary.SELECTOR),
+                        entry("/definitions/choice/properties/priority", Vocabulary.PRIORITY),
+                        entry("/definitions/template", Vocabulary.TEMPLATE),
+                        entry("/definitions/table/properties/pairs", Vocabulary.PAIRS),
+                        entry("/definitions/table/properties/recursive", Vocabulary.RECURSIVE))
                 .forEach((pointer, keys) -> {
                     assertThat(schema.at(pointer + "/properties").propertyNames())
                             .containsExactlyInAnyOrderElementsOf(keys);
