@@ -30,7 +30,6 @@
     <dependency>
       <groupId>org.tukaani</groupId>
       <artifactId>xz</artifactId>
-      <version>1.12</version>
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>

@@ -188,7 +188,7 @@ class ClusterCommandsIT {
     void connectItselfRefusesABadContractOrSetting() throws SQLException {
         TestPipeline pipeline = pipelines.create(Pipelines.creditContract());
         ConnectorConfig sink = Connectors.sink(pipeline.pipeline());
-        String contract = sink.config().get("contract").replace("timestamptz", "timestamptx");
+        String contract = sink.config().get("transforms.shred.contract").replace("timestamptz", "timestamptx");
 
         for (String setting : List.of("contract", "transforms.shred.contract")) {
             assertThatThrownBy(() -> pipeline.connect().put(sink.with(setting, contract)))

@@ -42,6 +42,7 @@ class SourceSideIT {
         Map<String, String> sink =
                 new HashMap<>(Connectors.sink(pipeline.pipeline()).config());
         sink.keySet().removeIf(setting -> setting.startsWith("transforms"));
+        sink.put("contract", Teams.CONTRACT.json());
 
         pipeline.connect().put(Connectors.source(pipeline.pipeline()));
         pipeline.connect().put(new ConnectorConfig(pipeline.pipeline().sinkName(), sink));

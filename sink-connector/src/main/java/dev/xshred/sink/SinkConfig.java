@@ -3,14 +3,16 @@ package dev.xshred.sink;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.load.WriteQueue;
-import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractException;
 import dev.xshred.transform.ConnectionConfig;
+import dev.xshred.transform.ContractSetting;
 import dev.xshred.transform.ShredSettings;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
@@ -41,7 +43,12 @@ final class SinkConfig extends AbstractConfig {
     SinkConfig(Map<String, String> settings) {
         // Not logged, since the URL may hold a password.
         super(definition(), settings, false);
-        this.contract = Contracts.load(getString(CONTRACT));
+        this.contract = ContractSetting.read(Optional.ofNullable(getString(CONTRACT))
+                .or(() -> TransformChain.contractSettings(settings).stream()
+                        .findFirst()
+                        .map(settings::get))
+                .orElseThrow(
+                        () -> new ContractException("is missing; give it here, or to a ShredXml in \"transforms\"")));
     }
 
     static ConfigDef definition() {
@@ -53,16 +60,16 @@ final class SinkConfig extends AbstractConfig {
                 .define(
                         CONTRACT,
                         ConfigDef.Type.STRING,
-                        ConfigDef.NO_DEFAULT_VALUE,
+                        null,
                         ShredSettings.VALID_CONTRACT,
                         Importance.HIGH,
-                        "The contract: the path of a file on every worker, or the JSON itself. It must be the one that `ShredXml` uses.")
+                        "The contract, given as for the transform. By default that of the `ShredXml` in this connector's `transforms`; if both have one, they must be the same.")
                 .define(
                         FINGERPRINT,
                         ConfigDef.Type.STRING,
                         null,
                         Importance.LOW,
-                        "Set by `xshred deploy`. It covers the contract's XSD files, so a change to those restarts the tasks, and a worker with other copies is refused.")
+                        "Set by `xshred deploy`. Where the contract is a file on the workers, a change to it or its XSD files then restarts the tasks, and a worker with another copy is refused.")
                 .define(
                         PIPELINE,
                         ConfigDef.Type.STRING,

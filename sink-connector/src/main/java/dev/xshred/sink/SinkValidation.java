@@ -7,12 +7,11 @@ import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.schema.Mismatch;
 import dev.xshred.database.schema.Rehearsal;
 import dev.xshred.database.schema.TargetPlan;
-import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.ContractException;
 import dev.xshred.transform.ConnectionConfig;
+import dev.xshred.transform.ContractSetting;
 import dev.xshred.transform.Converters;
-import dev.xshred.transform.ShredXml;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
@@ -39,9 +38,20 @@ final class SinkValidation {
     static Config of(Map<String, String> settings) {
         SinkValidation validation = new SinkValidation(settings);
         if (validation.isClean()) {
-            validation.checkTogether(new SinkConfig(settings));
+            try {
+                validation.checkTogether(new SinkConfig(settings));
+            } catch (ContractException e) {
+                validation.failForContract(e);
+            }
         }
         return new Config(List.copyOf(validation.values.values()));
+    }
+
+    /** A contract that is taken from a transform is reported by the transform's own validation. */
+    private void failForContract(ContractException fault) {
+        if (TransformChain.contractSettings(settings).isEmpty()) {
+            fail(SinkConfig.CONTRACT, fault.getMessage());
+        }
     }
 
     private void checkTogether(SinkConfig config) {
@@ -107,22 +117,16 @@ final class SinkValidation {
 
     /** The ledger records the sink's contract, and blocked documents are run again under it. */
     private void checkTransforms(Contract contract) {
-        for (String alias : settings.getOrDefault("transforms", "").split("\\s*,\\s*", -1)) {
-            String prefix = "transforms." + alias.strip() + ".";
-            String theirs = settings.get(prefix + SinkConfig.CONTRACT);
-            if (theirs != null
-                    && ShredXml.class.getName().equals(settings.get(prefix + "type"))
-                    && differs(theirs, contract)) {
-                fail(
-                        SinkConfig.CONTRACT,
-                        "differs from " + prefix + SinkConfig.CONTRACT + "; give both the same contract");
+        for (String theirs : TransformChain.contractSettings(settings)) {
+            if (differs(settings.getOrDefault(theirs, ""), contract)) {
+                fail(SinkConfig.CONTRACT, "differs from " + theirs + "; give both the same contract");
             }
         }
     }
 
     private static boolean differs(String other, Contract contract) {
         try {
-            return !Contracts.load(other).fingerprint().equals(contract.fingerprint());
+            return !ContractSetting.read(other).fingerprint().equals(contract.fingerprint());
         } catch (ContractException e) {
             // The transform's own validation reports this.
             return false;

@@ -137,6 +137,17 @@ class XmlSinkConnectorTest {
     }
 
     @Test
+    void takesItsContractFromItsTransformIfItHasNone() {
+        settings.remove("contract");
+        assertThat(errors()).isEmpty();
+        assertThat(new SinkConfig(settings).contract().fingerprint())
+                .isEqualTo(Contracts.load(Shop.CONTRACT).fingerprint());
+
+        settings.remove("transforms");
+        assertThat(errors()).singleElement().asString().startsWith("contract: is missing");
+    }
+
+    @Test
     void isFoundThroughItsManifest() {
         assertThat(ServiceLoader.load(SinkConnector.class)).hasAtLeastOneElementOfType(XmlSinkConnector.class);
     }

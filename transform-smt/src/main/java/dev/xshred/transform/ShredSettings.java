@@ -1,6 +1,5 @@
 package dev.xshred.transform;
 
-import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.ContractException;
 import dev.xshred.engine.document.Limits;
@@ -38,7 +37,7 @@ public final class ShredSettings {
                         ConfigDef.NO_DEFAULT_VALUE,
                         ConfigDef.CompositeValidator.of(new ConfigDef.NonNullValidator(), VALID_CONTRACT),
                         Importance.HIGH,
-                        "The mapping contract: the path of a file that every worker has, or the JSON itself. It is checked when the connector is created."));
+                        "The mapping contract: the path of a file that every worker has, the JSON itself, or the JSON as `xshred deploy` packs it. It is checked when the connector is created."));
     }
 
     public static ConfigDef defineLimits(ConfigDef definition) {
@@ -72,9 +71,9 @@ public final class ShredSettings {
                 config.getInt(MAX_ENTITY_EXPANSIONS));
     }
 
-    private static Contract load(String pathOrJson) {
+    private static Contract load(String value) {
         try {
-            return Contracts.load(pathOrJson);
+            return ContractSetting.read(value);
         } catch (ContractException e) {
             throw new ConfigException(e.getMessage());
         }

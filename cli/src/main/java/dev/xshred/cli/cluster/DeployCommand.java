@@ -11,7 +11,6 @@ import dev.xshred.pipeline.deploy.Deployment;
 import dev.xshred.pipeline.deploy.FromMark;
 import java.io.IOException;
 import java.util.Locale;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -81,21 +80,10 @@ public final class DeployCommand implements Callable<Integer> {
         if (!move) {
             deployment.requireNoMove("For a second pipeline, give the file a \"name\". To move this one, add --move.");
         }
-        Map<String, Deployment.Effect> outcomes = deployment.apply();
-        Map<String, String> states = Map.of();
-        try {
-            states = deployment.awaitStates(outcomes.keySet());
-        } finally {
-            // What was changed is told even if it did not start.
-            print(outcomes, states);
-        }
-        return ExitStatus.OK;
-    }
-
-    private void print(Map<String, Deployment.Effect> outcomes, Map<String, String> states) {
-        outcomes.forEach((connector, outcome) -> {
-            String told = outcome + (states.containsKey(connector) ? ", " + states.get(connector) : "");
+        deployment.applyAndAwait().forEach((connector, outcome) -> {
+            String told = outcome.effect() + ", " + outcome.state();
             terminal.out().println(connector + ": " + told.toLowerCase(Locale.ROOT));
         });
+        return ExitStatus.OK;
     }
 }

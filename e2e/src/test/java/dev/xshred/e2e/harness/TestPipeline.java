@@ -158,7 +158,7 @@ public final class TestPipeline {
         file.put("connect.url", stack.worker().url().toString());
         file.put("bootstrap.servers", stack.broker().address());
         try {
-            Files.writeString(stack.folder().resolve(name + ".json"), contract.json());
+            Files.writeString(stack.folder().resolve(name + ".json"), contract.selfContainedJson());
             return Files.write(
                     stack.folder().resolve(name + ".pipeline.json"),
                     JsonMapper.shared().writeValueAsBytes(file));

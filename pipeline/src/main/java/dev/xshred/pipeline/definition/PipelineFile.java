@@ -24,8 +24,6 @@ import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.cfg.JsonNodeFeature;
 import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** A pipeline as its JSON file describes it, and where the file says the cluster is. */
 public record PipelineFile(
@@ -56,6 +54,9 @@ public record PipelineFile(
             "topic", "topic",
             "topics", "topic",
             "max.document.bytes", "max.document.bytes");
+
+    /** For a contract too large to embed. The sink checks that it is the same as the file's. */
+    private static final String WORKERS_COPY = "transform.contract";
 
     private static final Pattern TOPIC = Pattern.compile("[A-Za-z0-9._-]{1,249}");
     private static final Pattern SECRET = Pattern.compile("(?i).*(password|secret|keystore\\.key)");
@@ -125,23 +126,7 @@ public record PipelineFile(
             if (path == null) {
                 throw problem("contract", "is missing. Give the contract's path, relative to this file");
             }
-            Path contractFile = file.resolveSibling(path).toAbsolutePath();
-            return withAbsolutePaths(Contracts.load(contractFile), contractFile);
-        }
-
-        /** A worker gets the contract's JSON alone, without the folder that its paths start from. */
-        private static Contract withAbsolutePaths(Contract contract, Path contractFile) {
-            ObjectNode json = (ObjectNode) JSON.readTree(contract.json());
-            JsonNode named = json.get("xsd");
-            if (named == null) {
-                return contract;
-            }
-            ArrayNode absolute = json.putArray("xsd");
-            for (JsonNode path : named.isArray() ? named : List.of(named)) {
-                absolute.add(
-                        contractFile.resolveSibling(path.asString()).normalize().toString());
-            }
-            return Contracts.load(json.toString());
+            return Contracts.load(file.resolveSibling(path).toAbsolutePath());
         }
 
         private String topic(String name) {
@@ -167,7 +152,7 @@ public record PipelineFile(
         }
 
         private String setting(String place, String key, JsonNode value) {
-            if (SET_AT_THE_TOP.containsKey(key)) {
+            if (SET_AT_THE_TOP.containsKey(key) && !place.equals(WORKERS_COPY)) {
                 throw problem(
                         place, "is set for the whole pipeline: use \"" + SET_AT_THE_TOP.get(key) + "\" at the top");
             }

@@ -1,8 +1,12 @@
 package dev.xshred.pipeline.deploy;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.xshred.engine.contract.SourceHints;
+import dev.xshred.pipeline.PipelineException;
 import dev.xshred.pipeline.connect.ConnectorConfig;
 import dev.xshred.pipeline.definition.Pipeline;
+import dev.xshred.transform.ContractSetting;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,10 +14,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Builds the configurations of a pipeline's connectors. The pipeline's own settings win over those chosen here. */
 public final class Connectors {
     static final String TRANSFORM = "transforms.shred.";
+
+    static final String FINGERPRINT = "contract.fingerprint";
+
+    private static final String CONTRACT = TRANSFORM + "contract";
+
+    /** Connect keeps a connector's settings, and each task's with a few more, in one record of at most 1 MiB. */
+    private static final int LARGEST_SETTINGS = 1_040_000;
 
     private static final String STRING = "org.apache.kafka.connect.storage.StringConverter";
     private static final String BYTES = "org.apache.kafka.connect.converters.ByteArrayConverter";
@@ -24,6 +36,11 @@ public final class Connectors {
     /** The source, if the pipeline has one, and then the sink. */
     public static List<ConnectorConfig> of(Pipeline pipeline) {
         return pipeline.hasSource() ? List.of(source(pipeline), sink(pipeline)) : List.of(sink(pipeline));
+    }
+
+    /** As {@link #of}, without the contract, which takes seconds to pack if it is large. */
+    static List<ConnectorConfig> outlines(Pipeline pipeline) {
+        return pipeline.hasSource() ? List.of(source(pipeline), sinkOutline(pipeline)) : List.of(sinkOutline(pipeline));
     }
 
     public static ConnectorConfig source(Pipeline pipeline) {
@@ -81,8 +98,31 @@ public final class Connectors {
         return recordBytes(documentBytes) + recordBytes(documentBytes) / 64;
     }
 
+    /** The contract is there once: the sink takes it from its transform. Throws if Connect could not store it. */
     public static ConnectorConfig sink(Pipeline pipeline) {
-        String contract = pipeline.contract().json();
+        ConnectorConfig outline = sinkOutline(pipeline);
+        if (outline.config().containsKey(CONTRACT)) {
+            return outline;
+        }
+        int bytes = pipeline.contract().selfContainedJson().getBytes(UTF_8).length;
+        if (bytes > ContractSetting.LARGEST) {
+            throw tooLarge(bytes + " bytes with its XSD files, and the limit is " + ContractSetting.LARGEST);
+        }
+        ConnectorConfig sink = outline.with(CONTRACT, ContractSetting.of(pipeline.contract()));
+        int stored = JsonMapper.shared().writeValueAsBytes(sink.config()).length;
+        if (stored > LARGEST_SETTINGS) {
+            throw tooLarge(bytes + " bytes with its XSD files. Packed, the sink's settings take " + stored
+                    + ", and Connect stores at most " + LARGEST_SETTINGS);
+        }
+        return sink;
+    }
+
+    private static PipelineException tooLarge(String size) {
+        return new PipelineException("nothing was deployed. The contract has " + size + ".\nPut it and its XSD files on"
+                + " every worker, and give its path there as \"contract\" in the file's \"transform\".");
+    }
+
+    static ConnectorConfig sinkOutline(Pipeline pipeline) {
         Map<String, String> config = new LinkedHashMap<>();
         config.put("connector.class", "dev.xshred.sink.XmlSinkConnector");
         config.put("topics", pipeline.topic().name());
@@ -100,9 +140,7 @@ public final class Connectors {
         chosen.put(TRANSFORM + "type", "dev.xshred.transform.ShredXml");
         chosen.put(TRANSFORM + "max.document.bytes", Integer.toString(pipeline.maxDocumentBytes()));
         pipeline.transform().forEach((key, value) -> chosen.put(TRANSFORM + key, value));
-        chosen.put(TRANSFORM + "contract", contract);
-        chosen.put("contract", contract);
-        chosen.put("contract.fingerprint", pipeline.contract().fingerprint());
+        chosen.put(FINGERPRINT, pipeline.contract().fingerprint());
         chosen.forEach(config::putIfAbsent);
         return new ConnectorConfig(pipeline.sinkName(), config);
     }

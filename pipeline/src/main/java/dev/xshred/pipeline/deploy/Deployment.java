@@ -12,25 +12,20 @@ import dev.xshred.pipeline.connect.ConnectorConfig;
 import dev.xshred.pipeline.connect.ConnectorStatus;
 import dev.xshred.pipeline.connect.Validation;
 import dev.xshred.pipeline.definition.Pipeline;
+import dev.xshred.pipeline.deploy.Rollout.Effect;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** A pipeline's connectors on a Connect cluster. */
 public record Deployment(ConnectClient connect, Pipeline pipeline, Duration timeout) {
-    public enum Effect {
-        CREATED,
-        UPDATED,
-        UNCHANGED
-    }
 
     private static final Duration RESTART = Duration.ofSeconds(10);
     private static final Duration FIRST_STEPS = Duration.ofSeconds(2);
@@ -40,16 +35,36 @@ public record Deployment(ConnectClient connect, Pipeline pipeline, Duration time
             "((producer|consumer|admin)\\.override|(key|value|header)\\.converter|topic\\.creation|predicates)\\..*"
                     + "|transforms\\.(?!shred\\.).*");
 
-    /** Has a worker check both connectors, and only then creates or updates them. */
-    public Map<String, Effect> apply() {
+    /** @param state as Connect has it, such as RUNNING or PAUSED */
+    public record Outcome(Effect effect, String state) {}
+
+    /** Has a worker check both connectors, then creates or updates them, or neither. It does not wait for them. */
+    public void apply() {
+        change(effects -> effects);
+    }
+
+    /** As {@link #apply}, and takes the change back unless every connector starts. */
+    public Map<String, Outcome> applyAndAwait() {
+        return change(effects -> {
+            Map<String, Outcome> outcomes = new LinkedHashMap<>();
+            effects.forEach((connector, effect) -> outcomes.put(
+                    connector,
+                    new Outcome(effect, awaitStarted(connector).connector().state())));
+            requireNoEarlyFailure();
+            return outcomes;
+        });
+    }
+
+    private <T> T change(Function<Map<String, Effect>, T> confirm) {
         List<ConnectorConfig> connectors =
                 Connectors.of(pipeline).stream().map(this::withPendingMark).toList();
         validate(connectors);
-        Map<String, Effect> outcomes = new LinkedHashMap<>();
-        for (ConnectorConfig connector : connectors) {
-            outcomes.put(connector.name(), put(connector));
+        Rollout rollout = new Rollout(connect);
+        try {
+            return confirm.apply(rollout.put(connectors));
+        } catch (PipelineException e) {
+            throw new PipelineException(e.getMessage() + "\n" + String.join("\n", rollout.undo()), e);
         }
-        return outcomes;
     }
 
     /** A source that began at a load's mark has only that to go by, until it has sent a record. */
@@ -69,7 +84,7 @@ public record Deployment(ConnectClient connect, Pipeline pipeline, Duration time
 
     /** The connectors that are deployed for other databases than the pipeline's, a sentence each. */
     public List<String> moves() {
-        return Connectors.of(pipeline).stream()
+        return Connectors.outlines(pipeline).stream()
                 .flatMap(connector -> connect
                         .config(connector.name())
                         .filter(deployed -> isOfClass(connector, deployed))
@@ -90,7 +105,7 @@ public record Deployment(ConnectClient connect, Pipeline pipeline, Duration time
     public Map<String, Boolean> remove() {
         requireNoMove("Remove it with the file that deployed it.");
         Map<String, Boolean> removed = new LinkedHashMap<>();
-        for (ConnectorConfig connector : Connectors.of(pipeline)) {
+        for (ConnectorConfig connector : Connectors.outlines(pipeline)) {
             boolean deployed = connect.config(connector.name())
                     .filter(config -> isOfClass(connector, config))
                     .isPresent();
@@ -104,16 +119,6 @@ public record Deployment(ConnectClient connect, Pipeline pipeline, Duration time
 
     private static boolean isOfClass(ConnectorConfig connector, Map<String, String> deployed) {
         return connector.connectorClass().endsWith(deployed.getOrDefault("connector.class", ""));
-    }
-
-    /** The state of each connector once it has started. Throws if a connector fails, at once or in its first steps. */
-    public Map<String, String> awaitStates(Set<String> connectors) {
-        Map<String, String> states = new HashMap<>();
-        for (String connector : connectors) {
-            states.put(connector, awaitStarted(connector).connector().state());
-        }
-        requireNoEarlyFailure();
-        return states;
     }
 
     /** Waits until the connector runs, or is paused or stopped on purpose, and throws if it fails. */
@@ -133,7 +138,7 @@ public record Deployment(ConnectClient connect, Pipeline pipeline, Duration time
     }
 
     /** Watches a little longer: right after an update, the state may still be that of the former tasks. */
-    public void requireNoEarlyFailure() {
+    private void requireNoEarlyFailure() {
         Await.until(FIRST_STEPS, () -> {
             requireNoFailure();
             return false;
@@ -141,7 +146,7 @@ public record Deployment(ConnectClient connect, Pipeline pipeline, Duration time
     }
 
     public void requireNoFailure() {
-        for (ConnectorConfig connector : Connectors.of(pipeline)) {
+        for (ConnectorConfig connector : Connectors.outlines(pipeline)) {
             connect.status(connector.name()).ifPresent(status -> requireNoFailure(connector.name(), status));
         }
     }
@@ -149,14 +154,15 @@ public record Deployment(ConnectClient connect, Pipeline pipeline, Duration time
     /** Throws unless the cluster's sink has the contract and the topic of this pipeline. */
     public void requireSinkAsDescribed() {
         requireNoMove("Use the file that deployed it.");
-        ConnectorConfig described = Connectors.sink(pipeline);
+        ConnectorConfig described = Connectors.sinkOutline(pipeline);
         Map<String, String> deployed = connect.config(described.name())
                 .orElseThrow(
                         () -> new PipelineException(described.name() + " is not deployed. Run xshred deploy first."));
-        for (String setting : List.of("contract", "contract.fingerprint", "topics")) {
+        for (String setting : List.of(Connectors.FINGERPRINT, "topics")) {
             if (!Objects.equals(deployed.get(setting), described.config().get(setting))) {
-                throw new PipelineException(described.name() + " is deployed with another \"" + setting
-                        + "\" than the pipeline's file gives. Run xshred deploy first.");
+                throw new PipelineException(described.name() + " is deployed with another "
+                        + (setting.equals("topics") ? "topic" : "contract")
+                        + " than the pipeline's file gives. Run xshred deploy first.");
             }
         }
     }
@@ -188,16 +194,6 @@ public record Deployment(ConnectClient connect, Pipeline pipeline, Duration time
         status.failure().ifPresent(reason -> {
             throw new PipelineException(connector + " has failed: " + reason);
         });
-    }
-
-    private Effect put(ConnectorConfig connector) {
-        Optional<Map<String, String>> deployed = connect.config(connector.name());
-        if (deployed.isPresent() && deployed.get().equals(connector.config())) {
-            connect.restartFailed(connector.name());
-            return Effect.UNCHANGED;
-        }
-        connect.put(connector);
-        return deployed.isPresent() ? Effect.UPDATED : Effect.CREATED;
     }
 
     private void validate(List<ConnectorConfig> connectors) {

@@ -83,7 +83,7 @@ public record PipelineStatus(
         List<String> problems = new ArrayList<>();
         List<StateLine> states = new ArrayList<>();
         try {
-            for (ConnectorConfig connector : Connectors.of(pipeline)) {
+            for (ConnectorConfig connector : Connectors.outlines(pipeline)) {
                 states.addAll(
                         StateLine.of(connector.name(), deployment.connect().status(connector.name())));
             }

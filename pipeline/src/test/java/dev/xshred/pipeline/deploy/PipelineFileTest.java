@@ -57,8 +57,9 @@ class PipelineFileTest {
         assertThat(source.get("topic.creation.default.cleanup.policy").asString())
                 .isEqualTo("compact");
         assertThat(sink.get("consumer.override.isolation.level").asString()).isEqualTo("read_committed");
-        assertThat(sink.get("transforms.shred.contract")).isEqualTo(sink.get("contract"));
-        assertThat(Contracts.load(sink.get("contract").asString()).fingerprint())
+        assertThat(sink.has("contract")).as("a second copy").isFalse();
+        assertThat(Contracts.load(sink.get("transforms.shred.contract").asString())
+                        .fingerprint())
                 .isEqualTo(Contracts.load(folder.resolve("orders.json")).fingerprint());
     }
 
@@ -109,14 +110,19 @@ class PipelineFileTest {
     }
 
     @Test
-    void aDeployedContractStillFindsItsSchema() throws IOException {
+    void aDeployedContractCarriesItsSchema() throws IOException {
         Files.writeString(folder.resolve("order.xsd"), "<schema xmlns='http://www.w3.org/2001/XMLSchema'/>");
         Path contract = folder.resolve("orders.json");
         Files.writeString(contract, Files.readString(contract).replace("\"root\"", "\"xsd\": \"order.xsd\", \"root\""));
 
-        assertThat(Contracts.load(connectors(PIPELINE).at("/1/config/contract").asString())
+        String fingerprint = Contracts.load(contract).fingerprint();
+        JsonNode sink = connectors(PIPELINE).at("/1/config");
+        Files.delete(folder.resolve("order.xsd"));
+
+        assertThat(sink.toString()).doesNotContain(folder.getFileName().toString());
+        assertThat(Contracts.load(sink.get("transforms.shred.contract").asString())
                         .fingerprint())
-                .isEqualTo(Contracts.load(contract).fingerprint());
+                .isEqualTo(fingerprint);
     }
 
     @ParameterizedTest
