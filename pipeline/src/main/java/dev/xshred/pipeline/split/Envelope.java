@@ -80,7 +80,7 @@ final class Envelope {
     /** Whether a reference to this entity, outside the records, stands for text and no element. */
     boolean isPlainText(String entity) {
         try {
-            XMLStreamReader2 reader = parser.open(Xml.of(prolog + "<text>&" + entity + ";</text>"));
+            XMLStreamReader2 reader = open("<text>&" + entity + ";</text>");
             int elements = 0;
             while (reader.hasNext()) {
                 elements += next(reader) == XMLStreamConstants.START_ELEMENT ? 1 : 0;
@@ -91,8 +91,19 @@ final class Envelope {
         }
     }
 
+    /** As bytes, like the records: in text the parser does not see the further line ends of XML 1.1. */
+    private XMLStreamReader2 open(String elements) throws XMLStreamException {
+        return parser.open(Xml.of((prolog + elements).getBytes(UTF_8)));
+    }
+
     private int next(XMLStreamReader2 reader) throws XMLStreamException {
-        int event = reader.next();
+        int event;
+        try {
+            event = reader.next();
+        } catch (IndexOutOfBoundsException e) {
+            // Woodstox reads past the end of an entity that stops after "<?".
+            throw new XMLStreamException("an entity ends inside markup", e);
+        }
         if (event == XMLStreamConstants.DTD) {
             parser.afterDoctype(reader);
         }
@@ -140,7 +151,7 @@ final class Envelope {
         Map<String, String> inScope = new LinkedHashMap<>();
         int elements = 0;
         try {
-            XMLStreamReader2 reader = parser.open(Xml.of(prolog + tags + probe));
+            XMLStreamReader2 reader = open(tags + probe.replace(Utf8Stream.BAD_BYTE, "?"));
             while (elements <= open.size()) {
                 if (next(reader) == XMLStreamConstants.START_ELEMENT) {
                     elements++;

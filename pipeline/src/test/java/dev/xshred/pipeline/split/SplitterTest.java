@@ -225,6 +225,24 @@ class SplitterTest {
                 .containsExactly("r(1)", "!malformed", "r(@a=2,3)");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "<!DOCTYPE f [<!ENTITY % p '<?'>%p;]><f><r/></f>",
+                "<!DOCTYPE f [<!ENTITY e '<?'>]><f>&e;</f>",
+                "<?xml version='1.0' encoding='UTF-32s'?><f><r/></f>",
+                "<?xml version='1.0' encoding='UTF-32 s'?><f><r/></f>"
+            })
+    void whatTripsTheParserIsRefusedLikeAnyOtherFault(String file) {
+        assertThat(split(file, "r").get(0)).startsWith("!malformed: ");
+    }
+
+    @Test
+    void aLineEndOfXml11IsASpaceInAnInheritedNamespaceToo() {
+        assertThat(split("<?xml version='1.1'?><f xmlns='a\u0085b'><r/></f>", "r"))
+                .containsExactly("{a b}r()");
+    }
+
     @Test
     void aFileCutOffAnywhereGivesTheRecordsBeforeTheCut() {
         String file =
