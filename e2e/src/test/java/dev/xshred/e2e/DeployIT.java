@@ -56,6 +56,7 @@ class DeployIT {
 
         assertThat(xshred("deploy", pipeline).out()).contains("-source: created, running", "-sink: created, running");
 
+        pipeline.awaitLedger();
         pipeline.awaitRows("SELECT id FROM deal ORDER BY 1", "1", "3");
         pipeline.awaitRows("SELECT DISTINCT code FROM xshred_findings", "schema");
         Contract stored = Contracts.load(
@@ -92,13 +93,13 @@ class DeployIT {
 
     @Test
     void theLargestContractThatIsLetThroughFitsEveryTasksRecord() throws Exception {
-        byte[] noise = new byte[755_000];
+        byte[] noise = new byte[761_000];
         new Random(1).nextBytes(noise);
         TestPipeline pipeline = pipelines.create(described(Base64.getEncoder().encodeToString(noise)));
         assertThat(JsonMapper.shared()
                         .writeValueAsBytes(Connectors.sink(pipeline.pipeline()).config())
                         .length)
-                .isGreaterThan(1_030_000);
+                .isGreaterThan(1_035_000);
 
         assertThat(xshred("deploy", pipeline).out()).contains("-sink: created, running");
     }
@@ -185,7 +186,9 @@ class DeployIT {
                     .putObject("part" + table)
                     .put("parent", "deal")
                     .put("rows", "part" + table)
+                    .put("key", "ref")
                     .putObject("columns");
+            columns.putObject("ref").put("from", "@ref").put("type", "int");
             String[] steps = new String[6];
             for (int column = 0; column < 250; column++) {
                 for (int step = column % 50 == 0 ? 0 : column % 6 == 0 ? 4 : 5; step < steps.length; step++) {

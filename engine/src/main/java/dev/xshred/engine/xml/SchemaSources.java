@@ -110,6 +110,11 @@ final class SchemaSources implements LSResourceResolver {
             public int read() throws IOException {
                 throw new FileNotFoundException(name);
             }
+
+            @Override
+            public int read(byte[] target, int from, int length) throws IOException {
+                return read();
+            }
         });
     }
 

@@ -69,7 +69,8 @@ class XsdReaderTest {
 
     @Test
     void theFingerprintIsTheOneThatLedgersOfTheFirstReleaseHold() throws IOException {
-        assertThat(Contracts.load(contractWithSchema()).fingerprint()).isEqualTo("09c0f5cc-ab74-3a47-a8a9-47cd3f00745b");
+        assertThat(Contracts.load(contractWithSchema()).fingerprint())
+                .isEqualTo("09c0f5cc-ab74-3a47-a8a9-47cd3f00745b");
     }
 
     @Test
