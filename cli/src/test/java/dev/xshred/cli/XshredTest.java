@@ -66,8 +66,10 @@ class XshredTest {
 
     @ParameterizedTest
     @CsvSource({
-        "jdbc:postgresql://db/x?password=s3cret&user=a, jdbc:postgresql://db/x?password=***&user=a",
-        "jdbc:sqlserver://db;Password={a;b}}c};user=a, jdbc:sqlserver://db;Password=***;user=a",
+        "jdbc:postgresql://db/x?password=s3cret&user=a, jdbc:postgresql://db/x?password=***",
+        "jdbc:sqlserver://db;Password={a;b}}c};user=a, jdbc:sqlserver://db;Password=***",
+        "jdbc:postgresql://db/x?password=a;b c, jdbc:postgresql://db/x?password=***",
+        "jdbc:sqlserver://db;pwd = a&b: no such file, jdbc:sqlserver://db;pwd = ***: no such file",
         "https://ann:p@ss@connect:8083/x, https://ann:***@connect:8083/x",
         "jdbc:sqlserver://db:1433;user=ann@corp, jdbc:sqlserver://db:1433;user=ann@corp",
         "jdbc:postgresql://db/x?password=${env:P}, jdbc:postgresql://db/x?password=${env:P}"

@@ -185,6 +185,35 @@ class ClusterCommandsIT {
     }
 
     @Test
+    void neitherValidationNorTheLogNorACommandQuotesThePasswordOfAMistypedUrl() throws SQLException {
+        TestPipeline pipeline = pipelines.create(Pipelines.creditContract());
+        String address = pipeline.target().settings().toString();
+        String password = "password=" + SharedStack.PASSWORD;
+        List<String> urls = List.of(
+                address + "&user=postgres&" + password,
+                address + "?user=postgres;" + password,
+                address + "?user=postgres&sslmode=disable?" + password,
+                address.replace("postgresql", "sqlserver") + "?" + password);
+
+        for (String url : urls) {
+            for (ConnectorConfig connector : Connectors.of(pipeline.pipeline())) {
+                assertThat(pipeline.connect()
+                                .validate(connector.with("connection.url", url))
+                                .problems()
+                                .toString())
+                        .contains("is malformed")
+                        .doesNotContain(SharedStack.PASSWORD);
+            }
+            Run run = xshred("status", pipeline, "--target", url);
+            assertThat(run.out() + run.err()).contains("is malformed").doesNotContain(SharedStack.PASSWORD);
+        }
+        assertThat(xshred("status", pipeline, "--target", address, "--user", "postgres;" + password)
+                        .err())
+                .contains("give each separately")
+                .doesNotContain(SharedStack.PASSWORD);
+    }
+
+    @Test
     void connectItselfRefusesABadContractOrSetting() throws SQLException {
         TestPipeline pipeline = pipelines.create(Pipelines.creditContract());
         ConnectorConfig sink = Connectors.sink(pipeline.pipeline());

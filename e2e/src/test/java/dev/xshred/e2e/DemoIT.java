@@ -25,6 +25,8 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The demo as a user starts it: a process of its own, with a stack of its own. */
 @EnabledOnOs({OS.LINUX, OS.MAC})
@@ -78,8 +80,9 @@ class DemoIT {
         assertThat(output()).doesNotContain("xshred demo:");
     }
 
-    @Test
-    void loadsTheUsersFilesIntoTheUsersDatabase() throws Exception {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void loadsTheUsersFilesIntoTheUsersDatabase(boolean values) throws Exception {
         Database target = pipelines.newDatabase();
         Path documents = Files.createDirectories(folder.resolve("invoices").resolve("2025"));
         Files.copy(Home.current().contract("ubl-invoice").resolve("invoice.xml"), documents.resolve("a.xml"));
@@ -93,6 +96,7 @@ class DemoIT {
                 "--documents",
                 "invoices",
                 "c.msg",
+                values ? "--values" : "--count=3",
                 "--include",
                 "*.{xml,ubl}",
                 "--target",
@@ -103,6 +107,11 @@ class DemoIT {
         assertThat(output())
                 .contains("1 loaded, 2 rejected", "2025/b.ubl", "c.msg", "Passed over 1 file (1 *.txt)")
                 .doesNotContain("s3cret");
+        assertThat(output().contains("A sample of")).isEqualTo(values);
+        assertThat(output().contains(
+                                target.query("SELECT * FROM invoice").get(0).split("\\|", -1)[1]))
+                .as("a value of the document is printed")
+                .isEqualTo(values);
         assertThat(demo.exitValue()).isZero();
         assertThat(target.query("SELECT document, COUNT(*), SUM(amount) FROM invoice_line GROUP BY 1"))
                 .containsExactly("2025/a.xml|2|400.00");

@@ -88,7 +88,7 @@ final class SinkValidation {
         } catch (SQLException e) {
             fail(
                     ConnectionConfig.URL,
-                    "cannot use " + connection + ": " + connection.dialect().describe(e) + ". "
+                    "cannot use " + connection + ": " + connection.dialect().describeSetup(e) + ". "
                             + ConnectionConfig.REMEDY);
         }
     }

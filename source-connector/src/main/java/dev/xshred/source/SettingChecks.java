@@ -63,7 +63,7 @@ final class SettingChecks {
         } catch (SQLException e) {
             return Map.of(
                     ConnectionConfig.URL,
-                    "cannot use " + connection + ": " + connection.dialect().describe(e) + ". "
+                    "cannot use " + connection + ": " + connection.dialect().describeSetup(e) + ". "
                             + ConnectionConfig.REMEDY);
         }
     }

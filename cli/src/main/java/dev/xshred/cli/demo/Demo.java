@@ -40,13 +40,17 @@ final class Demo {
     private static final Duration TIMEOUT = Duration.ofMinutes(2);
     private static final int REJECTIONS_SHOWN = 10;
 
-    /** @param target null for the local PostgreSQL */
+    /**
+     * @param target null for the local PostgreSQL
+     * @param values whether rows may be printed
+     */
     record Choices(
             Path contract,
             boolean exampleContract,
             DemoDocuments documents,
             @Nullable DemoTarget target,
             String heap,
+            boolean values,
             boolean keep) {}
 
     private final Choices choices;
@@ -131,7 +135,8 @@ final class Demo {
         List<Long> ids = invented.changedIds();
         out.println("\nChanging the source rows "
                 + ids.stream().map(String::valueOf).collect(joining(", ")) + ".");
-        if (choices.exampleContract()) {
+        boolean showsRows = choices.exampleContract() && choices.values();
+        if (showsRows) {
             out.println(ids.size() < 4 ? "Before:" : "Before, with 4 rejected for a postcode that is too long:");
             print(tables.applications(ids));
         }
@@ -139,7 +144,7 @@ final class Demo {
         invented.change(documents);
         progress.follow(invented.count() + ids.size(), tick(), stored -> {});
         out.printf(Locale.ROOT, "The tables followed in %.1f s.%n", (System.nanoTime() - start) / 1e9);
-        if (choices.exampleContract()) {
+        if (showsRows) {
             print(tables.applications(ids));
         }
     }
@@ -151,6 +156,10 @@ final class Demo {
         out.println("\nRows per table:");
         table.print(out);
 
+        if (!choices.values()) {
+            out.println("\nAdd --values to see a sample of the rows.");
+            return;
+        }
         List<Table> line = tables.lineOfDescent(counts);
         out.println("\nA sample of " + line.stream().map(Table::name).collect(joining(" joined to ")) + ":");
         print(tables.sample(line));

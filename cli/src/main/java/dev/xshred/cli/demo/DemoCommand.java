@@ -62,6 +62,11 @@ public final class DemoCommand implements Callable<Integer> {
     @Option(names = "--large", description = "Invent documents of about 200 KB, of which the contract reads 3%%.")
     private boolean large;
 
+    @Option(
+            names = "--values",
+            description = "With --documents or --target, print a sample of the rows, which may be personal data.")
+    private boolean values;
+
     @Mixin
     private TargetLogin target;
 
@@ -91,7 +96,9 @@ public final class DemoCommand implements Callable<Integer> {
         DemoDocuments documents = documents();
         Path contractFile = contract != null ? contract : Home.current().contract("credit-application.json");
         Contracts.load(contractFile);
-        var plan = new Demo.Choices(contractFile, contract == null, documents, own, heap, keep);
+        // The user's database may have rows of its own in the tables.
+        boolean allInvented = paths.isEmpty() && own == null;
+        var plan = new Demo.Choices(contractFile, contract == null, documents, own, heap, values || allInvented, keep);
         return Demo.run(plan, terminal) ? ExitStatus.OK : ExitStatus.REJECTED_OR_DIFFERENT;
     }
 

@@ -8,7 +8,6 @@ import dev.xshred.database.schema.TargetPlan;
 import dev.xshred.database.source.SourceSpec;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.document.Limits;
-import dev.xshred.pipeline.Passwords;
 import dev.xshred.pipeline.load.LoadPlan;
 import dev.xshred.pipeline.load.Summary;
 import java.io.PrintWriter;
@@ -129,7 +128,7 @@ record LoadReport(PrintWriter out, boolean json) {
     }
 
     private static void describe(ConnectionSettings connection, String name, String prefix, Map<String, Object> shown) {
-        shown.put(name, Passwords.hide(connection.url()));
+        shown.put(name, connection.maskedUrl());
         putIfGiven(shown, prefix + "user", connection.user());
         shown.put(prefix + "password", connection.password() == null ? "not given" : "given");
     }

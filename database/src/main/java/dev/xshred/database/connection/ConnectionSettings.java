@@ -6,14 +6,12 @@ import dev.xshred.database.dialect.TargetConnection;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Where a database is, and who logs in. */
 public record ConnectionSettings(
         String url, @Nullable String user, @Nullable String password) {
-    private static final Pattern PROPERTIES = Pattern.compile("[?;].*", Pattern.DOTALL);
-    private static final Pattern LOGIN_BEFORE_HOST = Pattern.compile("^[^?;/]*//[^=]*@");
+    private static final String UNKNOWN = "a URL of no supported database";
 
     /** @throws SetupException if the URL is not that of a supported database */
     public Dialect dialect() {
@@ -28,7 +26,11 @@ public record ConnectionSettings(
      */
     public Connection open() throws SQLException {
         Dialect dialect = dialect();
-        requireWellFormed(dialect);
+        new JdbcUrl(dialect, url).requireWellFormed();
+        if (user != null && JdbcUrl.runsTogether(user)) {
+            throw new SetupException(
+                    "the user's name seems to hold a password or another setting; give each separately");
+        }
         return dialect.driver().connect(url, properties(dialect));
     }
 
@@ -44,11 +46,12 @@ public record ConnectionSettings(
      */
     public String database() {
         Dialect dialect = dialect();
+        JdbcUrl parts = new JdbcUrl(dialect, url);
         try {
-            requireWellFormed(dialect);
+            parts.requireWellFormed();
             return dialect.name() + "://" + dialect.database(url, properties(dialect));
         } catch (SQLException e) {
-            throw malformed();
+            throw parts.malformed();
         }
     }
 
@@ -64,27 +67,18 @@ public record ConnectionSettings(
         return login;
     }
 
-    private void requireWellFormed(Dialect dialect) throws SQLException {
-        // Checked here because a driver would take the login for a host name, and log it.
-        if (LOGIN_BEFORE_HOST.matcher(url).find()) {
-            throw new SetupException("a JDBC URL cannot hold user:password@; give the user and password separately");
-        }
-        // The bare address goes first, because a driver logs the whole of a URL whose address it cannot read.
-        if (!dialect.driver().acceptsURL(toString()) || !dialect.driver().acceptsURL(url)) {
-            throw malformed();
-        }
-    }
-
-    private SetupException malformed() {
-        return new SetupException("the connection URL " + this + " is malformed");
+    /** The URL without its secrets, or whatever may be one. */
+    public String maskedUrl() {
+        return Dialects.find(url)
+                .map(dialect -> new JdbcUrl(dialect, url).masked())
+                .orElse(UNKNOWN);
     }
 
     /** The address alone. Every property of the URL is left out, since any of them may be a secret. */
     @Override
     public String toString() {
-        String withoutLogin = LOGIN_BEFORE_HOST.matcher(url).find()
-                ? url.substring(0, url.indexOf("//") + 2) + url.substring(url.lastIndexOf('@') + 1)
-                : url;
-        return PROPERTIES.matcher(withoutLogin).replaceFirst("");
+        return Dialects.find(url)
+                .map(dialect -> new JdbcUrl(dialect, url).address())
+                .orElse(UNKNOWN);
     }
 }

@@ -5,6 +5,7 @@ import dev.xshred.database.dialect.Dialect;
 import dev.xshred.database.postgres.PostgresDialect;
 import dev.xshred.database.sqlserver.SqlServerDialect;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** The supported databases. */
@@ -15,11 +16,15 @@ public final class Dialects {
         return List.of(new PostgresDialect(), new SqlServerDialect());
     }
 
-    /** @throws SetupException if the URL is not that of a supported database */
-    static Dialect forUrl(String url) {
+    static Optional<Dialect> find(String url) {
         return all().stream()
                 .filter(dialect -> url.startsWith(dialect.urlPrefix()))
-                .findFirst()
+                .findFirst();
+    }
+
+    /** @throws SetupException if the URL is not that of a supported database */
+    static Dialect forUrl(String url) {
+        return find(url)
                 .orElseThrow(() -> new SetupException("the connection URL must start with "
                         + all().stream().map(Dialect::urlPrefix).collect(Collectors.joining(" or "))));
     }

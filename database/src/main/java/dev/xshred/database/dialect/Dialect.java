@@ -16,6 +16,8 @@ public interface Dialect {
         return "jdbc:" + name() + ":";
     }
 
+    UrlSyntax urlSyntax();
+
     Driver driver();
 
     /** Properties of the driver that exact values depend on. They win over those in a URL. */
@@ -40,6 +42,11 @@ public interface Dialect {
 
     /** The error's kind, code and the objects it names. Unlike its message, this never holds a data value. */
     String describe(SQLException error);
+
+    /** As {@link #describe}, for a statement that writes no document, so that what the server quotes of it may be told. */
+    default String describeSetup(SQLException error) {
+        return describe(error);
+    }
 
     TargetDialect target();
 }

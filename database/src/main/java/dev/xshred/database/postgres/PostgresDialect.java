@@ -4,6 +4,7 @@ import dev.xshred.database.Fault;
 import dev.xshred.database.dialect.Dialect;
 import dev.xshred.database.dialect.SourceDialect;
 import dev.xshred.database.dialect.TargetDialect;
+import dev.xshred.database.dialect.UrlSyntax;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.Locale;
@@ -17,6 +18,19 @@ import java.util.stream.IntStream;
 public final class PostgresDialect implements Dialect {
     private static final Pattern SEARCH_PATH =
             Pattern.compile("search[_-]path=((?:\\\\.|\\S)+)", Pattern.CASE_INSENSITIVE);
+
+    private static final String SERVER = UrlSyntax.HOST + UrlSyntax.PORT;
+    private static final UrlSyntax URL = new UrlSyntax(
+            Pattern.compile("//|/|(?://" + SERVER + "(?:," + SERVER + ")*+/)?[^/:@=;]*"),
+            '?',
+            Pattern.compile("[?&]([^=&]*+)(?:=([^&]*+))?"),
+            true,
+            "jdbc:postgresql://HOST:PORT/DATABASE?NAME=VALUE&NAME=VALUE");
+
+    @Override
+    public UrlSyntax urlSyntax() {
+        return URL;
+    }
 
     @Override
     public String name() {

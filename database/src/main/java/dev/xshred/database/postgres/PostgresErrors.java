@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
@@ -37,8 +38,14 @@ final class PostgresErrors {
     /** A trigger's RAISE EXCEPTION, and a value too large for an index. */
     private static final Set<String> BAD_DOCUMENT = Set.of("P0001", "54000");
 
-    /** Classes whose messages name objects and settings, never data. */
+    /** Classes whose messages name objects and settings, and quote nothing but the statement. */
     private static final Set<String> SAFE_CLASSES = Set.of("08", "25", "28", "3D", "3F", "40", "42", "53", "55", "57");
+
+    /** Of those, the ones about a name. While rows are copied, it can only be a value that is cast to one. */
+    private static final Set<String> NAMING_CLASSES = Set.of("3D", "3F", "42");
+
+    /** The one line of context that the server gives to an error in the statement itself. */
+    private static final Pattern OWN_CONTEXT = Pattern.compile("(COPY|while) [^\n]*");
 
     private static final Map<String, String> MEANINGS = Map.ofEntries(
             Map.entry("22001", "a value is too long"),
@@ -52,6 +59,15 @@ final class PostgresErrors {
             Map.entry("23505", "a unique key is violated"),
             Map.entry("23514", "a check constraint is violated"),
             Map.entry("23P01", "an exclusion constraint is violated"),
+            Map.entry("3F000", "a schema does not exist"),
+            Map.entry("40P01", "there was a deadlock"),
+            Map.entry("42501", "a permission is missing"),
+            Map.entry("42601", "a statement has a syntax error"),
+            Map.entry("42703", "a column does not exist"),
+            Map.entry("42883", "a function or operator does not exist"),
+            Map.entry("42P01", "a table does not exist"),
+            Map.entry("55P03", "a lock was not granted in time"),
+            Map.entry("57014", "a statement timed out or was cancelled"),
             Map.entry("54000", "a value or row is past a limit of the database"),
             Map.entry("P0001", "a trigger raised an exception"));
 
@@ -76,13 +92,17 @@ final class PostgresErrors {
         String state = state(error);
         ServerErrorMessage server = server(error);
         StringBuilder text = new StringBuilder();
-        // A trigger may raise any state, with any text.
-        boolean raised = server != null && "exec_stmt_raise".equals(server.getRoutine());
-        if (!raised && state.length() == 5 && SAFE_CLASSES.contains(state.substring(0, 2))) {
+        String context = server == null ? null : server.getWhere();
+        // A function may raise any state with any text, and may build statements and names from the rows' values.
+        boolean inFunction = context != null && !OWN_CONTEXT.matcher(context).matches();
+        String kind = state.length() == 5 ? state.substring(0, 2) : "";
+        if (!inFunction && SAFE_CLASSES.contains(kind) && (context == null || !NAMING_CLASSES.contains(kind))) {
             text.append(server == null ? error.getMessage() : server.getMessage());
         } else {
             text.append(MEANINGS.getOrDefault(state, "the database reported an error"));
-            if (server != null) {
+            if (inFunction) {
+                text.append(", in a trigger or function; the server's log has its words");
+            } else if (server != null) {
                 append(text, "table", server.getTable());
                 append(text, "column", server.getColumn());
                 append(text, "constraint", server.getConstraint());

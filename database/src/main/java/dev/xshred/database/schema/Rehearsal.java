@@ -44,7 +44,7 @@ public final class Rehearsal {
 
     private static Mismatch mismatch(TargetPlan plan, String sql, SQLException error, Dialect dialect) {
         String place = String.valueOf(plan.schema().name());
-        String attempt = sql.replaceFirst("(?s) \\(\n.*", "") + ": " + dialect.describe(error);
+        String attempt = sql.replaceFirst("(?s) \\(\n.*", "") + ": " + dialect.describeSetup(error);
         return dialect.classify(error) == Fault.PASSING
                 ? new Mismatch(
                         Mismatch.Severity.WARNING,

@@ -131,7 +131,7 @@ public final class TargetPlan {
             }
             throw new SetupException("the ledger in " + ledger.name()
                     + " has format 1, and this login cannot bring it to format " + LedgerTables.FORMAT + ": "
-                    + database.dialect().describe(e) + "; have a DBA run what xshred ddl prints for this target");
+                    + database.dialect().describeSetup(e) + "; have a DBA run what xshred ddl prints for this target");
         }
     }
 

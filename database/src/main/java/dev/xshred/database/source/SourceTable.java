@@ -48,7 +48,7 @@ record SourceTable(
                 if (dialect.classify(e) == Fault.PASSING) {
                     throw e;
                 }
-                faults.add(dialect.describe(e));
+                faults.add(dialect.describeSetup(e));
             }
         }
         String remedy = spec.relation().isQuery()

@@ -5,14 +5,28 @@ import dev.xshred.database.Fault;
 import dev.xshred.database.dialect.Dialect;
 import dev.xshred.database.dialect.SourceDialect;
 import dev.xshred.database.dialect.TargetDialect;
+import dev.xshred.database.dialect.UrlSyntax;
 import java.sql.Driver;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
+import java.util.regex.Pattern;
 
 public final class SqlServerDialect implements Dialect {
+    private static final UrlSyntax URL = new UrlSyntax(
+            Pattern.compile("// *" + UrlSyntax.HOST + "(?:\\\\+[\\p{L}\\p{N}_$#-]++)?" + UrlSyntax.PORT + " *"),
+            ';',
+            Pattern.compile(";([^=;]*+)(?:=( *+\\{(?:[^}]|}})*+}[^;]*+|[^;]*+))?"),
+            false,
+            "jdbc:sqlserver://HOST:PORT;NAME=VALUE;NAME=VALUE");
+
+    @Override
+    public UrlSyntax urlSyntax() {
+        return URL;
+    }
+
     @Override
     public String name() {
         return "sqlserver";
@@ -76,5 +90,10 @@ public final class SqlServerDialect implements Dialect {
     @Override
     public String describe(SQLException error) {
         return SqlServerErrors.describe(error);
+    }
+
+    @Override
+    public String describeSetup(SQLException error) {
+        return SqlServerErrors.describeSetup(error);
     }
 }

@@ -23,10 +23,29 @@ final class SqlServerErrors {
             64, 233, 922, 976, 983, 4060, 4221, 10053, 10054, 10928, 10929, 18401, 40020, 40143, 40166, 40197, 40501,
             40540, 40613, 42108, 42109, 49918, 49919, 49920);
 
-    /** Syntax, names, permissions, logins and space: their messages name objects, never data. */
+    /** Permissions, logins, space and definitions: their messages name objects that exist, never data. */
     private static final Set<Integer> SAFE_TO_QUOTE = Set.of(
-            102, 156, 195, 207, 208, 209, 229, 230, 262, 297, 300, 468, 544, 916, 1033, 1088, 1105, 1753, 1757, 1778,
-            1919, 1934, 2714, 2760, 3906, 4104, 4816, 8155, 8156, 9002, 18452, 18456);
+            229, 230, 262, 297, 300, 468, 544, 916, 1033, 1105, 1753, 1757, 1778, 1919, 1934, 3906, 4816, 9002, 18452,
+            18456);
+
+    /**
+     * Their messages quote the statement. A trigger may have built that from a row's values, and nothing in the error
+     * tells such a statement from the loader's own.
+     */
+    private static final Map<Integer, String> ABOUT_STATEMENT = Map.ofEntries(
+            Map.entry(102, "a statement has a syntax error"),
+            Map.entry(105, "a statement has a syntax error"),
+            Map.entry(156, "a statement has a syntax error"),
+            Map.entry(195, "a function does not exist"),
+            Map.entry(207, "a column does not exist"),
+            Map.entry(208, "a table does not exist"),
+            Map.entry(209, "a column's name is ambiguous"),
+            Map.entry(1088, "an object does not exist, or a permission is missing"),
+            Map.entry(2714, "an object exists already"),
+            Map.entry(2760, "a schema does not exist, or a permission is missing"),
+            Map.entry(4104, "a column does not exist"),
+            Map.entry(8155, "a column has no name"),
+            Map.entry(8156, "a column's name is repeated"));
 
     /** Their messages name the constraint, table or column in quotes, and give any value after that, in brackets. */
     private static final Set<Integer> NAMING = Set.of(515, 547, 2601, 2627);
@@ -34,8 +53,9 @@ final class SqlServerErrors {
     private static final Pattern QUOTED = Pattern.compile("(['\"])(.+?)\\1");
 
     /** Babelfish has no number for these. */
-    private static final Pattern BABELFISH_NAMING =
-            Pattern.compile("relation \".*\" does not exist|permission denied for (table|schema) .*");
+    private static final Pattern BABELFISH_DENIED = Pattern.compile("permission denied for (table|schema) .*");
+
+    private static final Pattern BABELFISH_MISSING = Pattern.compile("relation \".*\" does not exist");
 
     /** Babelfish now and then loses its place between two bulk copies, and then ends the connection. */
     private static final String BABELFISH_OUT_OF_STEP = "unexpected token encountered processing the request.";
@@ -78,9 +98,19 @@ final class SqlServerErrors {
         }
         // A trigger that lacks a permission also rolls back, and that is no fault of the document.
         return errors.stream().anyMatch(error -> aboutData(error) != null)
-                        && errors.stream().noneMatch(error -> SAFE_TO_QUOTE.contains(error.getErrorCode()))
+                        && errors.stream()
+                                .noneMatch(error -> SAFE_TO_QUOTE.contains(error.getErrorCode())
+                                        || ABOUT_STATEMENT.containsKey(error.getErrorCode()))
                 ? Fault.BAD_DOCUMENT
                 : Fault.SETUP;
+    }
+
+    static String describeSetup(SQLException thrown) {
+        return chain(thrown).stream()
+                .filter(error -> aboutStatement(error) != null)
+                .findFirst()
+                .map(error -> numbered(error.getMessage(), error))
+                .orElseGet(() -> describe(thrown));
     }
 
     static String describe(SQLException thrown) {
@@ -88,16 +118,17 @@ final class SqlServerErrors {
         for (SQLException error : errors) {
             if (passes(error)
                     || SAFE_TO_QUOTE.contains(error.getErrorCode())
-                    || BABELFISH_NAMING
-                            .matcher(String.valueOf(error.getMessage()))
-                            .matches()) {
-                return error.getMessage() + " (error " + error.getErrorCode() + ")";
+                    || isFromBabelfish(error, BABELFISH_DENIED)) {
+                return numbered(error.getMessage(), error);
+            }
+            if (aboutStatement(error) != null) {
+                return numbered(aboutStatement(error), error);
             }
         }
         for (SQLException error : errors) {
             String meaning = aboutData(error);
             if (meaning != null) {
-                return meaning + names(error) + " (error " + error.getErrorCode() + ")";
+                return numbered(meaning + names(error), error);
             }
         }
         int number = errors.stream()
@@ -106,6 +137,19 @@ final class SqlServerErrors {
                 .findFirst()
                 .orElse(0);
         return number == 0 ? "the driver reported an error" : "the database reported error " + number;
+    }
+
+    private static String numbered(@Nullable String description, SQLException error) {
+        return description + " (error " + error.getErrorCode() + ")";
+    }
+
+    private static boolean isFromBabelfish(SQLException error, Pattern message) {
+        return error.getErrorCode() > LAST_USER_ERROR
+                && message.matcher(String.valueOf(error.getMessage())).matches();
+    }
+
+    private static @Nullable String aboutStatement(SQLException error) {
+        return ABOUT_STATEMENT.get(isFromBabelfish(error, BABELFISH_MISSING) ? 208 : error.getErrorCode());
     }
 
     private static @Nullable String aboutData(SQLException error) {

@@ -3,6 +3,7 @@ package dev.xshred.database.postgres;
 import static dev.xshred.database.load.Shop.line;
 import static dev.xshred.database.load.Shop.order;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import dev.xshred.database.TargetSettings;
@@ -16,6 +17,7 @@ import dev.xshred.database.load.Shop;
 import dev.xshred.engine.finding.Finding;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.assertj.core.util.Throwables;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -105,6 +107,41 @@ class PostgresLoaderTest extends LoaderSuite {
         assertThat(shop.load("a", order(1, "secret")).findings().toString())
                 .contains("trigger")
                 .doesNotContain("secret");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '#', quoteCharacter = '"', textBlock = """
+            EXECUTE 'SELECT ' || NEW.note                           # a column does not exist
+            EXECUTE 'SELECT 1 FROM ' || NEW.note                    # a table does not exist
+            EXECUTE NEW.note                                        # a syntax error
+            EXECUTE 'CREATE TABLE ' || NEW.note || '.t ()'          # a schema does not exist
+            PERFORM current_setting(NEW.note)                       # SQLSTATE 42704
+            PERFORM NEW.note::regclass                              # a table does not exist
+            RAISE insufficient_privilege USING TABLE = NEW.note     # a permission is missing
+            """)
+    void quotesNothingOfAnErrorInATrigger(String statement, String meaning) {
+        Shop shop = shop();
+        shop.loader().start();
+        database.execute(
+                "CREATE FUNCTION vet() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN " + statement
+                        + "; RETURN NEW; END $$",
+                "CREATE TRIGGER vet BEFORE INSERT ON orders FOR EACH ROW EXECUTE FUNCTION vet()");
+
+        Throwable failure = catchThrowable(() -> shop.load("a", order(1, "secret")));
+
+        assertThat(failure).hasMessageContainingAll(meaning, "in a trigger or function");
+        assertThat(Throwables.getStackTrace(failure)).doesNotContain("secret");
+    }
+
+    @Test
+    void quotesNoValueThatAConstraintTakesForAName() {
+        Shop shop = shop();
+        shop.loader().start();
+        database.execute("ALTER TABLE orders ADD CHECK (note::regclass IS NOT NULL)");
+
+        assertThat(catchThrowable(() -> shop.load("a", order(1, "secret"))))
+                .hasMessageContaining("42P01")
+                .hasMessageNotContaining("secret");
     }
 
     @Test

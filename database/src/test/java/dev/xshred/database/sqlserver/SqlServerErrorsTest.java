@@ -17,7 +17,10 @@ class SqlServerErrorsTest {
         "40613, S0001, PASSING, true",
         "2627, 23000, BAD_DOCUMENT, false",
         "245, S0001, BAD_DOCUMENT, false",
-        "208, S0002, SETUP, true",
+        "208, S0002, SETUP, false",
+        "102, S0001, SETUP, false",
+        "207, S0001, SETUP, false",
+        "229, S0005, SETUP, true",
         "50000, S0001, BAD_DOCUMENT, false",
         "9402, S0001, BAD_DOCUMENT, false",
         "1946, S0001, BAD_DOCUMENT, false",
@@ -34,6 +37,14 @@ class SqlServerErrorsTest {
             assertThat(SqlServerErrors.classify(thrown)).isEqualTo(fault);
             assertThat(SqlServerErrors.describe(thrown).contains("words")).isEqualTo(quoted);
         }
+    }
+
+    @Test
+    void quotesAStatementOnlyWhereNoDocumentWasWritten() {
+        SQLException error = new SQLException("Invalid column name 'secret'.", "S0001", 207);
+
+        assertThat(SqlServerErrors.describe(error)).isEqualTo("a column does not exist (error 207)");
+        assertThat(SqlServerErrors.describeSetup(error)).isEqualTo("Invalid column name 'secret'. (error 207)");
     }
 
     @Test

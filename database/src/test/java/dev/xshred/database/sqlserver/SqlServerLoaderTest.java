@@ -171,6 +171,20 @@ class SqlServerLoaderTest extends LoaderSuite {
         assertThat(shop.load("b", order(2, "x")).result()).isEqualTo(LOADED);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"SELECT ", "SELECT 1 FROM ", "SELECT 1 AS a "})
+    void quotesNothingOfAStatementThatATriggerBuilt(String start) {
+        Shop shop = shop();
+        shop.loader().start();
+        database.execute("CREATE TRIGGER vet ON orders AFTER INSERT AS BEGIN DECLARE @sql nvarchar(200);"
+                + " SELECT @sql = '" + start + "' + note FROM inserted; EXEC (@sql) END");
+
+        assertThatThrownBy(() -> shop.load("a", order(1, "secret")))
+                .hasMessageContaining("error ")
+                .hasMessageNotContaining("secret")
+                .hasNoCause();
+    }
+
     @Test
     void followsTheNewSpellingOfAKeyThatTheDatabaseHoldsEqual() {
         database.execute("CREATE TABLE orders (order_id varchar(9) COLLATE Latin1_General_CI_AS PRIMARY KEY)");

@@ -2,6 +2,7 @@ package dev.xshred.pipeline.deploy;
 
 import dev.xshred.database.SetupException;
 import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.pipeline.Passwords;
 import dev.xshred.pipeline.connect.ConnectorConfig;
 import java.util.Map;
 import java.util.Optional;
@@ -31,12 +32,12 @@ public final class Moves {
     /** A URL that only the workers can read stands for itself, without the properties that may hold a password. */
     private static String database(String url) {
         ConnectionSettings connection = new ConnectionSettings(url, null, null);
+        String address = url.replaceFirst("(?s)[?;].*", "");
+        if (ConfigTransformer.DEFAULT_PATTERN.matcher(address).find()) {
+            return Passwords.hide(address);
+        }
         try {
-            return ConfigTransformer.DEFAULT_PATTERN
-                            .matcher(connection.toString())
-                            .find()
-                    ? connection.toString()
-                    : connection.database();
+            return connection.database();
         } catch (SetupException unreadable) {
             return connection.toString();
         }
