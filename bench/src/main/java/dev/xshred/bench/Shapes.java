@@ -13,7 +13,7 @@ import java.util.List;
 /** Mappings that take quadratic time if each row is evaluated by itself, each beside a plain column. No server runs. */
 final class Shapes {
     private static final List<Integer> ROWS = List.of(3_000, 30_000);
-    private static final int ROWS_IN_A_MEASUREMENT = 600_000;
+    private static final int ROWS_IN_A_MEASUREMENT = 300_000;
 
     private static final String CONTRACT = """
             {"xshred": 1, "root": "/r", "choices": {"all": "i"}, "tables": {
@@ -41,7 +41,7 @@ final class Shapes {
             Shape.ofExpression("{@a} + SUM({../i/@a})"),
             Shape.ofExpression("{@a} / SUM({../i/@a})"),
             Shape.ofExpression("MAX({../i}, {@a})"),
-            Shape.ofExpression("SUM({../i[@k = $me/@k]/@a})"),
+            Shape.ofExpression("SUM({../i[@g = $me/@g]/@a})"),
             Shape.ofPath("//h"),
             Shape.ofPath("../h"),
             Shape.ofPath("../i[1]/@a"),
@@ -108,7 +108,7 @@ final class Shapes {
         }
         xml.append("</ps>");
         for (int i = 0; i < rows; i++) {
-            xml.append("<i id='n" + i + "' ref='n" + (i * 7 + 1) % rows + "' k='k" + i % keys + "' a='" + (1 + i % 997)
+            xml.append("<i id='n" + i + "' ref='n" + (i * 7 + 1) % rows + "' k='k" + i % keys + "' g='" + i % 10 + "' a='" + (1 + i % 997)
                     + "'/>");
         }
         return Xml.of(xml.append("</r>").toString().getBytes(StandardCharsets.UTF_8));

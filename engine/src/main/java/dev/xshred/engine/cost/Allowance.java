@@ -79,9 +79,12 @@ public final class Allowance {
         if (value instanceof String text) {
             spendOnCharacters(text.length());
         } else if (value instanceof BigDecimal number) {
-            long digits = number.precision() + Math.abs((long) number.scale());
-            spend(digits < MANY_DIGITS ? 1 : digits * digits / 32);
+            spendOnDigits(number.precision() + Math.abs((long) number.scale()));
         }
+    }
+
+    private void spendOnDigits(long digits) {
+        spend(digits < MANY_DIGITS ? 1 : digits * digits / 32);
     }
 
     public void spendOnCharacters(long count) {
@@ -94,14 +97,18 @@ public final class Allowance {
      */
     public void refund(Object part, long stepsBefore) {
         if (steps > baseSteps / 16) {
-            if (credits == null) {
-                credits = new IdentityHashMap<>();
-            }
-            long[] credit = credits.computeIfAbsent(part, unused -> new long[] {creditOfEachPart});
-            long refund = Math.min(credit[0], steps - stepsBefore);
-            credit[0] -= refund;
-            mostSteps += refund;
+            giveBack(part, steps - stepsBefore);
         }
+    }
+
+    private void giveBack(Object part, long spent) {
+        if (credits == null) {
+            credits = new IdentityHashMap<>();
+        }
+        long[] credit = credits.computeIfAbsent(part, unused -> new long[] {creditOfEachPart});
+        long refund = Math.min(credit[0], spent);
+        credit[0] -= refund;
+        mostSteps += refund;
     }
 
     /** For memory that stays in use to the document's end. */
@@ -161,11 +168,15 @@ public final class Allowance {
     /** What is remembered can be computed again, so it gives way first. */
     void require(long more) {
         if (kept + borrowed + memo.bytes() + more > mostBytes) {
-            memo.clear();
-            if (kept + borrowed + more > mostBytes) {
-                throw new PastLimit("the document takes more memory than the limit for its size,"
-                        + " which max.document.bytes and max.rows raise");
-            }
+            makeRoom(more);
+        }
+    }
+
+    private void makeRoom(long more) {
+        memo.clear();
+        if (kept + borrowed + more > mostBytes) {
+            throw new PastLimit("the document takes more memory than the limit for its size,"
+                    + " which max.document.bytes and max.rows raise");
         }
     }
 }

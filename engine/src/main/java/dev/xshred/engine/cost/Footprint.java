@@ -36,6 +36,11 @@ public final class Footprint {
         return value instanceof OffsetDateTime ? 96 : value instanceof LocalDateTime ? 72 : 32;
     }
 
+    /** Without a look at its characters. */
+    public static long ofAnyText(int length) {
+        return STRING + 8 + 2L * length;
+    }
+
     private static boolean isOneByteEach(String text) {
         for (int i = 0; i < text.length(); i++) {
             if (text.charAt(i) > 0xFF) {

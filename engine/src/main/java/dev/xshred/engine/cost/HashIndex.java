@@ -60,9 +60,14 @@ public final class HashIndex implements Memo.Sized {
                 }
             }
         }
-        return count < 2
-                ? Arrays.copyOf(places, count)
-                : Arrays.stream(places, 0, count).sorted().distinct().toArray();
+        Arrays.sort(places, 0, count);
+        int distinct = 0;
+        for (int i = 0; i < count; i++) {
+            if (i == 0 || places[i] != places[i - 1]) {
+                places[distinct++] = places[i];
+            }
+        }
+        return Arrays.copyOf(places, distinct);
     }
 
     /** A place of that hash for which the test holds, or -1. */

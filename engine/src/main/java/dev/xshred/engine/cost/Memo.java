@@ -25,8 +25,31 @@ public final class Memo {
 
     private record Entry(@Nullable Object value, @Nullable InvalidValue fault) {}
 
+    /** Those of one computation. */
+    private static final class Results {
+        final Map<Object, Entry> byKey = new HashMap<>();
+
+        /** After so many misses in a row, nothing is looked up until the computation is costly again. */
+        long patience = 16;
+
+        long misses;
+
+        @Nullable
+        Entry find(Supplier<?> key) {
+            Entry entry = misses < patience ? byKey.get(key.get()) : null;
+            misses = entry == null ? misses + 1 : 0;
+            return entry;
+        }
+
+        void put(Object key, Entry entry) {
+            // Not looking has cost a result that was there. Doubling keeps that to a few times.
+            patience *= byKey.put(key, entry) != null && misses > patience ? 2 : 1;
+            misses = 0;
+        }
+    }
+
     private final Allowance allowance;
-    private @Nullable IdentityHashMap<Object, Map<Object, Entry>> entries;
+    private @Nullable IdentityHashMap<Object, Results> entries;
     private long bytes;
 
     Memo(Allowance allowance) {
@@ -47,18 +70,23 @@ public final class Memo {
      */
     @SuppressWarnings({"unchecked", "NullAway"}) // One computation always gives one type, which says if it has null.
     public <T extends @Nullable Object> T recall(Object what, Supplier<?> key, int worth, Supplier<T> computation) {
-        Map<Object, Entry> known = entries == null ? null : entries.get(what);
-        Entry entry = known == null ? null : known.get(key.get());
+        Results known = entries == null ? null : entries.get(what);
+        Entry entry = known == null ? null : known.find(key);
         if (entry == null) {
             long before = allowance.steps();
+            T value;
             try {
-                entry = new Entry(computation.get(), null);
+                value = computation.get();
             } catch (InvalidValue fault) {
-                entry = new Entry(null, fault);
+                if (allowance.steps() - before >= worth) {
+                    put(what, key.get(), new Entry(null, fault));
+                }
+                throw fault;
             }
             if (allowance.steps() - before >= worth) {
-                put(what, key.get(), entry);
+                put(what, key.get(), new Entry(value, null));
             }
+            return value;
         }
         if (entry.fault() != null) {
             throw entry.fault();
@@ -66,15 +94,16 @@ public final class Memo {
         return (T) entry.value();
     }
 
-    /** False the first time. An index repays itself only from its second use on. */
-    public boolean isAskedAgain(Object what, Object key) {
-        Map<Object, Entry> known = entries == null ? null : entries.get(what);
-        Object question = List.of(Memo.class, key);
-        if (known != null && known.containsKey(question)) {
-            return true;
+    /** Null the first time that it is asked for, since an index repays itself only from its second use on. */
+    public @Nullable HashIndex index(Object what, Object key, Supplier<HashIndex> builder) {
+        Results known = entries == null ? null : entries.get(what);
+        Entry entry = known == null ? null : known.byKey.get(key);
+        if (entry != null && entry.value() instanceof HashIndex index) {
+            return index;
         }
-        put(what, question, new Entry(null, null));
-        return false;
+        HashIndex index = entry == null ? null : builder.get();
+        put(what, key, new Entry(index, null));
+        return index;
     }
 
     private void put(Object what, Object key, Entry entry) {
@@ -84,7 +113,7 @@ public final class Memo {
         if (entries == null) {
             entries = new IdentityHashMap<>();
         }
-        entries.computeIfAbsent(what, unused -> new HashMap<>()).put(key, entry);
+        entries.computeIfAbsent(what, unused -> new Results()).put(key, entry);
         bytes += more;
         allowance.require(0);
     }

@@ -14,6 +14,10 @@ public final class Expression {
     private final String text;
     private final Operands operands;
     private final Expr tree;
+
+    /** The same without the parts that share results, which only slow a small document down. */
+    private final Expr directTree;
+
     private final List<PathUse> paths;
     private final Set<Integer> columns;
     private final Anchor anchor;
@@ -31,10 +35,17 @@ public final class Expression {
     }
 
     Expression(
-            String text, Operands operands, Expr tree, List<PathUse> paths, Set<Integer> columns, @Nullable Join join) {
+            String text,
+            Operands operands,
+            Expr tree,
+            Expr directTree,
+            List<PathUse> paths,
+            Set<Integer> columns,
+            @Nullable Join join) {
         this.text = text;
         this.operands = operands;
         this.tree = tree;
+        this.directTree = directTree;
         this.paths = paths;
         this.columns = columns;
         this.anchor = anchorOf(paths).and(columns.isEmpty() ? Anchor.NONE : Anchor.ROW);
@@ -43,16 +54,16 @@ public final class Expression {
 
     /** Throws {@link dev.xshred.engine.syntax.SyntaxError}. */
     public static Expression parse(String text, ExpressionNames names) {
-        return new ExpressionParser(text, names).value();
+        return ExpressionParser.parse(text, names, ExpressionParser::expression);
     }
 
     /** As {@link #parse}, and refuses what can be seen not to be true or false. */
     public static Expression parseCondition(String text, ExpressionNames names) {
-        return new ExpressionParser(text, names).condition();
+        return ExpressionParser.parse(text, names, parser -> parser.truth(parser::expression));
     }
 
     Expr tree() {
-        return tree;
+        return directTree;
     }
 
     public String text() {
@@ -93,7 +104,7 @@ public final class Expression {
      * {@link dev.xshred.engine.value.InvalidValue}.
      */
     public @Nullable Object evaluate(Node context, RowScope scope) {
-        return tree.evaluate(new Expr.At(context, scope, operands));
+        return (context.allowance().isBusy() ? tree : directTree).evaluate(new Expr.At(context, scope, operands));
     }
 
     /** Null is SQL's unknown. */

@@ -28,30 +28,24 @@ final class ExpressionParser {
     private static final Map<String, Arithmetic> PRODUCTS =
             Map.of("*", Arithmetic.TIMES, "/", Arithmetic.DIVIDE, "%", Arithmetic.REMAINDER);
 
-    private final String text;
     private final Tokens in;
     private final References references;
     private final OperandParser operands;
     private final Depth depth = new Depth();
 
-    ExpressionParser(String text, ExpressionNames names) {
-        this.text = text;
+    private ExpressionParser(String text, ExpressionNames names, boolean shares) {
         this.in = new Tokens(text);
-        this.references = new References(names);
+        this.references = new References(names, shares);
         this.operands = new OperandParser(in, references, this);
     }
 
-    Expression value() {
-        return whole(expression());
-    }
-
-    Expression condition() {
-        return whole(truth(this::expression));
-    }
-
-    private Expression whole(Expr tree) {
-        in.require(Kind.END, "an operator or the end");
-        return references.expression(text, tree);
+    /** @param rule what the whole text must be */
+    static Expression parse(
+            String text, ExpressionNames names, java.util.function.Function<ExpressionParser, Expr> rule) {
+        ExpressionParser sharing = new ExpressionParser(text, names, true);
+        Expr tree = rule.apply(sharing);
+        sharing.in.require(Kind.END, "an operator or the end");
+        return sharing.references.expression(text, tree, rule.apply(new ExpressionParser(text, names, false)));
     }
 
     Expr expression() {

@@ -48,8 +48,7 @@ public record Inversion(Path path, java.util.function.Function<Object, Optional<
         return of(expression.tree());
     }
 
-    private static Optional<Inversion> of(Expr part) {
-        Expr expr = part.bare();
+    private static Optional<Inversion> of(Expr expr) {
         if (expr instanceof Expr.PathValue value) {
             return Optional.of(new Inversion(value.path(), Optional::of));
         }
@@ -108,8 +107,7 @@ public record Inversion(Path path, java.util.function.Function<Object, Optional<
         return predicate(condition.tree());
     }
 
-    private static Optional<Term> predicate(Expr condition) {
-        Expr expr = condition.bare();
+    private static Optional<Term> predicate(Expr expr) {
         if (expr instanceof Condition.Junction junction) {
             List<Optional<Term>> parts =
                     junction.parts().stream().map(Inversion::predicate).toList();
@@ -134,7 +132,7 @@ public record Inversion(Path path, java.util.function.Function<Object, Optional<
                     .flatMap(candidate -> equality(in.operand(), candidate).stream())
                     .reduce((left, right) -> new Term.Operation(PathOperator.OR, left, right));
         }
-        if (expr instanceof Condition.Not not && not.operand().bare() instanceof Condition.IsNull test) {
+        if (expr instanceof Condition.Not not && not.operand() instanceof Condition.IsNull test) {
             return nodes(test.operand());
         }
         if (expr instanceof Condition.IsNull test) {
@@ -159,7 +157,7 @@ public record Inversion(Path path, java.util.function.Function<Object, Optional<
     }
 
     private static Optional<Term> nodes(Expr operand) {
-        return operand.bare() instanceof Expr.PathValue value && value.path().selectsNodes()
+        return operand instanceof Expr.PathValue value && value.path().selectsNodes()
                 ? Optional.of(value.path().term())
                 : Optional.empty();
     }

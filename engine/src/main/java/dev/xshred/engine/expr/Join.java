@@ -24,6 +24,14 @@ record Join(Expr key, Expr probe) {
     private static final int[] ANYTHING = {HashIndex.ANY};
     private static final int STEPS_PER_READING = 16;
 
+    /** How the keys must be read to be compared with a value. Each way has an index of its own. */
+    private enum Reading {
+        /** For a text that is neither a number nor a time. */
+        TEXT,
+        NUMBER,
+        EVERY
+    }
+
     /** The first of the joins that must be true for the condition to be. */
     static @Nullable Join of(Expr condition, IdentityHashMap<Expr, Join> joins) {
         if (condition.bare() instanceof Condition.Junction junction && !junction.decisive()) {
@@ -38,10 +46,6 @@ record Join(Expr key, Expr probe) {
 
     List<Node> candidates(List<Node> nodes, RowScope scope, Operands operands) {
         Allowance allowance = nodes.get(0).allowance();
-        Object list = SharedNodes.key(nodes);
-        if (!allowance.memo().isAskedAgain(this, list)) {
-            return nodes;
-        }
         Object value;
         try {
             value = probe.evaluate(new Expr.At(nodes.get(0), scope, operands));
@@ -49,13 +53,18 @@ record Join(Expr key, Expr probe) {
             // Testing the candidates reports it, if they get that far.
             return nodes;
         }
-        boolean asNumbers = value instanceof BigDecimal;
-        int[] hashes = hashes(value, asNumbers, operands, allowance);
+        int[] hashes = hashes(value, value instanceof BigDecimal ? Reading.NUMBER : Reading.EVERY, operands, allowance);
         if (Arrays.equals(hashes, ANYTHING)) {
             return nodes;
         }
-        HashIndex index =
-                allowance.memo().recall(this, List.of(list, asNumbers), () -> index(nodes, scope, operands, asNumbers));
+        Reading reading =
+                value instanceof BigDecimal ? Reading.NUMBER : hashes.length > 1 ? Reading.EVERY : Reading.TEXT;
+        HashIndex index = allowance
+                .memo()
+                .index(this, List.of(SharedNodes.key(nodes), reading), () -> index(nodes, scope, operands, reading));
+        if (index == null) {
+            return nodes;
+        }
         List<Node> found = List.of();
         for (int place : index.find(hashes)) {
             found = Node.plus(found, nodes.get(place));
@@ -63,15 +72,14 @@ record Join(Expr key, Expr probe) {
         return found;
     }
 
-    private HashIndex index(List<Node> nodes, RowScope scope, Operands operands, boolean asNumbers) {
+    private HashIndex index(List<Node> nodes, RowScope scope, Operands operands, Reading reading) {
         Allowance allowance = nodes.get(0).allowance();
         HashIndex index = new HashIndex(nodes.size(), allowance);
         long mark = allowance.mark();
         for (int i = 0; i < nodes.size(); i++) {
             int[] hashes;
             try {
-                hashes = hashes(
-                        key.evaluate(new Expr.At(nodes.get(i), scope, operands)), asNumbers, operands, allowance);
+                hashes = hashes(key.evaluate(new Expr.At(nodes.get(i), scope, operands)), reading, operands, allowance);
             } catch (InvalidValue fault) {
                 hashes = ANYTHING;
             }
@@ -87,7 +95,8 @@ record Join(Expr key, Expr probe) {
      * Two values that {@link Operands#compare} finds equal have one in common. A value whose comparison may fail, or
      * depends on the other's kind, gets the hash that is always tested.
      */
-    private static int[] hashes(@Nullable Object value, boolean asNumbers, Operands operands, Allowance allowance) {
+    private static int[] hashes(@Nullable Object value, Reading reading, Operands operands, Allowance allowance) {
+        boolean asNumbers = reading == Reading.NUMBER;
         allowance.spend(STEPS_PER_READING);
         allowance.spendOn(value);
         if (value == null || (asNumbers && Operands.isEmpty(value))) {
@@ -99,12 +108,12 @@ record Join(Expr key, Expr probe) {
         if (!(value instanceof String text)) {
             return ANYTHING;
         }
-        if (!asNumbers && !Texts.hasDigit(text)) {
-            return new int[] {text.hashCode()};
+        int[] hashes = {text.hashCode()};
+        if (reading == Reading.TEXT || (!asNumbers && !Texts.hasDigit(text))) {
+            return hashes;
         }
-        int[] hashes = {text.hashCode(), text.hashCode(), text.hashCode()};
         try {
-            hashes[1] = hash(Objects.requireNonNull(operands.number(text)), allowance);
+            hashes = plus(hashes, hash(Objects.requireNonNull(operands.number(text)), allowance));
         } catch (InvalidValue fault) {
             if (asNumbers || Operands.isAmbiguous(fault)) {
                 return ANYTHING;
@@ -112,13 +121,16 @@ record Join(Expr key, Expr probe) {
         }
         try {
             Temporal time = Objects.requireNonNull(operands.time(text));
-            hashes[2] = (Times.hasDate(time) ? Times.timestamp(time) : Times.timeOfDay(time)).hashCode();
+            return plus(hashes, (Times.hasDate(time) ? Times.timestamp(time) : Times.timeOfDay(time)).hashCode());
         } catch (InvalidValue fault) {
-            if (!asNumbers && Operands.isAmbiguous(fault)) {
-                return ANYTHING;
-            }
+            return !asNumbers && Operands.isAmbiguous(fault) ? ANYTHING : hashes;
         }
-        return hashes[2] != hashes[0] ? hashes : Arrays.copyOf(hashes, hashes[1] != hashes[0] ? 2 : 1);
+    }
+
+    private static int[] plus(int[] hashes, int hash) {
+        int[] more = Arrays.copyOf(hashes, hashes.length + 1);
+        more[hashes.length] = hash;
+        return more;
     }
 
     private static int hash(BigDecimal number, Allowance allowance) {

@@ -23,17 +23,21 @@ final class References {
     private final IdentityHashMap<Expr, Join> joins = new IdentityHashMap<>();
     private List<PathUse> paths = new ArrayList<>();
     private int columnUses;
+    private boolean shares;
 
     /** A point in the parsing, from which to ask what has been read since. */
     record Mark(int paths, int columnUses) {}
 
-    References(ExpressionNames names) {
+    /** @param shares whether parts share their results even outside an aggregate */
+    References(ExpressionNames names, boolean shares) {
+        this.shares = shares;
         this.names = names;
         this.operands = new Operands(names.notation());
     }
 
-    Expression expression(String text, Expr tree) {
-        return new Expression(text, operands, tree, List.copyOf(paths), Set.copyOf(columns), Join.of(tree, joins));
+    Expression expression(String text, Expr tree, Expr directTree) {
+        return new Expression(
+                text, operands, tree, directTree, List.copyOf(paths), Set.copyOf(columns), Join.of(tree, joins));
     }
 
     Mark mark() {
@@ -47,7 +51,7 @@ final class References {
 
     /** Has a part that was parsed since the mark computed once for all the rows that agree in what it reads. */
     Expr shared(Mark mark, Expr part) {
-        if (paths.size() == mark.paths() || part instanceof Expr.Shared) {
+        if (!shares || paths.size() == mark.paths() || part instanceof Expr.Shared) {
             return part;
         }
         Anchor anchor = anchorSince(mark);
@@ -76,7 +80,11 @@ final class References {
         List<PathUse> outer = paths;
         paths = new ArrayList<>();
         Mark mark = mark();
+        // One evaluation of an aggregate can be costly, however little the document has cost before it.
+        boolean sharesOutside = shares;
+        shares = true;
         Inside each = new Inside(parser.get(), anchorSince(mark));
+        shares = sharesOutside;
         outer.add(new PathUse(path, false, List.copyOf(paths)));
         paths = outer;
         return each;

@@ -64,7 +64,7 @@ public record Anchor(int up, List<ChoiceName> choices, boolean row) {
 
     /** Whether {@link #recall} can pay. Callers on a hot path ask first, and else compute directly. */
     public boolean repeatsAt(Node context) {
-        return isShared() && context.allowance().isBusy();
+        return context.allowance().isBusy() && isShared();
     }
 
     /** Gives what a computation with this anchor gave before, if that was costly, and else runs it. */

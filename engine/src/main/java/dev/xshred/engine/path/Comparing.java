@@ -49,16 +49,16 @@ record Comparing(PathOperator operator, Allowance allowance) {
         if (operator != PathOperator.EQUAL) {
             return allowance.memo().recall(PathOperator.class, list, () -> extremes(nodes));
         }
-        if (!allowance.memo().isAskedAgain(operator, list)) {
-            return nodes;
-        }
         boolean asNumbers = other instanceof Double;
         HashIndex index = allowance
                 .memo()
-                .recall(
-                        operator,
-                        List.of(list, asNumbers),
+                .index(
+                        asNumbers ? Double.class : String.class,
+                        list,
                         () -> Equality.index(nodes, i -> nodes.get(i).text(), asNumbers));
+        if (index == null) {
+            return nodes;
+        }
         int place = index.any(
                 Equality.hashes(other, asNumbers, allowance)[0],
                 i -> compare(nodes.get(i).text(), other));

@@ -8,6 +8,7 @@ import dev.xshred.engine.xml.SharedNodes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One test of a predicate. If it compares a key of each candidate with one value, a long list gets an index. */
@@ -121,25 +122,24 @@ final class Filter {
     }
 
     private List<Node> lookUp(Comparison by, List<Node> nodes, Scope scope) {
-        Memo memo = nodes.get(0).allowance().memo();
+        Allowance allowance = nodes.get(0).allowance();
         Object list = SharedNodes.key(nodes);
-        if (!memo.isAskedAgain(by.name(), list)) {
-            return scan(nodes, scope);
-        }
         boolean asNumbers = by.key().givesNumber() || by.probe().givesNumber();
         Positions positions = positions(nodes);
+        IntFunction<Object> keys = i -> by.key().evaluate(positions.focus(nodes, i, scope));
+        HashIndex index = allowance.memo().index(by.name(), list, () -> Equality.index(nodes, keys, asNumbers));
+        if (index == null) {
+            return scan(nodes, scope);
+        }
         Object probe = by.probe().evaluate(positions.focus(nodes, 0, scope));
-        return memo.recall(this, () -> List.of(list, Equality.key(probe)), Memo.COSTLY, () -> {
-            HashIndex index = memo.recall(
-                    by.name(),
-                    list,
-                    () -> Equality.index(nodes, i -> by.key().evaluate(positions.focus(nodes, i, scope)), asNumbers));
+        return allowance.memo().recall(this, () -> List.of(list, Equality.key(probe)), Memo.COSTLY, () -> {
+            Comparing equality = new Comparing(PathOperator.EQUAL, allowance);
             List<Node> kept = List.of();
-            for (int i :
-                    index.find(Equality.hashes(probe, asNumbers, nodes.get(0).allowance()))) {
-                if (holds(positions.focus(nodes, i, scope))) {
-                    kept = Node.plus(kept, nodes.get(i));
-                }
+            int[] places = index.find(Equality.hashes(probe, asNumbers, allowance));
+            long mark = allowance.mark();
+            for (int i : places) {
+                kept = equality.holds(keys.apply(i), probe) ? Node.plus(kept, nodes.get(i)) : kept;
+                allowance.release(mark);
             }
             return SharedNodes.of(kept);
         });

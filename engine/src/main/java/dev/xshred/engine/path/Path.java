@@ -65,8 +65,9 @@ public record Path(String text, Term term, @Nullable AttributeShortcut shortcut)
     }
 
     private @Nullable Node single(List<Node> nodes) {
-        if (nodes.size() > 1) {
-            nodes.get(0).allowance().listed(nodes.size());
+        int count = nodes.size();
+        if (count > 1) {
+            nodes.get(0).allowance().listed(count);
             // The indentation between child elements is not a value.
             List<Node> values = nodes.stream()
                     .filter(node -> node.kind() != Node.Kind.TEXT || !Texts.isBlank(node.text()))
@@ -80,7 +81,7 @@ public record Path(String text, Term term, @Nullable AttributeShortcut shortcut)
             }
             return values.isEmpty() ? nodes.get(0) : values.get(0);
         }
-        return nodes.isEmpty() ? null : nodes.get(0);
+        return count == 0 ? null : nodes.get(0);
     }
 
     /** Its one value, untrimmed. Null if there is none or it is nil. Throws {@link InvalidValue}. */

@@ -1,7 +1,6 @@
 package dev.xshred.engine.path;
 
 import dev.xshred.engine.cost.Allowance;
-import dev.xshred.engine.cost.Memo;
 import dev.xshred.engine.xml.Node;
 import dev.xshred.engine.xml.SharedNodes;
 import java.util.ArrayList;
@@ -26,7 +25,7 @@ public final class Step {
      */
     public Step(Axis axis, @Nullable String name, @Nullable Set<String> namespaces, List<Term> predicates) {
         this.axis = axis;
-        this.name = name;
+        this.name = name == null ? null : name.intern();
         this.namespaces = namespaces;
         this.predicates = predicates;
         this.nameHash = name == null ? 0 : Node.hashInAnyCase(name);
@@ -90,21 +89,29 @@ public final class Step {
         return signature;
     }
 
-    /** What it gives from the nodes, which are in document order and not empty. */
+    /** What it gives from the nodes, which are in document order. */
     public List<Node> select(List<Node> nodes, Scope scope) {
         return filters.apply(candidates(nodes), scope);
     }
 
     /** What the axis and the name give, before the predicates. Both lists are in document order. */
     List<Node> candidates(List<Node> nodes) {
-        Node first = nodes.get(0);
-        Memo memo = first.allowance().memo();
-        if (nodes.size() == 1) {
-            return isCostlyFrom(first) ? memo.recall(signature, first, () -> SharedNodes.of(from(first))) : from(first);
+        int count = nodes.size();
+        if (count < 2) {
+            return count == 0 ? nodes : candidates(nodes.get(0));
         }
         return nodes instanceof SharedNodes
-                ? memo.recall(signature, SharedNodes.key(nodes), () -> SharedNodes.of(fromEach(nodes)))
+                ? nodes.get(0)
+                        .allowance()
+                        .memo()
+                        .recall(signature, SharedNodes.key(nodes), () -> SharedNodes.of(fromEach(nodes)))
                 : fromEach(nodes);
+    }
+
+    List<Node> candidates(Node node) {
+        return isCostlyFrom(node)
+                ? node.allowance().memo().recall(signature, node, () -> SharedNodes.of(from(node)))
+                : from(node);
     }
 
     private boolean isCostlyFrom(Node node) {
@@ -127,12 +134,13 @@ public final class Step {
             // The descendants of an element are among those of its ancestor, and would be listed once for each.
             boolean repeats = node.order() <= covered && node.kind() == Node.Kind.ELEMENT;
             List<Node> more = repeats ? List.of() : from(node);
-            allowance.listed(more.size());
-            for (int j = 0; j < more.size(); j++) {
+            int count = more.size();
+            allowance.listed(count);
+            for (int j = 0; j < count; j++) {
                 found.add(more.get(j));
             }
-            if (axis == Axis.SELF_AND_DESCENDANTS && !more.isEmpty()) {
-                covered = Math.max(covered, more.get(more.size() - 1).order());
+            if (axis == Axis.SELF_AND_DESCENDANTS && count > 0) {
+                covered = Math.max(covered, more.get(count - 1).order());
             }
         }
         return Node.inDocumentOrder(found);

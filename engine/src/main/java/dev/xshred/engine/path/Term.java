@@ -125,19 +125,28 @@ public sealed interface Term {
         private final int sharedSteps;
 
         private final Anchor sharedAnchor;
+        private final Step[] chain;
+
+        /** False where the shared part is quick in any document, or is remembered by its one step already. */
+        private final boolean mayBeCostly;
 
         public Steps(Selection start, List<Step> steps) {
             this.start = start;
             this.steps = steps;
+            this.chain = steps.toArray(Step[]::new);
             int up = (int) steps.stream()
                     .takeWhile(step -> step.axis() == Step.Axis.PARENT)
                     .count();
             int plain = (int) steps.stream()
-                    .takeWhile(step -> step.filters().anchor().choices().isEmpty())
+                    .takeWhile(step -> !step.filters().readChoices())
                     .count();
             this.sharedSteps = Math.min(plain + 1, steps.size());
             this.sharedAnchor =
                     start instanceof Here ? new Anchor(Math.min(up, sharedSteps), List.of(), false) : start.anchor();
+            this.mayBeCostly = sharedSteps > up + 1
+                    || steps.stream()
+                            .limit(plain)
+                            .anyMatch(step -> !step.predicates().isEmpty());
             this.anchor = steps.stream().map(step -> step.filters().anchor()).reduce(sharedAnchor, Anchor::and);
         }
 
@@ -166,25 +175,25 @@ public sealed interface Term {
 
         @Override
         public List<Node> select(Node node, Scope scope) {
-            List<Node> nodes = sharedAnchor.repeatsAt(node)
+            List<Node> nodes = mayBeCostly && sharedAnchor.repeatsAt(node)
                     ? sharedAnchor.recall(this, node, scope, () -> SharedNodes.of(sharedPart(node, scope)))
                     : sharedPart(node, scope);
-            Filters last = steps.get(sharedSteps - 1).filters();
-            nodes = last.anchor().choices().isEmpty() ? nodes : last.apply(nodes, scope);
-            for (int i = sharedSteps; i < steps.size() && !nodes.isEmpty(); i++) {
-                nodes = steps.get(i).select(nodes, scope);
+            Filters last = chain[sharedSteps - 1].filters();
+            nodes = last.readChoices() ? last.apply(nodes, scope) : nodes;
+            for (int i = sharedSteps; i < chain.length && !nodes.isEmpty(); i++) {
+                nodes = chain[i].select(nodes, scope);
             }
             return nodes;
         }
 
         private List<Node> sharedPart(Node node, Scope scope) {
-            List<Node> nodes = start.select(node, scope);
-            for (int i = 0; i < sharedSteps && !nodes.isEmpty(); i++) {
-                Step step = steps.get(i);
-                nodes = step.candidates(nodes);
-                nodes = step.filters().anchor().choices().isEmpty()
-                        ? step.filters().apply(nodes, scope)
-                        : nodes;
+            List<Node> nodes =
+                    start instanceof Here ? chain[0].candidates(node) : chain[0].candidates(start.select(node, scope));
+            for (int i = 0; i < sharedSteps; i++) {
+                nodes = i == 0 ? nodes : chain[i].candidates(nodes);
+                nodes = chain[i].filters().readChoices()
+                        ? nodes
+                        : chain[i].filters().apply(nodes, scope);
             }
             return nodes;
         }

@@ -17,6 +17,7 @@ import dev.xshred.engine.value.InvalidValue;
 import dev.xshred.engine.value.Lookup;
 import dev.xshred.engine.value.Spelling;
 import dev.xshred.engine.xml.Node;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Fills one column of one template in each row. */
@@ -35,12 +36,20 @@ final class Cells {
     private final Cleaning[] cleaning;
     private final String[] nullIf;
     private final Anchor anchor;
+    private final Cell absent;
+    private final Cell empty;
 
-    /** @param hasData whether the document had a value for it, good or bad */
-    private record Cell(@Nullable Object value, boolean hasData, Frame.@Nullable Note note) implements Memo.Sized {
+    /**
+     * @param hasData whether the document had a value for it, good or bad
+     * @param notes one at most
+     */
+    private record Cell(@Nullable Object value, boolean hasData, List<Frame.Note> notes) implements Memo.Sized {
         @Override
         public long bytes() {
-            return Footprint.of(value) + (note == null ? 0 : Footprint.of(note.value()));
+            return Footprint.of(value)
+                    + notes.stream()
+                            .mapToLong(note -> Footprint.of(note.value()))
+                            .sum();
         }
     }
 
@@ -55,6 +64,8 @@ final class Cells {
         this.countsAsData = !inKey
                 && !(mapping.source() instanceof ValueSource.FromPath from
                         && !from.path().selectsNodes());
+        this.absent = blank(mapping, null);
+        this.empty = blank(mapping, isText && !mapping.emptyIsNull() && mapping.lookup() == null ? "" : null);
         this.anchor = mapping.source() instanceof ValueSource.FromPath from
                 ? from.path().anchor()
                 : mapping.source() instanceof ValueSource.Computed computed
@@ -64,21 +75,24 @@ final class Cells {
 
     void fill(Frame row) {
         if (mapping.source() instanceof ValueSource.Constant constant) {
-            row.values[index] = constant.value() != null ? constant.value() : mapping.defaultValue();
+            row.set(index, constant.value() != null ? constant.value() : mapping.defaultValue());
             return;
         }
         Allowance allowance = row.node.allowance();
         long before = allowance.steps();
         long mark = allowance.mark();
+        long characters = row.characters;
         try {
             Cell cell = anchor.repeatsAt(row.node) ? recall(row) : compute(row);
-            row.values[index] = cell.value();
-            row.hasData |= cell.hasData() && countsAsData;
             allowance.release(mark);
-            allowance.borrow(2L * Run.length(cell.value()));
-            if (cell.note() != null) {
-                row.note(cell.note());
-                allowance.borrow(2L * Run.length(cell.note().value()));
+            row.set(index, cell.value);
+            row.hasData |= cell.hasData && countsAsData;
+            if (row.characters - characters >= Footprint.LONG_TEXT) {
+                allowance.borrow(2 * (row.characters - characters));
+            }
+            if (!cell.notes.isEmpty()) {
+                row.note(cell.notes.get(0));
+                allowance.borrow(2L * Run.length(cell.notes.get(0).value()));
             }
         } catch (PastLimit past) {
             throw past.at("the column " + table + "." + mapping.column().name());
@@ -108,10 +122,10 @@ final class Cells {
         }
     }
 
-    /** Call only for a row that is kept. */
+    /** Call only for a required column, in a row that is kept. */
     @Nullable
     Finding missing(Frame row) {
-        if (row.values[index] != null || !mapping.column().required() || row.hasFailed(index)) {
+        if (row.values[index] != null || row.hasFailed(index)) {
             return null;
         }
         return new Finding(
@@ -142,16 +156,16 @@ final class Cells {
 
     private Cell refine(@Nullable Object read, Allowance allowance) {
         if (!(read instanceof String written)) {
-            return read == null ? blank(null) : typed(read, allowance);
+            return read == null ? absent : typed(read, allowance);
         }
         // An expression's paths are trimmed already, so any space around its result was put there on purpose.
         boolean trim = !isText || (mapping.trim() && mapping.source() instanceof ValueSource.FromPath);
         String text = trim ? allowance.trimmed(written) : written;
         if (text.isEmpty()) {
-            return blank(isText && !mapping.emptyIsNull() && mapping.lookup() == null ? "" : null);
+            return empty;
         }
         if (standsForNull(text)) {
-            return blank(null);
+            return absent;
         }
         for (Cleaning step : cleaning) {
             allowance.expectCharacters(2L * text.length());
@@ -173,12 +187,12 @@ final class Cells {
         return false;
     }
 
-    private Cell blank(@Nullable Object otherwise) {
+    private static Cell blank(ColumnMapping mapping, @Nullable Object otherwise) {
         Object listed = mapping.lookup() == null ? null : mapping.lookup().get("");
         return new Cell(
                 listed != null ? listed : mapping.defaultValue() != null ? mapping.defaultValue() : otherwise,
                 false,
-                null);
+                List.of());
     }
 
     private Cell typed(Object value, Allowance allowance) {
@@ -195,10 +209,10 @@ final class Cells {
                             ? lookup.get(code)
                             : mapping.fallback().value(),
                     true,
-                    null);
+                    List.of());
         }
         try {
-            return new Cell(mapping.conversion().apply(value), true, null);
+            return new Cell(mapping.conversion().apply(value), true, List.of());
         } catch (InvalidValue fault) {
             Leniency leniency = mapping.column().leniency();
             if (!fault.code().equals(FindingCode.TOO_LONG) || !leniency.truncate()) {
@@ -210,8 +224,8 @@ final class Cells {
         }
     }
 
-    private Frame.Note note(InvalidValue fault, @Nullable Object read, String outcome) {
-        return new Frame.Note(index, fault, read != null ? Spelling.of(read) : fault.value(), outcome);
+    private List<Frame.Note> note(InvalidValue fault, @Nullable Object read, String outcome) {
+        return List.of(new Frame.Note(index, fault, read != null ? Spelling.of(read) : fault.value(), outcome));
     }
 
     Finding finding(Frame.Note note, Frame row) {

@@ -78,8 +78,7 @@ final class Choosing {
         Allowance allowance = context.allowance();
         long before = allowance.steps();
         List<Node> nodes = selector.from().select(context, scope);
-        boolean uncontested = selector.priority() == null && (selector.pick() == Pick.ALL || nodes.size() < 2);
-        if (!nodes.isEmpty() && !(uncontested && selector.where() == null)) {
+        if (!takesAll() && nodes.size() > (selector.where() == null && selector.priority() == null ? 1 : 0)) {
             List<Node> candidates = nodes;
             // The faults of a choice that is recalled are in the run already.
             Outcome outcome = inside.recallOver(this, candidates, scope, () -> choose(candidates, scope, run));

@@ -17,7 +17,7 @@ final class Frame implements RowScope {
     /** The code of a fault that only follows from one already noted. */
     static final String CONSEQUENCE = "consequence";
 
-    private static final int BYTES = 80;
+    private static final int BYTES = 88;
     private static final int BYTES_PER_CHOICE = 96;
     private static final int BYTES_PER_NOTE = 192;
 
@@ -40,6 +40,9 @@ final class Frame implements RowScope {
     /** Whether a column outside the key has read a value from the document. */
     boolean hasData;
 
+    /** What its values count towards the limit on values. */
+    long characters;
+
     private final Run run;
     private final @Nullable Frame parent;
     private final TablePlan table;
@@ -54,6 +57,13 @@ final class Frame implements RowScope {
         this.node = node;
         this.position = position;
         this.values = new Object[table.width()];
+    }
+
+    void set(int column, @Nullable Object value) {
+        if (value != null) {
+            values[column] = value;
+            characters += Run.length(value);
+        }
     }
 
     void note(Note note) {
@@ -77,8 +87,8 @@ final class Frame implements RowScope {
     }
 
     boolean hasFailed(int column) {
-        for (Note note : notes) {
-            if (note.column() == column && note.rejects()) {
+        for (int i = 0; i < notes.size(); i++) {
+            if (notes.get(i).column() == column && notes.get(i).rejects()) {
                 return true;
             }
         }
@@ -148,7 +158,8 @@ final class Frame implements RowScope {
         }
         Chosen chosen = choices[name.slot()];
         if (chosen == null) {
-            chosen = new Chosen(SharedNodes.of(table.choice(name.slot()).select(node, this, run)));
+            List<Node> nodes = table.choice(name.slot()).select(node, this, run);
+            chosen = new Chosen(nodes.size() > SharedNodes.FEW ? SharedNodes.of(nodes) : List.copyOf(nodes));
             run.hold(chosen.nodes());
             choices[name.slot()] = chosen;
         }

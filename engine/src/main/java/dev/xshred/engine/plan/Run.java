@@ -32,6 +32,10 @@ final class Run {
     /** What a value that is no text counts towards {@link Limits#valueCharacters}. */
     private static final int CHARACTERS_PER_SCALAR = 8;
 
+    private static final int FEW_CELLS = 2_000;
+    private static final int FEW_CHARACTERS = 2_000;
+    private static final int MOST_BYTES_PER_CELL = 88;
+
     final Document document;
     final @Nullable Trace trace;
     final Allowance allowance;
@@ -44,6 +48,7 @@ final class Run {
     private final Map<String, Integer> skipped = new LinkedHashMap<>();
     private final Map<TablePlan, Set<RowKey>> keys = new HashMap<>();
     private int rows;
+    private long cells;
     private long characters;
 
     Run(Document document, int tableCount, Limits limits, Allowance allowance, @Nullable Trace trace) {
@@ -62,6 +67,13 @@ final class Run {
     void made(int table, Frame frame) {
         if (++rows > limits.rows()) {
             throw new PastLimit("the document gives more rows than the limit of " + limits.rows());
+        }
+        cells += frame.values.length;
+        if (cells <= FEW_CELLS && frame.characters < FEW_CHARACTERS) {
+            // Most documents end here, and for so little a rough figure is enough.
+            allowance.keep(
+                    frame.bytes(footprint) + (long) MOST_BYTES_PER_CELL * frame.values.length + 2 * frame.characters);
+            return;
         }
         Row row = new Row(frame.values);
         allowance.keep(footprint.add(row, lastMade[table]) + frame.bytes(footprint));
@@ -87,23 +99,17 @@ final class Run {
         }
     }
 
-    void add(int table, Row row) {
-        long count = 0;
-        for (int i = 0; i < row.size(); i++) {
-            count += length(row.get(i));
-        }
-        countCharacters(count);
-        tables.get(table).add(row);
+    void add(int table, Frame frame) {
+        countCharacters(frame.characters);
+        tables.get(table).add(new Row(frame.values));
     }
 
     /** About what a value takes on its way to the database. */
     static int length(@Nullable Object value) {
-        if (value == null) {
-            return 0;
-        }
-        if (value instanceof String text) {
-            return text.length();
-        }
+        return value instanceof String text ? text.length() : value == null ? 0 : lengthOfOther(value);
+    }
+
+    private static int lengthOfOther(Object value) {
         if (value instanceof BigDecimal number) {
             return Math.max(CHARACTERS_PER_SCALAR, Math.max(number.precision(), number.scale()));
         }

@@ -11,7 +11,6 @@ import dev.xshred.engine.layout.Link;
 import dev.xshred.engine.layout.Table;
 import dev.xshred.engine.path.Term;
 import dev.xshred.engine.rows.Keys;
-import dev.xshred.engine.rows.Row;
 import dev.xshred.engine.value.InvalidValue;
 import dev.xshred.engine.xml.Node;
 import java.time.OffsetDateTime;
@@ -34,6 +33,7 @@ final class TablePlan {
 
     private final TableMapping mapping;
     private final Table table;
+    private final String name;
     private final int index;
     private final int[] key;
     private final int[] parentKey;
@@ -53,6 +53,7 @@ final class TablePlan {
     TablePlan(Contract contract, TableMapping mapping) {
         this.mapping = mapping;
         this.table = mapping.table();
+        this.name = table.name().intern();
         this.index = contract.layout().indexOf(table.name());
         this.key = places(table, table.key());
         Table parent = table.parent() == null
@@ -83,7 +84,7 @@ final class TablePlan {
     }
 
     String name() {
-        return table.name();
+        return name;
     }
 
     int width() {
@@ -157,7 +158,7 @@ final class TablePlan {
     private @Nullable Frame make(TemplatePlan template, Node node, Frame parent, List<Made> rows, Run run) {
         Frame row = new Frame(run, parent, this, node, rows.size() + 1);
         for (int i = 0; i < parentKey.length; i++) {
-            row.values[i] = parent.values[parentKey[i]];
+            row.set(i, parent.values[parentKey[i]]);
         }
         long mark = run.allowance.mark();
         fill(template, row, run);
@@ -196,7 +197,7 @@ final class TablePlan {
                 continue;
             }
             for (int i = 0; next.enclosing() != null && i < link.length; i++) {
-                row.values[link[i]] = next.enclosing().values[key[i]];
+                row.set(link[i], next.enclosing().values[key[i]]);
             }
             List<Node> inside = inner.select(row.node, row, run);
             run.allowance.spend(inside.size());
@@ -242,7 +243,7 @@ final class TablePlan {
             check(check, row, run);
         }
         run.allowance.release(mark);
-        run.add(index, new Row(row.values));
+        run.add(index, row);
         if (run.trace != null) {
             run.trace.kept().add(new Trace.Attempt(mapping, made.template().template(), row.node, row));
         }

@@ -20,6 +20,7 @@ final class TemplatePlan {
     private final Choosing rows;
     private final int first;
     private final List<Cells> columns = new ArrayList<>();
+    private final List<Cells> required = new ArrayList<>();
 
     /** The columns on which it depends whether a row stays. */
     private final BitSet deciding = new BitSet();
@@ -34,6 +35,9 @@ final class TemplatePlan {
         for (ColumnMapping column : template.columns()) {
             boolean inKey = mapping.table().key().contains(column.column().name());
             columns.add(new Cells(table, column, first + columns.size(), inKey));
+            if (column.column().required()) {
+                required.add(columns.get(columns.size() - 1));
+            }
         }
         template.keepIf().forEach(condition -> condition.columns().forEach(deciding::set));
         for (int i = columns.size() - 1; i >= 0; i--) {
@@ -87,14 +91,15 @@ final class TemplatePlan {
 
     /** Hands the findings of a row that stays to the run. */
     void report(Frame row, Run run) {
-        for (Frame.Note note : row.notes()) {
+        for (int i = 0; i < row.notes().size(); i++) {
+            Frame.Note note = row.notes().get(i);
             if (!note.rejects()) {
                 run.changed(finding(note, row));
             } else if (!note.fault().code().equals(Frame.CONSEQUENCE)) {
                 run.fault(finding(note, row));
             }
         }
-        for (Cells column : columns) {
+        for (Cells column : required) {
             Finding missing = column.missing(row);
             if (missing != null) {
                 run.fault(missing);

@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 public final class Lookup {
 
     private final String name;
-    private final Map<String, @Nullable Object> entries;
+    private final LinkedHashMap<String, @Nullable Object> entries;
     private final Map<String, @Nullable Object> inAnyCase = new HashMap<>();
 
     public Lookup(String name, Map<String, @Nullable Object> entries) {
         this.name = name;
-        this.entries = Collections.unmodifiableMap(new LinkedHashMap<>(entries));
+        this.entries = new LinkedHashMap<>(entries);
         Set<String> disputed = new HashSet<>();
         entries.forEach((code, value) -> {
             String folded = fold(code);
@@ -37,7 +37,7 @@ public final class Lookup {
     }
 
     public Map<String, @Nullable Object> entries() {
-        return entries;
+        return Collections.unmodifiableMap(entries);
     }
 
     public boolean has(String code) {
@@ -50,10 +50,11 @@ public final class Lookup {
         if (value != null || entries.containsKey(code)) {
             return value;
         }
-        if (!code.isEmpty() && !inAnyCase.containsKey(fold(code))) {
+        String folded = fold(code);
+        if (!code.isEmpty() && !inAnyCase.containsKey(folded)) {
             throw new InvalidValue(FindingCode.UNKNOWN_CODE, "the code is not in the lookup " + name, null, code);
         }
-        return inAnyCase.get(fold(code));
+        return inAnyCase.get(folded);
     }
 
     /** The same codes with each value converted. */

@@ -57,6 +57,9 @@ final class NumberReader {
         if (text.length() > MOST_DIGITS) {
             throw tooLarge();
         }
+        if (!text.isEmpty() && Character.isLetter(text.charAt(0))) {
+            throw notANumber(text);
+        }
         if (text.length() > 1) {
             char first = text.charAt(0);
             char last = text.charAt(text.length() - 1);

@@ -151,7 +151,7 @@ final class TreeBuilder {
                 String nil = in.getAttributeValue(i).strip();
                 element.nil = nil.equalsIgnoreCase("true") || nil.equals("1");
             }
-            int nameHash = Node.hashInAnyCase(name);
+            int nameHash = NameHashes.of(name);
             if (state.keepsAttribute(nameHash)) {
                 Node attribute =
                         node(Node.Kind.ATTRIBUTE, name, in.getAttributeNamespace(i), in.getAttributePrefix(i), element);
@@ -172,7 +172,8 @@ final class TreeBuilder {
 
     private void setValue(Node attribute, String value) {
         if (tree.size <= SMALL_TREE || value.length() >= Footprint.LONG_TEXT) {
-            allowance.keep(Footprint.of(value));
+            allowance.keep(
+                    value.length() < Footprint.LONG_TEXT ? Footprint.ofAnyText(value.length()) : Footprint.of(value));
             attribute.characters = value;
         } else {
             attribute.characters = attributeValues;

@@ -73,7 +73,8 @@ class WorkTest {
         Rows.Counted large = counted(contract, document(4_000));
 
         assertThat(values(large.rows()).get(1)).isEqualTo(second);
-        assertThat(large.steps()).isLessThan(5 * small.steps()).isLessThan(400 * 4_000);
+        // Four times the rows: quadratic work would be sixteen times the steps.
+        assertThat(large.steps()).isLessThan(8 * small.steps()).isLessThan(400 * 4_000);
     }
 
     @Test
