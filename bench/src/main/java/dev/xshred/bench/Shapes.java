@@ -108,8 +108,8 @@ final class Shapes {
         }
         xml.append("</ps>");
         for (int i = 0; i < rows; i++) {
-            xml.append("<i id='n" + i + "' ref='n" + (i * 7 + 1) % rows + "' k='k" + i % keys + "' g='" + i % 10 + "' a='" + (1 + i % 997)
-                    + "'/>");
+            xml.append("<i id='n" + i + "' ref='n" + (i * 7 + 1) % rows + "' k='k" + i % keys + "' g='" + i % 10
+                    + "' a='" + (1 + i % 997) + "'/>");
         }
         return Xml.of(xml.append("</r>").toString().getBytes(StandardCharsets.UTF_8));
     }
