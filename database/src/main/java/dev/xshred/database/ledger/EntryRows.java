@@ -108,7 +108,8 @@ final class EntryRows {
     private Entry entry() throws SQLException {
         String pipeline = text();
         String sourceKey = text();
-        LedgerTables.checkFormat(integer());
+        int format = integer();
+        LedgerTables.checkFormat(format);
         long revision = row.getLong(++index);
         index++; // The time of the update is for people.
         Entry.Seen seen = new Entry.Seen(
@@ -125,7 +126,8 @@ final class EntryRows {
         long appliedRevision = row.getLong(++index);
         Entry.Applied applied = new Entry.Applied(
                 rootTable, documentKey, position, row.wasNull() ? revision : appliedRevision, optionalText());
-        return new Entry(pipeline, sourceKey, revision, seen, applied);
+        Entry entry = new Entry(pipeline, sourceKey, revision, seen, applied);
+        return format == 1 ? FormatOne.inTodaysOrder(entry) : entry;
     }
 
     private @Nullable LedgerPosition position() throws SQLException {

@@ -7,11 +7,14 @@ import java.util.List;
 
 /** What a ledger of format 1 has, and the rows that must move when it becomes format 2. */
 public final class FormatOne {
+    /** The ledger has format 1 for as long as it has this column, which is therefore the last to go. */
+    private static final String BLOCKER_KEY = "blocker_key";
+
     /** It knew one blocker for each waiting document. Without these columns, xshred 0.1.0 stops instead of writing. */
-    public static final List<String> DROPPED_COLUMNS = List.of("blocker_key", "blocker_revision");
+    public static final List<String> DROPPED_COLUMNS = List.of("blocker_revision", BLOCKER_KEY);
 
     public static final StoredTable.Index DROPPED_INDEX =
-            new StoredTable.Index(List.of("pipeline", "blocker_key"), false);
+            new StoredTable.Index(List.of("pipeline", BLOCKER_KEY), false);
 
     /** Columns of {@link LedgerTables#DOCUMENTS}. Entries that lack them are read as if they were null. */
     public static final List<String> ADDED_COLUMNS =
@@ -29,7 +32,7 @@ public final class FormatOne {
 
     public static boolean describes(StoredSchema ledger) {
         return ledger.table(LedgerTables.DOCUMENTS.name())
-                .flatMap(documents -> documents.column(DROPPED_COLUMNS.get(0)))
+                .flatMap(documents -> documents.column(BLOCKER_KEY))
                 .isPresent();
     }
 
@@ -48,6 +51,28 @@ public final class FormatOne {
         return "INSERT INTO " + waits + " (pipeline, source_key, ordinal, root_table, document_key, blocker_key,"
                 + " blocker_revision, tried, ordered_at) SELECT pipeline, source_key, 1, root_table,"
                 + " COALESCE(document_key, ''), blocker_key, " + Waits.CHANGED + ", '0', seen_read_at FROM " + documents
-                + " WHERE blocker_key IS NOT NULL";
+                + " d WHERE blocker_key IS NOT NULL AND NOT EXISTS (SELECT 1 FROM " + waits
+                + " w WHERE w.pipeline = d.pipeline AND w.source_key = d.source_key)";
+    }
+
+    /**
+     * What an entry of format 1 means in today's order. A repair dated a delete just after the reading of the last
+     * version. A change from a log is now ordered a little after its commit, and a replay would bring the document back.
+     */
+    static Entry inTodaysOrder(Entry entry) {
+        LedgerPosition booked = entry.seen().position();
+        if (entry.seen().status() != Status.DELETED || booked.place() != null) {
+            return entry;
+        }
+        LedgerPosition later = LedgerPosition.of(booked.readAt().plus(LedgerPosition.COMMIT_TAKES), null, null);
+        Entry.Applied applied = entry.applied();
+        return new Entry(
+                entry.pipeline(),
+                entry.sourceKey(),
+                entry.revision(),
+                entry.seen().at(later),
+                booked.equals(applied.position())
+                        ? new Entry.Applied(applied.rootTable(), applied.documentKey(), later, applied.revision(), null)
+                        : applied);
     }
 }

@@ -24,7 +24,7 @@ public record LedgerPosition(
         @Nullable Place place,
         @Nullable SourceVersion version) implements Comparable<LedgerPosition> {
     /** A commit is dated before it is flushed, so whoever reads the row just after that time may not see it yet. */
-    private static final Duration COMMIT_TAKES = Duration.ofSeconds(1);
+    static final Duration COMMIT_TAKES = Duration.ofSeconds(1);
 
     private static final Duration TICK = ChronoUnit.MICROS.getDuration();
 

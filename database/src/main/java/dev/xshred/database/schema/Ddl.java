@@ -119,17 +119,28 @@ final class Ddl {
                 + target.retyping(type, real.nullable());
     }
 
-    /** For after the new tables have been created. No entry is rewritten, so the size of the ledger hardly matters. */
+    /**
+     * No entry is rewritten, so the size of the ledger hardly matters. A DBA may run these outside a transaction and be
+     * interrupted, so what has been done is left out.
+     */
     List<String> migrateFromFormatOne(StoredSchema ledger) {
         Table documents = LedgerTables.DOCUMENTS;
+        StoredTable stored = ledger.table(documents.name()).orElseThrow();
         String table = name(ledger, documents);
         List<String> statements = new ArrayList<>();
-        FormatOne.ADDED_COLUMNS.forEach(
-                column -> statements.add(addColumn(ledger, documents, documents.column(column))));
+        LedgerTables.ALL.stream()
+                .filter(wanted -> ledger.table(wanted.name()).isEmpty())
+                .forEach(missing -> statements.addAll(createLedgerTable(ledger, missing)));
+        FormatOne.ADDED_COLUMNS.stream()
+                .filter(column -> stored.column(column).isEmpty())
+                .forEach(column -> statements.add(addColumn(ledger, documents, documents.column(column))));
         statements.add(FormatOne.moveBlockers(table, name(ledger, LedgerTables.WAITS)));
         statements.addAll(target.dropColumns(
                 table,
-                FormatOne.DROPPED_COLUMNS.stream().map(dialect::quote).toList(),
+                FormatOne.DROPPED_COLUMNS.stream()
+                        .filter(column -> stored.column(column).isPresent())
+                        .map(dialect::quote)
+                        .toList(),
                 dialect.quote(indexName(documents, FormatOne.DROPPED_INDEX))));
         return statements;
     }

@@ -1,6 +1,5 @@
 package dev.xshred.database.schema;
 
-import dev.xshred.database.Fault;
 import dev.xshred.database.SetupException;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.catalog.StoredSchema;
@@ -112,7 +111,7 @@ public final class TargetPlan {
             database.commit();
             database.lock(DEFINITIONS, TargetDialect.Lock.EXCLUSIVE);
             TargetPlan before = read(layout, settings, database).requireNoErrors();
-            before.create(database);
+            LedgerMigration.execute(before.required, before.ledger, database);
             plan = read(layout, settings, database).requireNoErrors();
             if (!before.required.isEmpty()) {
                 creation.created(before, plan);
@@ -120,19 +119,6 @@ public final class TargetPlan {
         }
         database.commit();
         return plan;
-    }
-
-    private void create(TargetConnection database) throws SQLException {
-        try {
-            database.execute(required);
-        } catch (SQLException e) {
-            if (!FormatOne.describes(ledger) || database.dialect().classify(e) != Fault.SETUP) {
-                throw e;
-            }
-            throw new SetupException("the ledger in " + ledger.name()
-                    + " has format 1, and this login cannot bring it to format " + LedgerTables.FORMAT + ": "
-                    + database.dialect().describeSetup(e) + "; have a DBA run what xshred ddl prints for this target");
-        }
     }
 
     public static @Nullable String ledgerSchemaOf(TargetSettings settings) {
@@ -273,8 +259,8 @@ public final class TargetPlan {
             // An upgrade is no mistyped schema, which is what auto.create=false guards against.
             if (!migrates) {
                 requireAutoCreate(table);
+                required.addAll(ddl.createLedgerTable(ledger, table));
             }
-            required.addAll(ddl.createLedgerTable(ledger, table));
         } else if (table.columns().stream()
                 .map(Column::name)
                 .anyMatch(name ->

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** SQL Server as a target, for one connection. */
@@ -151,9 +152,11 @@ final class SqlServerTarget implements TargetDialect {
 
     @Override
     public List<String> dropColumns(String table, List<String> columns, String index) {
-        return List.of(
-                "DROP INDEX IF EXISTS " + index + " ON " + table,
-                "ALTER TABLE " + table + " DROP COLUMN " + String.join(", ", columns));
+        // Babelfish takes one column at a time.
+        return Stream.concat(
+                        Stream.of("DROP INDEX IF EXISTS " + index + " ON " + table),
+                        columns.stream().map(column -> "ALTER TABLE " + table + " DROP COLUMN " + column))
+                .toList();
     }
 
     @Override

@@ -88,6 +88,7 @@ public final class Rejections {
      * @return how many rejected documents now have none of these
      */
     public long purge(Filter filter) {
+        ledger.migrate();
         long[] purged = {0};
         inBatches(
                 filter, keys -> purged[0] += ledger.ask(0, (entries, search) -> purge(keys, entries, search, filter)));

@@ -17,6 +17,7 @@ import dev.xshred.database.ledger.PartitionProgress;
 import dev.xshred.database.ledger.Reason;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.database.ledger.StoredText;
+import dev.xshred.database.schema.LedgerMigration;
 import dev.xshred.database.schema.TargetPlan;
 import dev.xshred.engine.document.Document;
 import dev.xshred.engine.finding.Finding;
@@ -74,6 +75,11 @@ public final class StoredLedger implements AutoCloseable {
                     ? question.ask(new Ledger(database, schema, pipeline), new LedgerSearch(database, schema, pipeline))
                     : withoutLedger;
         });
+    }
+
+    /** Readers take a ledger of format 1 as it is. Whatever writes calls this first. */
+    void migrate() {
+        found = transactions.run(database -> LedgerMigration.run(database, schemaName));
     }
 
     /** Every status is present, if only with 0. */
