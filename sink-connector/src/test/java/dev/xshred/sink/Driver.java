@@ -6,6 +6,7 @@ import dev.xshred.transform.ShredXml;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,13 +30,14 @@ final class Driver implements SinkTaskContext, AutoCloseable {
     static final class Log {
         private static final AtomicLong CLOCK = new AtomicLong(1_700_000_000_000L);
         final TreeMap<Long, SinkRecord> records = new TreeMap<>();
+        TopicPartition partition = PARTITION;
         long end;
 
         Log add(String key, String xml) {
             records.put(
                     end,
                     new SinkRecord(
-                            PARTITION.topic(),
+                            partition.topic(),
                             0,
                             Schema.STRING_SCHEMA,
                             key,
@@ -58,14 +60,18 @@ final class Driver implements SinkTaskContext, AutoCloseable {
     boolean paused;
 
     private final ShredXml<SinkRecord> transform = new ShredXml<>();
+    private final boolean transforms;
     private long position;
 
     Driver(Map<String, String> settings, Log log) {
         this.log = log;
-        transform.configure(Map.of("contract", settings.get("contract")));
+        this.transforms = !"".equals(settings.get("transforms"));
+        Map<String, String> shredding = new HashMap<>(Map.of("contract", settings.get("contract")));
+        shredding.compute("field", (name, none) -> settings.get("transforms.shred.field"));
+        transform.configure(shredding);
         task.initialize(this);
         task.start(settings);
-        task.open(List.of(PARTITION));
+        task.open(List.of(log.partition));
     }
 
     void poll() {
@@ -76,7 +82,7 @@ final class Driver implements SinkTaskContext, AutoCloseable {
                 ? List.of()
                 : log.records.tailMap(position).values().stream()
                         .limit(POLL_RECORDS)
-                        .map(transform::apply)
+                        .map(record -> transforms ? transform.apply(record) : record)
                         .toList();
         records.forEach(record -> position = record.kafkaOffset() + 1);
         task.put(records);
@@ -106,8 +112,8 @@ final class Driver implements SinkTaskContext, AutoCloseable {
 
     /** -1 if the task confirms nothing. */
     long committed() {
-        OffsetAndMetadata offset = task.preCommit(Map.of(PARTITION, new OffsetAndMetadata(position)))
-                .get(PARTITION);
+        OffsetAndMetadata offset = task.preCommit(Map.of(log.partition, new OffsetAndMetadata(position)))
+                .get(log.partition);
         return offset == null ? -1 : offset.offset();
     }
 
@@ -147,7 +153,7 @@ final class Driver implements SinkTaskContext, AutoCloseable {
 
     @Override
     public Set<TopicPartition> assignment() {
-        return Set.of(PARTITION);
+        return Set.of(log.partition);
     }
 
     @Override
@@ -158,7 +164,7 @@ final class Driver implements SinkTaskContext, AutoCloseable {
 
     @Override
     public void close() {
-        task.close(List.of(PARTITION));
+        task.close(List.of(log.partition));
         task.stop();
     }
 }

@@ -23,6 +23,7 @@ public abstract class LoaderSuite
                 WaitingCases,
                 ErasureCases,
                 ReuseCases,
+                UpgradeCases,
                 ShuffleCases {
     private final List<Shop> shops = new CopyOnWriteArrayList<>();
 
