@@ -36,6 +36,7 @@ public final class Bench implements Callable<Integer> {
         SOURCE,
         SCALE,
         CONTENTION,
+        REFUSALS,
         LATENCY
     }
 
@@ -119,6 +120,9 @@ public final class Bench implements Callable<Integer> {
             }
             if (parts.contains(Part.CONTENTION)) {
                 Contention.measure(rig, tasks, repeats, report);
+            }
+            if (parts.contains(Part.REFUSALS)) {
+                Refusals.measure(rig, tasks, repeats, report);
             }
             if (parts.contains(Part.LATENCY)) {
                 Latency.measure(rig, contract, small, repeats, report);

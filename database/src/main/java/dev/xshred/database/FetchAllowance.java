@@ -39,8 +39,13 @@ public final class FetchAllowance implements AutoCloseable {
         return reserved != null;
     }
 
-    /** For a task that will not fetch for now. */
-    public void cancel() {
+    /** For a task that has nothing in hand, and will not fetch for now. */
+    public void rest() {
+        cancel();
+        fetched.close();
+    }
+
+    private void cancel() {
         if (reserved != null) {
             reserved.close();
             reserved = null;
@@ -57,7 +62,6 @@ public final class FetchAllowance implements AutoCloseable {
 
     @Override
     public void close() {
-        cancel();
-        fetched.close();
+        rest();
     }
 }

@@ -8,6 +8,7 @@ import dev.xshred.engine.change.Change;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.common.TopicPartition;
@@ -31,7 +32,7 @@ final class Assignment {
 
     private sealed interface Phase {}
 
-    private record Claiming(CompletableFuture<List<Claim>> request) implements Phase {}
+    private record Claiming(CompletableFuture<Claim> request) implements Phase {}
 
     private record Reading(Claim claim, Cursor cursor) implements Phase {}
 
@@ -45,11 +46,7 @@ final class Assignment {
     /** Null until it has been set, since Connect remembers a pause from an earlier assignment. */
     private @Nullable Boolean paused;
 
-    Assignment(
-            TopicPartition partition,
-            CompletableFuture<List<Claim>> request,
-            SinkTaskContext context,
-            WriteQueue queue) {
+    Assignment(TopicPartition partition, CompletableFuture<Claim> request, SinkTaskContext context, WriteQueue queue) {
         this.partition = partition;
         this.phase = new Claiming(request);
         this.context = context;
@@ -66,6 +63,12 @@ final class Assignment {
         return phase instanceof Reading reading && held().isPresent()
                 ? reading.cursor().admit(offset, timestamp, change)
                 : null;
+    }
+
+    void fetchAgainFrom(long offset) {
+        if (phase instanceof Reading reading) {
+            reading.cursor().fetchAgainFrom(offset);
+        }
     }
 
     void noteSilence() {
@@ -96,11 +99,11 @@ final class Assignment {
             return now.isAfter(fenced.since().plus(FENCE_GRACE)) ? claimAgain() : phase;
         }
         if (phase instanceof Claiming claiming) {
-            return claiming.request().getNow(List.of()).stream()
-                    .filter(claim -> claim.partition().equals(of(partition)))
-                    .<Phase>map(claim -> new Reading(claim, new Cursor(claim, now)))
-                    .findFirst()
-                    .orElse(phase);
+            return claiming.request().isDone()
+                    ? new Reading(
+                            claiming.request().join(),
+                            new Cursor(claiming.request().join(), now))
+                    : phase;
         }
         Reading reading = (Reading) phase;
         return switch (queue.claims().current(reading.claim()).state()) {
@@ -119,7 +122,8 @@ final class Assignment {
 
     private Phase claimAgain() {
         release();
-        return new Claiming(queue.claim(List.of(of(partition))));
+        return new Claiming(
+                Objects.requireNonNull(queue.claim(List.of(of(partition))).get(of(partition))));
     }
 
     /** Its claim with what has been committed under it, for as long as it is held. */
@@ -132,6 +136,8 @@ final class Assignment {
     void release() {
         if (phase instanceof Reading reading) {
             queue.claims().release(reading.claim());
+        } else if (phase instanceof Claiming claiming && !claiming.request().cancel(false)) {
+            queue.claims().release(claiming.request().join());
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.xshred.sink;
 import dev.xshred.database.fit.Incoming;
 import dev.xshred.database.fit.TopicRecord;
 import dev.xshred.database.ledger.Claim;
+import dev.xshred.database.ledger.Partition;
 import dev.xshred.database.load.WriteQueue;
 import dev.xshred.engine.change.Change;
 import java.time.Duration;
@@ -10,7 +11,6 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -39,14 +39,17 @@ final class Assignments {
         this.lastRecordAt = clock.instant();
     }
 
-    /** If the database does not answer in time, the partitions stay paused until it does. */
+    /** The partitions stay paused until the database has answered and the task has room for what they may bring. */
     void open(Collection<TopicPartition> assigned, Duration wait) throws InterruptedException {
         close(assigned);
-        CompletableFuture<List<Claim>> request =
+        Map<Partition, CompletableFuture<Claim>> requests =
                 queue.claim(assigned.stream().map(Assignment::of).toList());
-        assigned.forEach(partition -> all.put(partition, new Assignment(partition, request, context, queue)));
-        queue.await(request::isDone, wait);
-        assigned.forEach(partition -> Objects.requireNonNull(all.get(partition)).steer(true, clock.instant()));
+        assigned.forEach(partition -> all.put(
+                partition,
+                new Assignment(
+                        partition, Objects.requireNonNull(requests.get(Assignment.of(partition))), context, queue)));
+        queue.await(() -> requests.values().stream().allMatch(CompletableFuture::isDone), wait);
+        assigned.forEach(partition -> Objects.requireNonNull(all.get(partition)).steer(false, clock.instant()));
     }
 
     void close(Collection<TopicPartition> revoked) {
@@ -56,11 +59,23 @@ final class Assignments {
     /** Null if the record is not to be written: it is stored already, or it will be read again. */
     @Nullable
     Incoming admit(SinkRecord record, Change change) {
-        Assignment assignment = all.get(new TopicPartition(record.originalTopic(), record.originalKafkaPartition()));
+        Assignment assignment = of(record);
         long timestamp = Objects.requireNonNullElse(record.timestamp(), -1L);
         TopicRecord admitted =
                 assignment == null ? null : assignment.admit(record.originalKafkaOffset(), timestamp, change);
         return admitted == null ? null : new Incoming.FromTopic(change, admitted);
+    }
+
+    /** For each record that the task leaves out, in order. */
+    void fetchAgainFrom(SinkRecord record) {
+        Assignment assignment = of(record);
+        if (assignment != null) {
+            assignment.fetchAgainFrom(record.originalKafkaOffset());
+        }
+    }
+
+    private @Nullable Assignment of(SinkRecord record) {
+        return all.get(new TopicPartition(record.originalTopic(), record.originalKafkaPartition()));
     }
 
     /** Only an empty poll counts as silence: the time before any other may have gone into shredding it. */

@@ -101,6 +101,15 @@ final class Cursor {
         }
     }
 
+    /** For a record that has arrived and was not looked at. A seek that is already due covers it. */
+    void fetchAgainFrom(long offset) {
+        lost |= seek.isEmpty() && offset < lowest;
+        if (seek.isEmpty()) {
+            seek = OptionalLong.of(offset);
+            patienceEnds = null;
+        }
+    }
+
     /** Null if the record is not to be written. */
     @Nullable
     TopicRecord admit(long offset, long timestamp, Change change) {

@@ -2,9 +2,11 @@ package dev.xshred.sink;
 
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.database.fit.Mapping;
 import dev.xshred.database.load.WriteQueue;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.ContractException;
+import dev.xshred.engine.document.Limits;
 import dev.xshred.transform.ConnectionConfig;
 import dev.xshred.transform.ContractSetting;
 import dev.xshred.transform.ShredSettings;
@@ -17,6 +19,7 @@ import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
 import org.apache.kafka.common.config.ConfigDef.Range;
+import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /** The sink's settings. */
@@ -33,6 +36,8 @@ final class SinkConfig extends AbstractConfig {
     static final String QUEUE_BYTES = "queue.bytes";
     static final String BATCH_SIZE = "batch.size";
     static final String LINGER = "linger.ms";
+    static final String POLL_RECORDS = "consumer.override.max.poll.records";
+    static final String FETCH_BYTES = "consumer.override.fetch.max.bytes";
     static final String TOLERANCE = "errors.tolerance";
 
     /** Set by the connector, to tell its tasks' threads and metrics apart. */
@@ -127,7 +132,7 @@ final class SinkConfig extends AbstractConfig {
                         bounds.bytes(),
                         Range.atLeast(1),
                         Importance.LOW,
-                        "The estimated heap that one task's uncommitted documents may take, beyond those of one poll. A transaction holds up to half.")
+                        "The estimated heap that one task's uncommitted documents may take, if its share of the worker's memory is no less. A transaction holds up to half.")
                 .define(
                         BATCH_SIZE,
                         ConfigDef.Type.INT,
@@ -172,6 +177,26 @@ final class SinkConfig extends AbstractConfig {
 
     WriteQueue.Bounds bounds() {
         return new WriteQueue.Bounds(getLong(QUEUE_BYTES), getInt(BATCH_SIZE), Duration.ofMillis(getInt(LINGER)));
+    }
+
+    /** Empty if the documents are shredded at the source, or the transform's own validation will fail. */
+    Optional<Limits> limits() {
+        try {
+            return TransformChain.prefixes(originalsStrings()).stream()
+                    .findFirst()
+                    .map(prefix -> ShredSettings.limits(new AbstractConfig(
+                            ShredSettings.defineLimits(new ConfigDef()), originalsWithPrefix(prefix), false)));
+        } catch (ConfigException e) {
+            return Optional.empty();
+        }
+    }
+
+    Mapping mapping() {
+        return limits().map(limits -> Mapping.of(contract, limits)).orElseGet(() -> Mapping.of(contract));
+    }
+
+    boolean boundsFetches() {
+        return originalsStrings().containsKey(POLL_RECORDS);
     }
 
     boolean toleratesErrors() {

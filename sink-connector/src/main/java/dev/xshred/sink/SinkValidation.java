@@ -56,6 +56,10 @@ final class SinkValidation {
 
     private void checkTogether(SinkConfig config) {
         checkTransforms(config.contract());
+        config.limits()
+                .flatMap(limits -> HeapCheck.refusal(
+                        config.contract(), limits, Runtime.getRuntime().maxMemory()))
+                .ifPresent(reason -> fail(SinkConfig.CONTRACT, reason));
         if (!config.hasExpectedContract()) {
             fail(
                     SinkConfig.FINGERPRINT,

@@ -4,11 +4,8 @@ import dev.xshred.database.Backoff;
 import dev.xshred.database.SetupException;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.decide.Outcome;
-import dev.xshred.database.fit.Incoming;
-import dev.xshred.database.fit.Mapping;
 import dev.xshred.database.load.Loader;
 import dev.xshred.database.load.WriteQueue;
-import dev.xshred.transform.RowSetFormat;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Collection;
@@ -21,9 +18,13 @@ import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTask;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Hands records to a write queue, and lets the offsets in the target steer the consumer. */
 public final class XmlSinkTask extends SinkTask {
+    private static final Logger LOG = LoggerFactory.getLogger(XmlSinkTask.class);
+
     /** The longest that any call blocks. Past it the partitions are paused, and the consumer goes on polling. */
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
 
@@ -31,12 +32,7 @@ public final class XmlSinkTask extends SinkTask {
     private static final long IDLE_POLL_MILLIS = 250;
 
     private record Parts(
-            RowSetFormat format,
-            Loader loader,
-            WriteQueue queue,
-            Assignments assignments,
-            DeadLetters deadLetters,
-            SinkMetrics metrics) {}
+            Intake intake, WriteQueue queue, Assignments assignments, DeadLetters deadLetters, SinkMetrics metrics) {}
 
     private final InstantSource clock;
     private @Nullable Parts parts;
@@ -74,17 +70,19 @@ public final class XmlSinkTask extends SinkTask {
                 metrics.retrying();
             }
         };
-        Loader loader =
-                new Loader(config.connection(), target, Mapping.of(config.contract()), Backoff.FOR_EVER, listener);
+        Loader loader = new Loader(config.connection(), target, config.mapping(), Backoff.FOR_EVER, listener);
         WriteQueue queue = new WriteQueue(
                 loader, config.bounds(), "xshred-writer-" + config.connectorName() + "-" + config.taskNumber());
+        Assignments assignments = new Assignments(context, queue, clock);
         parts = new Parts(
-                new RowSetFormat(config.contract().layout()),
-                loader,
-                queue,
-                new Assignments(context, queue, clock),
-                deadLetters,
-                metrics);
+                new Intake(config, loader, queue, assignments, deadLetters), queue, assignments, deadLetters, metrics);
+        if (!config.boundsFetches()) {
+            LOG.warn(
+                    "Pipeline {} lets Connect fetch hundreds of documents at once, which large ones can turn into an OutOfMemoryError; run xshred deploy again, or set {} and {}",
+                    target.pipeline(),
+                    SinkConfig.POLL_RECORDS,
+                    SinkConfig.FETCH_BYTES);
+        }
         metrics.register(queue::bytes);
     }
 
@@ -106,18 +104,7 @@ public final class XmlSinkTask extends SinkTask {
         Parts running = parts();
         try {
             running.deadLetters().send();
-            for (SinkRecord record : records) {
-                Incoming incoming =
-                        running.assignments().admit(record, running.format().read(record));
-                if (incoming != null) {
-                    running.queue()
-                            .add(
-                                    running.loader().fit(incoming),
-                                    running.deadLetters().copyIfRejected(record));
-                }
-            }
-            running.assignments().steer(running.queue().awaitRoom(records.isEmpty() ? Duration.ZERO : LONGEST_WAIT));
-            running.assignments().notePoll(records.isEmpty());
+            running.intake().take(records, LONGEST_WAIT);
         } catch (SetupException e) {
             throw new ConnectException(e.getMessage(), e);
         } catch (InterruptedException e) {
@@ -152,6 +139,7 @@ public final class XmlSinkTask extends SinkTask {
     @Override
     public void stop() {
         if (parts != null) {
+            parts.intake().close();
             parts.queue().close();
             parts.metrics().unregister();
         }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.xshred.database.MemoryBudget;
 import dev.xshred.database.load.Shop;
 import dev.xshred.database.postgres.TestPostgres;
 import java.lang.management.ManagementFactory;
@@ -20,6 +21,7 @@ import javax.management.JMException;
 import javax.management.JMX;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.errors.DataException;
 import org.junit.jupiter.api.AfterEach;
@@ -288,6 +290,28 @@ class XmlSinkTaskTest {
     }
 
     @Test
+    void doesNotClaimAPartitionThatItLostWhileItsWriterWasBusy() {
+        Driver driver = start(log);
+        driver.catchUp();
+        List<String> epoch = database.query("SELECT epoch FROM xshred_offsets");
+        database.execute("BEGIN", "LOCK TABLE orders");
+        log.add("c", order(3, "v1"));
+        driver.poll();
+        await().pollInSameThread()
+                .until(() -> !database.query("SELECT 1 FROM pg_locks WHERE NOT granted")
+                        .isEmpty());
+
+        driver.task.open(List.of(Driver.PARTITION));
+        driver.task.close(List.of(Driver.PARTITION));
+        database.execute("COMMIT");
+        driver.task.open(List.of(new TopicPartition("other", 0)));
+        driver.awaitClaim();
+
+        assertThat(database.query("SELECT epoch FROM xshred_offsets WHERE topic = 'orders'"))
+                .isEqualTo(epoch);
+    }
+
+    @Test
     void pausesInsteadOfBlockingWhileTheDatabaseIsBusy() {
         settings.put("queue.bytes", "1");
         Driver driver = start(log);
@@ -315,6 +339,24 @@ class XmlSinkTaskTest {
 
         assertThat(driver.committed()).isEqualTo(3);
         assertThat(driver.deadLetters).isEmpty();
+    }
+
+    @Test
+    void holdsNothingWhileOtherTasksHaveTheHeapAndThenReadsItAgain() {
+        Driver driver = start(log);
+        driver.awaitClaim();
+
+        try (MemoryBudget.Lease others = MemoryBudget.ofJvm().draining()) {
+            others.resize(Runtime.getRuntime().maxMemory());
+            driver.poll();
+
+            assertThat(driver.paused).isTrue();
+            assertThat(driver.seeks).endsWith(0L);
+            assertThat(driver.committed()).isZero();
+        }
+        driver.catchUp();
+
+        assertThat(orders()).hasSize(2).first().asString().contains("v2");
     }
 
     @Test

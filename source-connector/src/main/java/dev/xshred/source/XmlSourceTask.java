@@ -1,5 +1,7 @@
 package dev.xshred.source;
 
+import dev.xshred.database.FetchAllowance;
+import dev.xshred.database.MemoryBudget;
 import dev.xshred.database.SetupException;
 import dev.xshred.database.source.PacedPoller;
 import dev.xshred.database.source.PacedPoller.Progress;
@@ -24,6 +26,7 @@ public final class XmlSourceTask extends SourceTask {
     private static final Duration LONGEST_WAIT = Duration.ofMillis(250);
 
     private @Nullable PacedPoller poller;
+    private @Nullable FetchAllowance allowance;
     private Emitter emitter;
     private Map<String, String> partition;
 
@@ -43,12 +46,16 @@ public final class XmlSourceTask extends SourceTask {
                 offsets.stored(context.offsetStorageReader(), share, shares).orElse(config.start());
         partition = offsets.partition(share, shares);
         emitter = config.emitsRows() ? new RowRecords(config) : new DocumentRecords(config);
+        allowance = new FetchAllowance(
+                MemoryBudget.ofJvm(),
+                Math.max(spec.bounds().pageBytes(), spec.bounds().documentBytes()));
         poller = new PacedPoller(config.connection(), spec, config.timetable(), progress, InstantSource.system());
     }
 
     @Override
     public @Nullable List<SourceRecord> poll() throws InterruptedException {
         PacedPoller paced = Objects.requireNonNull(poller);
+        FetchAllowance memory = Objects.requireNonNull(allowance);
         Instant now = Instant.now();
         if (paced.due().isAfter(now)) {
             Instant latest = now.plus(LONGEST_WAIT);
@@ -56,9 +63,22 @@ public final class XmlSourceTask extends SourceTask {
                             .toMillis()
                     + 1);
         }
+        if (paced.due().isAfter(Instant.now())) {
+            memory.rest();
+            return null;
+        }
+        if (!memory.await(LONGEST_WAIT)) {
+            return null;
+        }
         List<SourceRecord> records = new ArrayList<>();
         try {
-            paced.poll().forEach(row -> addRecords(paced, row, records));
+            List<SourceRow> rows = paced.poll();
+            // They are in memory until Connect has sent them, and asks for more.
+            memory.arrived(rows.stream()
+                    .map(row -> row.document().xml())
+                    .mapToLong(xml -> xml == null ? 0 : xml.length())
+                    .sum());
+            rows.forEach(row -> addRecords(paced, row, records));
         } catch (SetupException e) {
             throw new ConnectException(e.getMessage(), e);
         }
@@ -94,6 +114,9 @@ public final class XmlSourceTask extends SourceTask {
     public void stop() {
         if (poller != null) {
             poller.close();
+        }
+        if (allowance != null) {
+            allowance.close();
         }
     }
 }

@@ -5,7 +5,6 @@ import dev.xshred.engine.finding.Finding;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
-import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -13,7 +12,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import org.apache.kafka.connect.connector.ConnectRecord;
-import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.header.Header;
 import org.jspecify.annotations.Nullable;
 
@@ -80,7 +78,7 @@ public record DocumentHeader(
         }
         try {
             return decode(value instanceof byte[] bytes ? new String(bytes, StandardCharsets.UTF_8) : value.toString());
-        } catch (IllegalArgumentException | DateTimeException e) {
+        } catch (IllegalArgumentException e) {
             throw new UnreadableRecord("the header " + NAME + " is not as XmlSourceConnector writes it");
         }
     }
@@ -100,15 +98,15 @@ public record DocumentHeader(
         }
         Fields fields = new Fields.OfMap(entries);
         if (!FORMAT.equals(fields.required("format", String.class))) {
-            throw new DataException("A record comes from an XmlSourceConnector that writes another format than "
-                    + FORMAT + ". Run the same xshred at the source and the sink.");
+            throw new UnreadableRecord("the header " + NAME + " has another format than " + FORMAT
+                    + "; run the same xshred at the source and the sink, and replay the topic");
         }
         String scheme = fields.text("version_scheme");
         String refusal = fields.text("refusal");
         return new DocumentHeader(
                 fields.required("key", String.class),
                 scheme == null ? null : new SourceVersion(scheme, fields.required("version_position", String.class)),
-                Instant.parse(fields.required("read_at", String.class)),
+                fields.time("read_at"),
                 Content.valueOf(fields.required("content", String.class).toUpperCase(Locale.ROOT)),
                 refusal == null ? null : Finding.of(refusal, fields.required("reason", String.class)),
                 source,

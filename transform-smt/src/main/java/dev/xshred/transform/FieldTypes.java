@@ -35,6 +35,9 @@ import org.jspecify.annotations.Nullable;
 final class FieldTypes {
     static final FieldTypes NONE = new FieldTypes(Map.of());
 
+    /** Past that of any database. */
+    private static final int LARGEST_SCALE = 200_000;
+
     private static final Pattern DECLARATION = Pattern.compile("(.+?)\\s*:\\s*(\\w+)\\s*(?:\\(\\s*(\\d{1,4})\\s*\\))?");
     private static final List<String> PACKAGES = List.of("io.debezium.time.", "org.apache.kafka.connect.data.");
     private static final Map<String, UnaryOperator<Object>> BY_NAME = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -98,7 +101,11 @@ final class FieldTypes {
     Object value(String name, @Nullable Schema schema, Object value) {
         UnaryOperator<Object> reader = schema == null ? declared.get(name) : readerOf(schema);
         try {
-            return reader == null ? plain(name, value) : reader.apply(value);
+            Object read = reader == null ? plain(name, value) : reader.apply(value);
+            if (read instanceof BigDecimal number && Math.abs((long) number.scale()) > LARGEST_SCALE) {
+                throw new ArithmeticException("it would be spelled with that many zeros");
+            }
+            return read;
         } catch (ClassCastException | IllegalArgumentException | ArithmeticException | DateTimeException e) {
             // The cause is left out because its message quotes the value.
             throw new UnreadableRecord("the field " + name + " holds no value of its type that xshred can spell");
@@ -134,7 +141,11 @@ final class FieldTypes {
         if (value instanceof ByteBuffer buffer) {
             return Utils.toArray(buffer);
         }
-        return value instanceof String text ? Base64.getDecoder().decode(text) : (byte[]) value;
+        try {
+            return value instanceof String text ? Base64.getDecoder().decode(text) : (byte[]) value;
+        } catch (IllegalArgumentException | ClassCastException e) {
+            throw new UnreadableRecord("a binary field holds neither bytes nor Base64");
+        }
     }
 
     static BigDecimal decimal(Object value, int scale) {

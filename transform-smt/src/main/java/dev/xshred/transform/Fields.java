@@ -1,5 +1,7 @@
 package dev.xshred.transform;
 
+import java.time.DateTimeException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -50,6 +52,14 @@ sealed interface Fields permits Fields.OfStruct, Fields.OfMap, JsonRecords.Descr
 
     default @Nullable String text(String name) {
         return get(name) == null ? null : required(name, String.class);
+    }
+
+    default Instant time(String name) {
+        try {
+            return Instant.parse(required(name, String.class));
+        } catch (DateTimeException e) {
+            throw misfit(name);
+        }
     }
 
     default Fields nested(String name) {

@@ -19,9 +19,13 @@ import tools.jackson.databind.json.JsonMapper;
  * sink at that document for good, and it puts a column's default in place of a null.
  */
 final class JsonRecords {
+    /** Twice those of the largest row set that fits a record. A tree of more could exhaust the heap. */
+    private static final long MOST_TOKENS = 6_000_000;
+
     private static final JsonMapper JSON = JsonMapper.builder(JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxStringLength(Integer.MAX_VALUE)
+                            .maxTokenCount(MOST_TOKENS)
                             .build())
                     .build())
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)

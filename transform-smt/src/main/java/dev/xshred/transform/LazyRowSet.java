@@ -3,32 +3,50 @@ package dev.xshred.transform;
 import dev.xshred.engine.change.Change;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A row set that builds its fields on first use. In a sink's chain nothing uses them, and the sink takes the change
- * itself. Once a converter or another transform has looked inside, it may have changed something, so from then on only
- * the fields count.
+ * A row set that shreds its document, and builds its fields, on first use. Connect transforms a whole poll before the
+ * sink sees any of it, so this lets the sink shred each document when it has the memory for it.
+ *
+ * <p>In a sink's chain nothing uses the fields, and the sink takes the change itself. Once a converter or another
+ * transform has looked inside, it may have changed something, so from then on only the fields count.
  */
 final class LazyRowSet extends Struct {
     private final RowSetFormat format;
-    private final Change change;
+    private final Supplier<Change> shredding;
+    private final long recordBytes;
+    private final long heapBytes;
+
     private @Nullable Struct fields;
 
-    LazyRowSet(RowSetFormat format, Change change) {
+    /** @param heapBytes what shredding may take */
+    LazyRowSet(RowSetFormat format, Supplier<Change> shredding, long recordBytes, long heapBytes) {
         super(format.schema());
         this.format = format;
-        this.change = change;
+        this.shredding = shredding;
+        this.recordBytes = recordBytes;
+        this.heapBytes = heapBytes;
     }
 
     RowSetFormat format() {
         return format;
     }
 
+    long recordBytes() {
+        return recordBytes;
+    }
+
+    long heapBytes() {
+        return heapBytes;
+    }
+
+    /** It does not keep the result, which would then live for as long as the whole poll does. */
     Change change() {
-        return change;
+        return shredding.get();
     }
 
     synchronized boolean isUntouched() {
@@ -38,7 +56,7 @@ final class LazyRowSet extends Struct {
     private synchronized Struct filled() {
         if (fields == null) {
             Struct struct = new Struct(schema());
-            format.fill(struct, change);
+            format.fill(struct, change());
             fields = struct;
         }
         return fields;
@@ -149,6 +167,6 @@ final class LazyRowSet extends Struct {
     /** Holds no values, since the worker logs records. */
     @Override
     public String toString() {
-        return "Row set " + change.sourceKey();
+        return "Row set";
     }
 }

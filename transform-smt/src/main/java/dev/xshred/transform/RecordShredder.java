@@ -50,10 +50,13 @@ final class RecordShredder {
     Change shred(ConnectRecord<?> record) {
         try {
             return dispatch(record);
-        } catch (UnreadableRecord e) {
+        } catch (RuntimeException e) {
+            // Whatever a producer has written, the task goes on. Another exception's message may quote the record.
+            String reason = e instanceof UnreadableRecord known
+                    ? known.reason()
+                    : "the record is malformed (" + e.getClass().getSimpleName() + ")";
             // Without a key, the sink books the record under its topic, partition and offset.
-            return new Heading(null, null, RowSetFormat.readAt(record))
-                    .rejected(FindingCode.UNREADABLE_RECORD, e.reason());
+            return new Heading(null, null, RowSetFormat.readAt(record)).rejected(FindingCode.UNREADABLE_RECORD, reason);
         }
     }
 

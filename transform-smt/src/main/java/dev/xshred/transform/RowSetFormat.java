@@ -85,7 +85,7 @@ public final class RowSetFormat {
 
     /** Costs nothing until something other than {@link #read} looks into the result. */
     public Struct write(Change change) {
-        return new LazyRowSet(this, change);
+        return new LazyRowSet(this, () -> change, 0, 0);
     }
 
     /**
@@ -130,19 +130,19 @@ public final class RowSetFormat {
     static Change readWithoutRows(Fields fields) {
         int format = fields.required(FORMAT, Number.class).intValue();
         if (format != VERSION) {
-            throw new DataException("A row set has format " + format + ", and this xshred reads format " + VERSION
-                    + ". Run the same xshred at the source and the sink.");
+            throw new UnreadableRecord("the row set has format " + format + ", and this xshred reads format " + VERSION
+                    + "; run the same xshred at the source and the sink, and replay the topic");
         }
         String scheme = fields.text(VERSION_SCHEME);
         SourceVersion version =
                 scheme == null ? null : new SourceVersion(scheme, fields.required(VERSION_POSITION, String.class));
-        Instant readAt = Instant.parse(fields.required(READ_AT, String.class));
+        Instant readAt = fields.time(READ_AT);
         return switch (fields.required(OP, String.class)) {
             case DELETE -> new Change.Delete(fields.required(SOURCE_KEY, String.class), version, readAt);
             case UNCHANGED -> new Change.Unchanged(fields.required(SOURCE_KEY, String.class), version, readAt);
             case UPSERT, REJECT ->
                 new Change.Upsert(fields.text(SOURCE_KEY), version, readAt, rows(fields), xml(fields), source(fields));
-            default -> throw new DataException("A row set has an unknown op.");
+            default -> throw new UnreadableRecord("the row set has an unknown op");
         };
     }
 
@@ -173,6 +173,9 @@ public final class RowSetFormat {
                         finding.required("message", String.class),
                         finding.text("value")))
                 .toList();
+        if (!hasRows(fields) && findings.isEmpty()) {
+            throw new UnreadableRecord("the row set is rejected for no reason");
+        }
         if (!hasRows(fields)) {
             return new RowSet.Rejected(fields.text(KEY), findings);
         }

@@ -3,6 +3,7 @@ package dev.xshred.transform;
 import dev.xshred.engine.Shredder;
 import dev.xshred.engine.change.Change;
 import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.rows.RowSet;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Replaces a record's XML with a row set: the rows of every table, or the reasons for a rejection. It never throws for
- * a bad document, since Connect would then stop the task or drop the record.
+ * a record, since Connect would then stop the task or drop the record.
  */
 @SuppressWarnings("NullAway.Init") // Connect calls configure first.
 public final class ShredXml<R extends ConnectRecord<R>> implements Transformation<R>, Versioned {
@@ -31,14 +32,16 @@ public final class ShredXml<R extends ConnectRecord<R>> implements Transformatio
     private final Tombstones tombstones = new Tombstones();
     private RecordShredder shredder;
     private RowSetFormat format;
+    private Contract contract;
+    private Limits limits;
     private int maxRecordBytes;
 
     @Override
     public void configure(Map<String, ?> settings) {
         TransformConfig config = new TransformConfig(settings);
-        Contract contract = ShredSettings.contract(config);
-        shredder = new RecordShredder(
-                new Shredder(contract, ShredSettings.limits(config)), contract.sourceColumns(), config);
+        contract = ShredSettings.contract(config);
+        limits = ShredSettings.limits(config);
+        shredder = new RecordShredder(new Shredder(contract, limits), contract.sourceColumns(), config);
         format = new RowSetFormat(contract.layout());
         maxRecordBytes = config.maxRecordBytes();
     }
@@ -48,12 +51,16 @@ public final class ShredXml<R extends ConnectRecord<R>> implements Transformatio
         if (record instanceof SourceRecord && isBookkeeping(record.valueSchema())) {
             return record;
         }
-        Change change = tombstones.date(shredder.shred(record));
-        Struct rowSet = format.write(change);
         Headers headers = record.headers();
-        if (record instanceof SourceRecord && change instanceof Change.Upsert upsert) {
-            rowSet = withinLimit(upsert, record);
+        Struct rowSet;
+        if (record instanceof SourceRecord) {
+            Change change = shred(record);
+            rowSet = change instanceof Change.Upsert upsert ? withinLimit(upsert, record) : format.write(change);
             headers = headers.duplicate().remove(DocumentHeader.NAME);
+        } else {
+            Object value = record.value();
+            rowSet = new LazyRowSet(
+                    format, () -> shred(record), RecordSize.of(value), RecordSize.toShred(value, contract, limits));
         }
         return record.newRecord(
                 record.topic(),
@@ -64,6 +71,10 @@ public final class ShredXml<R extends ConnectRecord<R>> implements Transformatio
                 rowSet,
                 record.timestamp(),
                 headers);
+    }
+
+    private synchronized Change shred(R record) {
+        return tombstones.date(shredder.shred(record));
     }
 
     // In Debezium's own chain, these pass by on their way to topics of their own.
@@ -98,8 +109,12 @@ public final class ShredXml<R extends ConnectRecord<R>> implements Transformatio
         if (maxRecordBytes > 0) {
             return maxRecordBytes;
         }
-        DocumentHeader header = DocumentHeader.of(record);
-        return header == null ? Integer.MAX_VALUE : header.maxRecordBytes();
+        try {
+            DocumentHeader header = DocumentHeader.of(record);
+            return header == null ? Integer.MAX_VALUE : header.maxRecordBytes();
+        } catch (UnreadableRecord rejectedAlready) {
+            return Integer.MAX_VALUE;
+        }
     }
 
     private Struct withoutXml(Change.Upsert of, RowSet rows, Map<String, @Nullable String> source) {

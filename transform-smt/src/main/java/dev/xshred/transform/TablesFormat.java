@@ -88,6 +88,10 @@ final class TablesFormat {
             }
             all.add(rows);
         }
+        if (all.get(0).size() != 1) {
+            throw new DataException("A row set has no single row in "
+                    + layout.root().name() + ". Something changed it after ShredXml.");
+        }
         return all;
     }
 
@@ -97,7 +101,7 @@ final class TablesFormat {
             Column column = table.columns().get(i);
             Object value = row.get(column.name());
             try {
-                if (value == null && !row.has(column.name())) {
+                if (value == null && (!row.has(column.name()) || table.key().contains(column.name()))) {
                     throw new IllegalArgumentException("missing");
                 }
                 values[i] = value == null ? null : read(value, column.type());
@@ -117,10 +121,18 @@ final class TablesFormat {
             case SMALLINT -> Short.valueOf(whole(value).shortValueExact());
             case INT -> Integer.valueOf(whole(value).intValueExact());
             case BIGINT -> Long.valueOf(whole(value).longValueExact());
-            case DECIMAL -> new BigDecimal((String) value).setScale(type.scale());
+            case DECIMAL -> decimal((String) value, type);
             case DOUBLE, DATE, TIME, TIMESTAMP, TIMESTAMPTZ, UUID -> Spelling.parse((String) value, type.kind());
             case BINARY -> FieldTypes.bytes(value);
         };
+    }
+
+    /** Only as it is written, since an exponent could ask for any number of digits. */
+    private static BigDecimal decimal(String text, ColumnType type) {
+        if (text.length() > 2 * type.precision() + 3 || text.indexOf('e') >= 0 || text.indexOf('E') >= 0) {
+            throw new IllegalArgumentException("no decimal");
+        }
+        return new BigDecimal(text).setScale(type.scale());
     }
 
     private static BigDecimal whole(Object value) {

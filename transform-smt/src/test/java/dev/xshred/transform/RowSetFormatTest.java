@@ -84,14 +84,14 @@ class RowSetFormatTest {
     @EnumSource
     void everyValueSurvivesTheConverter(Route route) {
         int number = layout(2).root().indexOf("DOUBLE");
-        Change change = accepted(
+        for (Row row : List.of(
                 FULL,
-                new Row(new Object[FULL.size()]),
+                new Row(new Object[FULL.size()]).with(layout(2).root().indexOf("INT"), 1),
                 FULL.with(number, Double.NaN).with(0, ""),
                 FULL.with(number, -0.0),
-                FULL.with(number, Double.NEGATIVE_INFINITY));
-
-        assertThat(format.read(route.deliver(record(change)))).isEqualTo(change);
+                FULL.with(number, Double.NEGATIVE_INFINITY))) {
+            assertThat(format.read(route.deliver(record(accepted(row))))).isEqualTo(accepted(row));
+        }
     }
 
     @ParameterizedTest

@@ -8,8 +8,9 @@ import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.engine.finding.Finding;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,7 +31,9 @@ public final class Decision {
 
     private final List<Booking> bookings = new ArrayList<>();
     private final List<Entry> dropped;
-    private final Set<String> removed = new LinkedHashSet<>();
+
+    /** By source key: the document that it has given up, and whose rows go. */
+    private final Map<String, String> removed = new HashMap<>();
 
     private Decision(Batch batch, TableState state, Policy policy, long revision) {
         this.state = state;
@@ -78,7 +81,7 @@ public final class Decision {
         boolean leavesOwned = taken instanceof Action.Owning || taken instanceof Action.Remove;
         if (before != null && owned != null && leavesOwned && !newOwners.containsKey(owned)) {
             if (policy.appliesDeletes()) {
-                removed.add(owned);
+                removed.put(timeline.sourceKey(), owned);
             } else {
                 bookings.add(new Booking(before.leftBehind(revision), null, Booking.Details.NONE));
             }
@@ -172,11 +175,12 @@ public final class Decision {
     }
 
     private WritePlan.RowChanges rowChanges(List<KeyContest.Award> awards) {
-        List<Content.Rows> inserted = new ArrayList<>();
-        List<Content.Rows> replaced = new ArrayList<>();
+        List<WritePlan.DocumentChange> documents = new ArrayList<>(awards.size());
         boolean moves = false;
         for (KeyContest.Award award : awards) {
-            if (award.taken() instanceof Action.Write write) {
+            Action taken = award.taken();
+            String gone = removed.get(award.options().timeline().sourceKey());
+            if (taken instanceof Action.Write write) {
                 boolean known = state.owners().containsKey(write.documentKey())
                         || state.unbooked().containsKey(write.documentKey());
                 for (FreeKey key : write.keys()) {
@@ -184,10 +188,12 @@ public final class Decision {
                     known |= holder != null;
                     moves |= holder != null && !holder.equals(Optional.of(write.documentKey()));
                 }
-                (known ? replaced : inserted).add(write.rows());
+                documents.add(new WritePlan.DocumentChange(write.version().arrival(), write.rows(), !known, gone));
+            } else if (taken != null && gone != null) {
+                documents.add(new WritePlan.DocumentChange(taken.version().arrival(), null, false, gone));
             }
         }
-        return new WritePlan.RowChanges(
-                inserted, replaced, removed, state.holders().keySet(), moves);
+        documents.sort(Comparator.comparingInt(WritePlan.DocumentChange::arrival));
+        return new WritePlan.RowChanges(documents, state.holders().keySet(), moves);
     }
 }

@@ -5,7 +5,6 @@ import dev.xshred.database.ledger.Entry;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -57,7 +56,12 @@ public record Erasure(@Nullable String sourceKey, List<String> documentKeys, Lis
 
     public WritePlan plan() {
         return new WritePlan(
-                new WritePlan.RowChanges(List.of(), List.of(), new LinkedHashSet<>(documentKeys), Set.of(), false),
+                new WritePlan.RowChanges(
+                        documentKeys.stream()
+                                .map(key -> new WritePlan.DocumentChange(0, null, false, key))
+                                .toList(),
+                        Set.of(),
+                        false),
                 List.of(),
                 entries,
                 sourceKey == null && entries.isEmpty() ? documentKeys : List.of(),

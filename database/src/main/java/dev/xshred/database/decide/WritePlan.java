@@ -7,7 +7,9 @@ import dev.xshred.database.ledger.Entry;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that one transaction writes.
@@ -25,20 +27,52 @@ public record WritePlan(
         Map<String, Instant> forgotten,
         List<Outcome> outcomes) {
     /**
-     * @param inserted documents of which the tables have nothing
-     * @param replaced documents whose rows are brought to these
-     * @param removed the keys of documents that lose all their rows
+     * What one change does to the tables.
+     *
+     * @param arrival its place in the batch
+     * @param rows null if it only removes
+     * @param isNew whether the tables have nothing of these rows
+     * @param removed the key of a document that loses all its rows, if one does
+     */
+    public record DocumentChange(
+            int arrival,
+            Content.@Nullable Rows rows,
+            boolean isNew,
+            @Nullable String removed) {}
+
+    /**
+     * @param documents in the order of arrival
      * @param existing the free keys that are in the tables
      * @param moves whether a document takes over a row of another
      */
-    public record RowChanges(
-            List<Content.Rows> inserted,
-            List<Content.Rows> replaced,
-            Set<String> removed,
-            Set<FreeKey> existing,
-            boolean moves) {
+    public record RowChanges(List<DocumentChange> documents, Set<FreeKey> existing, boolean moves) {
+        /** The documents of which the tables have nothing. */
+        public List<Content.Rows> inserted() {
+            return documents.stream()
+                    .filter(DocumentChange::isNew)
+                    .map(DocumentChange::rows)
+                    .filter(Objects::nonNull)
+                    .toList();
+        }
+
+        /** The documents whose rows are brought to these. */
+        public List<Content.Rows> replaced() {
+            return documents.stream()
+                    .filter(change -> !change.isNew())
+                    .map(DocumentChange::rows)
+                    .filter(Objects::nonNull)
+                    .toList();
+        }
+
+        public List<String> removed() {
+            return documents.stream()
+                    .map(DocumentChange::removed)
+                    .filter(Objects::nonNull)
+                    .toList();
+        }
+
         public boolean touchesKnownRows() {
-            return !replaced.isEmpty() || !removed.isEmpty();
+            return documents.stream().anyMatch(change -> !change.isNew() || change.removed() != null);
         }
     }
 }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,7 @@ final class StagedOperations implements TableOperations {
         this.database = database;
         this.tables = tables;
         this.statements = tables.all().stream()
-                .map(table -> new TableSql(database, table))
+                .map(table -> new TableSql(database, table, Stages.of(database)))
                 .toList();
     }
 
@@ -94,7 +95,7 @@ final class StagedOperations implements TableOperations {
     @Override
     public void insert(TargetTable table, List<Row> rows) throws SQLException {
         if (rows.stream().anyMatch(table::needsDefault)) {
-            sql(table).stage(rows, row -> false);
+            sql(table).stage(List.of(rows), row -> false);
             database.execute(sql(table).insertAll());
         } else {
             database.copy(table.bound().sql(), table.bound().columns(), rows);
@@ -104,31 +105,66 @@ final class StagedOperations implements TableOperations {
     @Override
     public void scope(List<Row> rootKeys) throws SQLException {
         List<StoredColumn> key = tables.root().bound().key();
-        database.stage(database.target().stageName(TableSql.SCOPE), key, key, rootKeys);
+        Stages.of(database).fill(TableSql.SCOPE, key, key, List.of(rootKeys));
         staged.clear();
     }
 
     @Override
     public void stage(TargetTable table, List<Row> rows, Predicate<Row> exists) throws SQLException {
         if (!rows.isEmpty()) {
-            sql(table).stage(rows, exists);
+            sql(table).stage(List.of(rows), exists);
             staged.add(table);
         }
     }
 
     @Override
     public void merge(List<Merge> steps) throws SQLException {
+        database.execute(spell(steps, statements, staged));
+    }
+
+    @Override
+    public Map<Integer, SQLException> tryEach(
+            List<Trial> trials, BiPredicate<TargetTable, Row> exists, List<Merge> steps) throws SQLException {
+        Stages stages = Stages.ofTrials(database);
+        List<StoredColumn> key = tables.root().bound().key();
+        stages.fill(TableSql.SCOPE, key, key, trials.stream().map(Trial::scope).toList());
+        List<TableSql> own = tables.all().stream()
+                .map(table -> new TableSql(database, table, stages))
+                .toList();
+        Set<TargetTable> filled = new HashSet<>();
+        List<String> inserts = new ArrayList<>();
+        for (TargetTable table : tables.inLoadOrder()) {
+            List<List<Row>> rows = trials.stream()
+                    .map(trial -> trial.rows().isEmpty()
+                            ? List.<Row>of()
+                            : trial.rows().get(table.index()))
+                    .toList();
+            if (!rows.stream().allMatch(List::isEmpty)) {
+                own.get(table.index()).stage(rows, row -> exists.test(table, row));
+                filled.add(table);
+                inserts.addAll(own.get(table.index()).insertAll());
+            }
+        }
+        List<String> merges =
+                trials.stream().allMatch(trial -> trial.scope().isEmpty()) ? List.of() : spell(steps, own, filled);
+        String isKnown = "SELECT 1 FROM " + stages.rows(TableSql.SCOPE) + " xshred_known";
+        return database.target().tryEach(database.jdbc(), new Trials(trials.size(), isKnown, merges, inserts));
+    }
+
+    private static List<String> spell(List<Merge> steps, List<TableSql> statements, Set<TargetTable> staged) {
         List<String> batch = new ArrayList<>();
         for (Merge step : steps) {
             if (step instanceof Merge.DeleteMissing delete) {
-                batch.add(sql(delete.table()).deleteGone(staged.contains(delete.table()), delete.unlessParentOf()));
+                batch.add(statements
+                        .get(delete.table().index())
+                        .deleteGone(staged.contains(delete.table()), delete.unlessParentOf()));
             } else if (step instanceof Merge.UpdateChanged update && staged.contains(update.table())) {
-                batch.addAll(sql(update.table()).updateChanged());
+                batch.addAll(statements.get(update.table().index()).updateChanged());
             } else if (step instanceof Merge.InsertMissing insert && staged.contains(insert.table())) {
-                batch.addAll(sql(insert.table()).insertMissing());
+                batch.addAll(statements.get(insert.table().index()).insertMissing());
             }
         }
-        database.execute(batch);
+        return batch;
     }
 
     private TableSql sql(TargetTable table) {

@@ -5,6 +5,7 @@ import dev.xshred.engine.rows.Row;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -59,4 +60,23 @@ public interface TableOperations {
 
     /** In order. */
     void merge(List<Merge> steps) throws SQLException;
+
+    /**
+     * One document for {@link #tryEach}.
+     *
+     * @param scope the root keys for a merge; empty if the rows are only inserted
+     * @param rows by table; empty if it only removes
+     */
+    record Trial(List<Row> scope, List<List<Row>> rows) {}
+
+    /**
+     * Has the database write documents one after another, in one request, and go on after those that it refuses. The
+     * caller must roll the transaction back.
+     *
+     * @param exists as for {@link #stage}
+     * @param steps of each merge
+     * @return the errors, by the place of the trial. It may stop after any of them
+     */
+    Map<Integer, SQLException> tryEach(List<Trial> trials, BiPredicate<TargetTable, Row> exists, List<Merge> steps)
+            throws SQLException;
 }

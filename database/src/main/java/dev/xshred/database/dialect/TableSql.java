@@ -8,7 +8,6 @@ import dev.xshred.engine.rows.Row;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
@@ -28,6 +27,7 @@ final class TableSql {
     private final TargetDialect dialect;
     private final TargetTable table;
     private final BoundTable bound;
+    private final Stages stages;
     private final String stage;
     private final List<StoredColumn> stageColumns;
     private final String stagedMatch;
@@ -35,12 +35,13 @@ final class TableSql {
     /** The columns that hold the root's key, in the table right below the root or in the root itself. */
     private final List<StoredColumn> rootKey;
 
-    TableSql(TargetConnection database, TargetTable table) {
+    TableSql(TargetConnection database, TargetTable table, Stages stages) {
+        this.stages = stages;
         this.database = database;
         this.dialect = database.target();
         this.table = table;
         this.bound = table.bound();
-        this.stage = dialect.stageName("xshred_stage_" + table.index());
+        this.stage = stages.rows(stageName());
         this.stageColumns = new ArrayList<>(bound.columns());
         if (table.keyIsFree()) {
             ColumnType flag = ColumnType.of(Kind.SMALLINT);
@@ -61,18 +62,24 @@ final class TableSql {
         return chain;
     }
 
-    /** See {@link TableOperations#stage}. */
-    void stage(List<Row> rows, Predicate<Row> exists) throws SQLException {
-        List<Row> staged = rows;
-        if (table.keyIsFree()) {
-            staged = new ArrayList<>(rows.size());
-            for (Row row : rows) {
-                @Nullable Object[] values = new Object[row.size() + 1];
-                Arrays.setAll(values, i -> i < row.size() ? row.get(i) : (Object) (short) (exists.test(row) ? 0 : 1));
-                staged.add(new Row(values));
-            }
-        }
-        database.stage(stage, stageColumns, bound.key(), staged);
+    private String stageName() {
+        return "xshred_stage_" + table.index();
+    }
+
+    /**
+     * See {@link TableOperations#stage}.
+     *
+     * @param rows by trial; one list if these are no trials
+     */
+    void stage(List<List<Row>> rows, Predicate<Row> exists) throws SQLException {
+        List<List<Row>> staged = !table.keyIsFree()
+                ? rows
+                : rows.stream()
+                        .map(some -> some.stream()
+                                .map(row -> Stages.with(row, (short) (exists.test(row) ? 0 : 1)))
+                                .toList())
+                        .toList();
+        stages.fill(stageName(), stageColumns, bound.key(), staged);
     }
 
     /** For each of the keys that exists: its number, and the key of the document that its row is part of. */
@@ -136,7 +143,7 @@ final class TableSql {
                 : Objects.requireNonNull(chain.get(chain.size() - 1).parent());
         // DISTINCT lets a planner read the scope from its index.
         StringBuilder from = new StringBuilder("(SELECT DISTINCT "
-                + database.list("", root.bound().key()) + " FROM " + dialect.stageName(SCOPE) + ") xshred_r");
+                + database.list("", root.bound().key()) + " FROM " + stages.rows(SCOPE) + " xshred_q) xshred_r");
         StringBuilder conditions = new StringBuilder();
         // Down from the roots in scope, past no row with a name that the contract cannot write.
         String gone = "xshred_r";

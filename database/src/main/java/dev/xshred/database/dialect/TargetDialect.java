@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -136,6 +137,12 @@ public interface TargetDialect {
 
     /** Inserts what a query gives, keeping the values that it gives for an identity column. */
     List<String> insert(String table, List<StoredColumn> columns, String query);
+
+    /** The variable that holds the number of the trial that is running. */
+    String trialNumber();
+
+    /** See {@link TableOperations#tryEach}.  */
+    Map<Integer, SQLException> tryEach(Connection connection, Trials trials) throws SQLException;
 
     /** Tags the open transaction, so that {@link #evict} can find it. */
     default void tag(Connection connection, List<Long> tags) throws SQLException {}

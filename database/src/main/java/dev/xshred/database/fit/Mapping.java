@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,24 +20,35 @@ import org.jspecify.annotations.Nullable;
  *
  * @param json complete without any file
  * @param sourceColumns the other columns of the source row that it reads
- * @param shredder runs a blocked document again
+ * @param shredder runs a waiting document again
+ * @param heapBytes what that may take, by the length of the document
  */
 public record Mapping(
         Layout layout,
         String fingerprint,
         String json,
         Set<String> sourceColumns,
-        Function<Document, RowSet> shredder) {
-    /** A blocked document has passed the pipeline's own limits already, whatever they are. */
+        Function<Document, RowSet> shredder,
+        IntToLongFunction heapBytes) {
     private static final Limits GENEROUS = new Limits(1 << 30, 100_000, 10_000_000, 10_000_000);
 
+    public static Mapping of(Contract contract, Limits limits) {
+        return of(contract, limits, limits);
+    }
+
+    /** Where the pipeline's limits are not known. A waiting document has passed them already, whatever they are. */
     public static Mapping of(Contract contract) {
+        return of(contract, GENEROUS, Limits.DEFAULT);
+    }
+
+    private static Mapping of(Contract contract, Limits enforced, Limits expected) {
         return new Mapping(
                 contract.layout(),
                 contract.fingerprint(),
                 contract.selfContainedJson(),
                 contract.sourceColumns(),
-                new Shredder(contract, GENEROUS)::shred);
+                new Shredder(contract, enforced)::shred,
+                length -> contract.heapBytes(expected, length));
     }
 
     public boolean readsSource() {

@@ -26,6 +26,8 @@ public record LedgerPosition(
     /** A commit is dated before it is flushed, so whoever reads the row just after that time may not see it yet. */
     static final Duration COMMIT_TAKES = Duration.ofSeconds(1);
 
+    private static final Instant FIRST = Instant.parse("1900-01-01T00:00:00Z");
+    private static final Instant LAST = Instant.parse("9999-01-01T00:00:00Z");
     private static final Duration TICK = ChronoUnit.MICROS.getDuration();
 
     private static final Comparator<LedgerPosition> ORDER = Comparator.comparing(LedgerPosition::orderedAt)
@@ -71,11 +73,16 @@ public record LedgerPosition(
         orderedAt = orderedAt.truncatedTo(ChronoUnit.MICROS);
     }
 
+    /** A producer may give a record any time at all, and a database takes only some. */
+    private static Instant within(Instant time) {
+        return time.isBefore(FIRST) ? FIRST : time.isAfter(LAST) ? LAST : time;
+    }
+
     /** A log can be read at any later time, so its changes go by their commit. All else goes by its reading. */
     public static LedgerPosition of(Instant readAt, @Nullable Place place, @Nullable SourceVersion version) {
         Optional<Instant> commit = version == null || version.isStandIn() ? Optional.empty() : version.commitTime();
-        return new LedgerPosition(
-                readAt, commit.map(time -> time.plus(COMMIT_TAKES)).orElse(readAt), place, version);
+        Instant time = commit.map(known -> known.plus(COMMIT_TAKES)).orElse(readAt);
+        return new LedgerPosition(within(readAt), within(time), place, version);
     }
 
     @Override

@@ -1,9 +1,11 @@
 package dev.xshred.database.load;
 
+import dev.xshred.database.SetupException;
 import dev.xshred.database.connection.Refusal;
 import dev.xshred.database.decide.Outcome;
 import dev.xshred.database.fit.Content;
 import dev.xshred.database.fit.Fitted;
+import dev.xshred.database.fit.Fitter;
 import dev.xshred.database.fit.Incoming;
 import dev.xshred.database.ledger.Claim;
 import dev.xshred.database.ledger.Partition;
@@ -11,28 +13,31 @@ import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Writes a batch in one transaction or, if the database refuses it, in as many as it takes to leave the guilty out. */
+/**
+ * Writes a batch in one transaction or, if the database refuses it, leaves the guilty documents out. It finds them by
+ * having the database try each document in one request, and where that does not find them all, by halving the batch.
+ */
 final class BatchWriter {
+    private static final Logger LOG = LoggerFactory.getLogger(Loader.class);
+
     /** Half of a batch may beat a time-out that the whole keeps meeting. */
     private static final int TRIES_BEFORE_HALVING = 3;
 
-    private enum Attempt {
-        /** It may be halved. */
-        SHARED,
-        ALONE,
-        /** It may have lost a race with another writer, whom it can now name, or have met rows that outlived their root. */
-        SECOND
-    }
+    /** After a batch with this share of refusals, the next is screened without first trying to write it. */
+    private static final int SUSPICIOUS_SHARE = 200;
 
     private final Sessions sessions;
     private final Claims claims;
     private final Loader.Listener listener;
+    private boolean suspicious;
 
     BatchWriter(Sessions sessions, Claims claims, Loader.Listener listener) {
         this.sessions = sessions;
@@ -45,58 +50,82 @@ final class BatchWriter {
      * @return an outcome for each change, except those whose claim has ended
      */
     List<Outcome> write(List<List<Fitted>> groups) {
-        List<Fitted> batch = groups.stream().flatMap(List::stream).toList();
+        var refused = new IdentityHashMap<Incoming, Finding>();
+        List<Fitted> batch = flat(groups);
+        boolean mayScreen = !suspicious || screen(batch, refused);
+        List<Outcome> outcomes = write(groups, refused, mayScreen);
+        suspicious = !refused.isEmpty() && refused.size() * SUSPICIOUS_SHARE >= batch.size();
+        return outcomes;
+    }
+
+    /**
+     * @param refused gains what is found out
+     * @param mayScreen false once screening has found nothing
+     */
+    private List<Outcome> write(List<List<Fitted>> groups, Map<Incoming, Finding> refused, boolean mayScreen) {
+        List<Fitted> batch = flat(groups);
         try {
-            return commit(batch, batch.size() > 1 ? Attempt.SHARED : Attempt.ALONE, null);
+            return commit(batch, refused);
         } catch (Refusal refusal) {
             if (batch.size() == 1) {
-                return writeAgain(batch);
+                refuse(batch.get(0), refusal.reason(), refused);
+                return sessions.despiteRaces(() -> commit(batch, refused));
             }
-            List<List<Fitted>> parts =
-                    groups.size() > 1 ? groups : batch.stream().map(List::of).toList();
-            List<Outcome> outcomes = new ArrayList<>(write(parts.subList(0, parts.size() / 2)));
-            outcomes.addAll(write(parts.subList(parts.size() / 2, parts.size())));
-            return outcomes;
         }
+        boolean found = mayScreen && screen(batch, refused);
+        if (found) {
+            try {
+                return commit(batch, refused);
+            } catch (Refusal still) {
+                LOG.debug("Halving a batch that is still refused: {}", still.reason());
+            }
+        }
+        List<List<Fitted>> parts =
+                groups.size() > 1 ? groups : batch.stream().map(List::of).toList();
+        List<Outcome> outcomes = new ArrayList<>(write(parts.subList(0, parts.size() / 2), refused, found));
+        outcomes.addAll(write(parts.subList(parts.size() / 2, parts.size()), refused, found));
+        return outcomes;
     }
 
-    private List<Outcome> writeAgain(List<Fitted> one) {
+    /** @return whether it has found any more that are refused */
+    private boolean screen(List<Fitted> batch, Map<Incoming, Finding> refused) {
+        List<Fitted> wanted = wanted(batch, claims.held());
+        if (wanted.size() < 2) {
+            return false;
+        }
         try {
-            return commit(one, Attempt.SECOND, null);
-        } catch (Refusal refusal) {
-            Finding reason = one.get(0).content() instanceof Content.Deleted
-                    ? Finding.of(
-                            FindingCode.DELETE_REFUSED, "the database refused to delete the rows: " + refusal.reason())
-                    : Finding.of(FindingCode.REFUSED, "the database refused the document: " + refusal.reason());
-            return commit(one, Attempt.ALONE, reason);
+            Map<Integer, String> reasons =
+                    sessions.run(limited(session -> session.screen(fittedTo(session, wanted), refused)));
+            reasons.forEach((place, reason) -> refuse(wanted.get(place), reason, refused));
+            return !reasons.isEmpty();
+        } catch (SetupException e) {
+            // It is only a short cut. If the fault is real, writing will meet it too.
+            LOG.info("Cannot have the database try documents one by one: {}", e.getMessage());
+            return false;
         }
     }
 
-    /** @param rejection null unless the changes are only to be booked as rejected */
-    private List<Outcome> commit(List<Fitted> batch, Attempt attempt, @Nullable Finding rejection) {
+    private static void refuse(Fitted change, String reason, Map<Incoming, Finding> refused) {
+        refused.put(
+                change.incoming(),
+                change.content() instanceof Content.Deleted
+                        ? Finding.of(FindingCode.DELETE_REFUSED, "the database refused to delete the rows: " + reason)
+                        : Finding.of(FindingCode.REFUSED, "the database refused the document: " + reason));
+    }
+
+    private List<Outcome> commit(List<Fitted> batch, Map<Incoming, Finding> refused) {
         while (true) {
             Map<Partition, Claim> held = claims.held();
-            List<Fitted> wanted =
-                    batch.stream().filter(change -> isWanted(change, held)).toList();
+            List<Fitted> wanted = wanted(batch, held);
             if (wanted.isEmpty()) {
                 return List.of();
             }
-            AtomicInteger tries = new AtomicInteger();
             AtomicLong start = new AtomicLong();
             Sessions.Work<Session.Written> work = session -> {
-                if (tries.incrementAndGet() > TRIES_BEFORE_HALVING && attempt == Attempt.SHARED) {
-                    throw new Refusal("cannot write a batch", "it keeps failing");
-                }
                 start.set(System.nanoTime());
-                List<Fitted> changes = wanted.stream()
-                        .map(change -> session.fitter().equals(change.fitter())
-                                ? change
-                                : session.fitter().fit(change.incoming()))
-                        .map(change -> rejection == null ? change : change.rejected(rejection))
-                        .toList();
-                return session.write(changes, held, attempt == Attempt.SECOND, listener);
+                return session.write(fittedTo(session, wanted), held, refused, listener);
             };
-            Session.Written written = rejection == null ? sessions.run(work) : sessions.ask(work);
+            Session.Written written = sessions.run(batch.size() > 1 ? limited(work) : work);
             written.claims().forEach(claims::update);
             if (written.outcomes().isPresent()) {
                 listener.committed(written.outcomes().get(), Duration.ofNanos(System.nanoTime() - start.get()));
@@ -105,11 +134,37 @@ final class BatchWriter {
         }
     }
 
+    /** Work that keeps meeting passing faults counts as refused. Tries that get no connection do not count. */
+    private static <T> Sessions.Work<T> limited(Sessions.Work<T> work) {
+        AtomicInteger tries = new AtomicInteger();
+        return session -> {
+            if (tries.incrementAndGet() > TRIES_BEFORE_HALVING) {
+                throw new Refusal("cannot write a batch", "it keeps failing");
+            }
+            return work.run(session);
+        };
+    }
+
+    private static List<Fitted> fittedTo(Session session, List<Fitted> changes) {
+        Fitter fitter = session.fitter();
+        return changes.stream()
+                .map(change -> fitter.equals(change.fitter()) ? change : fitter.fit(change.incoming()))
+                .toList();
+    }
+
+    private static List<Fitted> wanted(List<Fitted> batch, Map<Partition, Claim> held) {
+        return batch.stream().filter(change -> isWanted(change, held)).toList();
+    }
+
     private static boolean isWanted(Fitted change, Map<Partition, Claim> held) {
         if (!(change.incoming() instanceof Incoming.FromTopic read)) {
             return true;
         }
         Claim claim = held.get(read.record().partition());
         return claim != null && claim.epoch() == read.record().epoch();
+    }
+
+    private static List<Fitted> flat(List<List<Fitted>> groups) {
+        return groups.stream().flatMap(List::stream).toList();
     }
 }

@@ -1,5 +1,6 @@
 package dev.xshred.database.load;
 
+import dev.xshred.database.MemoryBudget;
 import dev.xshred.database.decide.WaitGraph;
 import dev.xshred.database.fit.Fitted;
 import dev.xshred.database.fit.Fitter;
@@ -7,12 +8,19 @@ import dev.xshred.database.fit.Incoming;
 import dev.xshred.database.fit.Mapping;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.engine.document.Document;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs waiting documents again from their kept XML, whichever task or command booked them. */
 final class Reruns {
+    private static final Logger LOG = LoggerFactory.getLogger(Reruns.class);
+
     /** Bounds the memory of the graph. Those that have changed come first, so the rest get their turn. */
     private static final int MOST_WAITS = 100_000;
 
@@ -22,6 +30,10 @@ final class Reruns {
     private static final int MOST_IN_A_BATCH = 2_000;
     private static final long MOST_XML_IN_A_BATCH = 2 * 1024 * 1024;
 
+    /** The writer does nothing else meanwhile, and its own queue may be what takes the room. */
+    private static final Duration WAIT_FOR_MEMORY = Duration.ofSeconds(1);
+
+    private final MemoryBudget budget = MemoryBudget.ofJvm();
     private final Sessions sessions;
     private final BatchWriter writer;
     private final Mapping mapping;
@@ -40,8 +52,20 @@ final class Reruns {
         for (int first = 0; first < due.size() && run < MOST_IN_A_TURN; ) {
             List<List<WaitGraph.Waiter>> batch =
                     nextBatch(due.subList(first, Math.min(due.size(), first + MOST_IN_A_BATCH)));
-            run += writer.write(shred(batch)).size();
-            first += batch.size();
+            try (MemoryBudget.Lease shredded = budget.draining()) {
+                List<List<Fitted>> groups = shred(batch, shredded);
+                if (groups.isEmpty()) {
+                    LOG.info(
+                            "There is no memory just now to run {} waiting documents again",
+                            batch.get(0).size());
+                    break;
+                }
+                run += writer.write(groups).size();
+                first += groups.size();
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new CancellationException("interrupted");
+            }
         }
         return run;
     }
@@ -61,7 +85,10 @@ final class Reruns {
         return groups;
     }
 
-    private List<List<Fitted>> shred(List<List<WaitGraph.Waiter>> groups) {
+    /** As many of the groups as there is memory for. */
+    private List<List<Fitted>> shred(List<List<WaitGraph.Waiter>> groups, MemoryBudget.Lease lease)
+            throws InterruptedException {
+        long bytes = 0;
         // The XML is read after its entry, so if it is of a later version the write's condition fails.
         Map<String, Entry> entries = sessions.ask(session -> session.ledger().read(keysOf(groups)));
         Map<String, Document> documents =
@@ -73,9 +100,22 @@ final class Reruns {
             for (WaitGraph.Waiter waiter : group) {
                 Entry entry = entries.get(waiter.sourceKey());
                 Document kept = documents.get(waiter.sourceKey());
-                if (entry != null && kept != null) {
-                    changes.add(fitter.fit(
-                            Incoming.Rerun.of(entry, kept, mapping.shredder().apply(kept), waiter.blockers())));
+                if (entry == null || kept == null) {
+                    continue;
+                }
+                long needed = mapping.heapBytes()
+                        .applyAsLong(Objects.requireNonNull(kept.xml()).length());
+                try (MemoryBudget.Lease room = budget.reserve(
+                                needed, shredded.isEmpty() ? WAIT_FOR_MEMORY : Duration.ZERO)
+                        .orElse(null)) {
+                    if (room == null) {
+                        return shredded;
+                    }
+                    Fitted change = fitter.fit(
+                            Incoming.Rerun.of(entry, kept, mapping.shredder().apply(kept), waiter.blockers()));
+                    changes.add(change);
+                    bytes += change.bytes();
+                    lease.resize(bytes);
                 }
             }
             shredded.add(changes);

@@ -63,6 +63,32 @@ final class RowWriter {
         }
     }
 
+    /** Finds the documents that the database refuses, and leaves the transaction to be rolled back. They come by arrival. */
+    Map<Integer, SQLException> tryEach(WritePlan.RowChanges changes) throws SQLException {
+        TargetTable root = tables.root();
+        List<TableOperations.Trial> trials = new ArrayList<>();
+        for (WritePlan.DocumentChange change : changes.documents()) {
+            Content.Rows rows = change.rows();
+            List<Row> scope = new ArrayList<>(2);
+            if (change.removed() != null) {
+                scope.add(DocumentKeys.parse(change.removed(), root.bound().key()));
+            }
+            if (rows != null && !(change.isNew() && scope.isEmpty())) {
+                scope.add(root.keyOf(rows.keys().get(0).row()));
+            }
+            trials.add(new TableOperations.Trial(scope, rows == null ? List.of() : rows.tables()));
+        }
+        Map<Integer, SQLException> errors = new HashMap<>();
+        if (!trials.isEmpty()) {
+            operations
+                    .tryEach(
+                            trials, (table, row) -> changes.existing().contains(FreeKey.of(table, row)), steps(changes))
+                    .forEach((trial, error) ->
+                            errors.put(changes.documents().get(trial).arrival(), error));
+        }
+        return errors;
+    }
+
     private void stage(WritePlan.RowChanges changes) throws SQLException {
         TargetTable root = tables.root();
         List<Row> scope = new ArrayList<>();

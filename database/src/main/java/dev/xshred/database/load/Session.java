@@ -1,6 +1,7 @@
 package dev.xshred.database.load;
 
 import dev.xshred.database.ContentHash;
+import dev.xshred.database.Fault;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.catalog.StoredTable;
@@ -16,6 +17,7 @@ import dev.xshred.database.dialect.TableOperations;
 import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.dialect.TargetDialect;
 import dev.xshred.database.dialect.TargetTables;
+import dev.xshred.database.fit.Content;
 import dev.xshred.database.fit.Fitted;
 import dev.xshred.database.fit.Fitter;
 import dev.xshred.database.fit.Incoming;
@@ -37,11 +39,15 @@ import dev.xshred.engine.finding.FindingCode;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 
 /** One connection to the target, with all that was read from its catalog when it was made. Its caller commits. */
 final class Session {
@@ -102,24 +108,17 @@ final class Session {
      * Writes changes, their entries and their offsets.
      *
      * @param claims those that the changes from topics were read under
-     * @param thorough see {@link StateReader#readTables}
+     * @param refused why the database has refused some of them when it was asked before
      */
-    Written write(List<Fitted> changes, Map<Partition, Claim> claims, boolean thorough, Loader.Listener listener)
+    Written write(
+            List<Fitted> changes,
+            Map<Partition, Claim> claims,
+            Map<Incoming, Finding> refused,
+            Loader.Listener listener)
             throws SQLException {
         refillIfEmptied();
-        Map<Partition, Incoming.FromTopic> last = new HashMap<>();
-        for (Fitted change : changes) {
-            if (change.incoming() instanceof Incoming.FromTopic read) {
-                last.put(read.record().partition(), read);
-            }
-        }
-        offsets.tagTransaction(last.keySet());
-        database.lock(pipelineLock, TargetDialect.Lock.SHARED);
-
-        LedgerState entries = reader.lockEntries(changes);
-        Batch batch = Batch.coalesce(changes, entries, policy);
-        TableState tables = reader.readTables(batch.documents(), entries, thorough);
-        WritePlan plan = Decision.decide(batch, tables, policy, Entry.newRevision());
+        Map<Partition, Incoming.FromTopic> last = begin(changes);
+        WritePlan plan = plan(changes, refused);
         apply(plan);
 
         // Read while the tables are locked against changes of definition.
@@ -129,6 +128,73 @@ final class Session {
         listener.committing(database, plan.outcomes());
         noteGaps(changes);
         return storeOffsets(last, claims, plan.outcomes());
+    }
+
+    /**
+     * Asks the database which of the changes it refuses, and writes nothing.
+     *
+     * @return the reasons by the place of the change. There may be more that it refuses
+     */
+    Map<Integer, String> screen(List<Fitted> changes, Map<Incoming, Finding> refused) throws SQLException {
+        begin(changes);
+        Map<Integer, String> reasons = new HashMap<>();
+        rows.tryEach(plan(changes, refused).rows()).forEach((arrival, error) -> {
+            if (database.dialect().classify(error) == Fault.BAD_DOCUMENT) {
+                reasons.put(arrival, database.dialect().describe(error));
+            }
+        });
+        database.rollback();
+        return reasons;
+    }
+
+    /** @return the last change of each partition */
+    private Map<Partition, Incoming.FromTopic> begin(List<Fitted> changes) throws SQLException {
+        Map<Partition, Incoming.FromTopic> last = new HashMap<>();
+        for (Fitted change : changes) {
+            if (change.incoming() instanceof Incoming.FromTopic read) {
+                last.put(read.record().partition(), read);
+            }
+        }
+        offsets.tagTransaction(last.keySet());
+        database.lock(pipelineLock, TargetDialect.Lock.SHARED);
+        return last;
+    }
+
+    /**
+     * A refusal holds only if the change would still be written. It may have lost a race with another writer, whom it
+     * can now name, or have met rows that outlived their root.
+     */
+    private WritePlan plan(List<Fitted> changes, Map<Incoming, Finding> refused) throws SQLException {
+        Set<String> thorough = new HashSet<>();
+        for (Fitted change : changes) {
+            if (refused.containsKey(change.incoming()) && change.content() instanceof Content.Rows suspect) {
+                thorough.add(suspect.documentKey());
+            }
+        }
+        LedgerState entries = reader.lockEntries(changes);
+        List<Fitted> remaining = new ArrayList<>(changes);
+        Set<Content.Rows> lookedUp = Collections.newSetFromMap(new IdentityHashMap<>());
+        TableState tables = null;
+        while (true) {
+            Batch batch = Batch.coalesce(remaining, entries, policy);
+            if (tables == null || !lookedUp.containsAll(batch.documents())) {
+                tables = reader.readTables(batch.documents(), entries, thorough);
+                lookedUp.clear();
+                lookedUp.addAll(refused.isEmpty() ? List.of() : batch.documents());
+            }
+            WritePlan plan = Decision.decide(batch, tables, policy, Entry.newRevision());
+            List<Integer> guilty = plan.rows().documents().stream()
+                    .map(WritePlan.DocumentChange::arrival)
+                    .filter(arrival -> refused.containsKey(changes.get(arrival).incoming()))
+                    .toList();
+            if (guilty.isEmpty()) {
+                return plan;
+            }
+            for (int arrival : guilty) {
+                Fitted change = changes.get(arrival);
+                remaining.set(arrival, change.rejected(Objects.requireNonNull(refused.get(change.incoming()))));
+            }
+        }
     }
 
     Erasure erase(Erasure.By by, String key) throws SQLException {

@@ -7,6 +7,7 @@ import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.fit.Mapping;
 import dev.xshred.database.schema.TargetPlan;
 import java.sql.SQLException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -56,11 +57,16 @@ final class Sessions implements AutoCloseable {
         }
     }
 
-    /** For work that holds no document. It is refused only when it races with another writer, so it gets another turn. */
+    /** For work that holds no document. */
     <T> T ask(Work<T> work) {
+        return despiteRaces(() -> run(work));
+    }
+
+    /** For work that is refused only when it races with another writer, and so gets another turn. */
+    <T> T despiteRaces(Supplier<T> work) {
         for (int races = 1; ; races++) {
             try {
-                return run(work);
+                return work.get();
             } catch (Refusal refusal) {
                 if (races == MOST_RACES) {
                     throw refusal;

@@ -68,8 +68,8 @@ final class StateReader {
         return new LedgerState(ledger.lock(keys), forgotten.among(keys));
     }
 
-    /** @param thorough whether to look for rows that have outlived their root even where that is slow */
-    TableState readTables(List<Content.Rows> documents, LedgerState locked, boolean thorough) throws SQLException {
+    /** @param thorough the documents for which rows that have outlived their root are sought even where that is slow */
+    TableState readTables(List<Content.Rows> documents, LedgerState locked, Set<String> thorough) throws SQLException {
         Map<String, Entry> owners = new HashMap<>();
         for (Entry entry : locked.entries().values()) {
             Optional.ofNullable(entry.documentIn(policy.rootTable()))
@@ -130,7 +130,7 @@ final class StateReader {
             List<Content.Rows> documents,
             Map<FreeKey, Optional<String>> holders,
             Map<String, Entry> owners,
-            boolean thorough)
+            Set<String> thorough)
             throws SQLException {
         Map<String, Row> present = new LinkedHashMap<>();
         Map<String, Row> rootless = new LinkedHashMap<>();
@@ -146,12 +146,12 @@ final class StateReader {
         }
         for (TargetTable table : tables.all()) {
             // Without a foreign key, a child may have outlived its root.
-            if (tables.root().equals(table.parent())
-                    && !table.linkIsEnforced()
-                    && (thorough || table.linkIsIndexed())) {
+            if (tables.root().equals(table.parent()) && !table.linkIsEnforced()) {
+                Map<String, Row> sought = new LinkedHashMap<>(rootless);
+                sought.keySet().removeIf(document -> !table.linkIsIndexed() && !thorough.contains(document));
                 Iterator<List<Row>> found =
-                        operations.read(table, List.copyOf(rootless.values())).iterator();
-                rootless.forEach((document, key) -> {
+                        operations.read(table, List.copyOf(sought.values())).iterator();
+                sought.forEach((document, key) -> {
                     if (!found.next().isEmpty()) {
                         present.put(document, key);
                     }

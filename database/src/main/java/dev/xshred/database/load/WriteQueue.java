@@ -14,12 +14,15 @@ import java.util.Collection;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -116,16 +119,31 @@ public final class WriteQueue implements AutoCloseable {
         }
     }
 
-    /** See {@link Loader#claim}. It goes ahead of the changes that wait, and never completes if the writer fails. */
-    public CompletableFuture<List<Claim>> claim(Collection<Partition> partitions) {
-        CompletableFuture<List<Claim>> claims = new CompletableFuture<>();
-        List<Partition> wanted = List.copyOf(partitions);
+    /**
+     * See {@link Loader#claim}. It goes ahead of the changes that wait, and never completes if the writer fails. Cancel
+     * the request for a partition that has gone to another task, which a late claim would fence.
+     */
+    public Map<Partition, CompletableFuture<Claim>> claim(Collection<Partition> partitions) {
+        Map<Partition, CompletableFuture<Claim>> requests = partitions.stream()
+                .collect(Collectors.toUnmodifiableMap(partition -> partition, partition -> new CompletableFuture<>()));
         synchronized (lock) {
             checkHealth();
-            errands.add(() -> claims.complete(loader.claim(wanted)));
+            errands.add(() -> answer(requests));
             lock.notifyAll();
         }
-        return claims;
+        return requests;
+    }
+
+    private void answer(Map<Partition, CompletableFuture<Claim>> requests) {
+        List<Partition> wanted = requests.entrySet().stream()
+                .filter(request -> !request.getValue().isCancelled())
+                .map(Map.Entry::getKey)
+                .toList();
+        for (Claim claim : wanted.isEmpty() ? List.<Claim>of() : loader.claim(wanted)) {
+            if (!Objects.requireNonNull(requests.get(claim.partition())).complete(claim)) {
+                loader.claims().release(claim);
+            }
+        }
     }
 
     /** See {@link Loader#record}. Call it after {@link #drain}, since it goes ahead of the changes that wait. */

@@ -6,6 +6,7 @@ import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.catalog.StoredTable;
 import dev.xshred.database.dialect.Dialect;
 import dev.xshred.database.dialect.TargetDialect;
+import dev.xshred.database.dialect.Trials;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.Leniency;
 import dev.xshred.engine.rows.Row;
@@ -17,6 +18,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
@@ -236,6 +238,16 @@ final class PostgresTarget implements TargetDialect {
     @Override
     public List<String> insert(String table, List<StoredColumn> columns, String query) {
         return List.of("INSERT INTO " + table + " " + names(columns) + " OVERRIDING SYSTEM VALUE " + query);
+    }
+
+    @Override
+    public String trialNumber() {
+        return PostgresTrials.NUMBER;
+    }
+
+    @Override
+    public Map<Integer, SQLException> tryEach(Connection connection, Trials trials) throws SQLException {
+        return PostgresTrials.run(connection, trials, PostgresTarget::text);
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.xshred.database.catalog.StoredTable;
 import dev.xshred.database.dialect.Dialect;
 import dev.xshred.database.dialect.Statements;
 import dev.xshred.database.dialect.TargetDialect;
+import dev.xshred.database.dialect.Trials;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.ColumnType.Kind;
 import dev.xshred.engine.rows.Row;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -265,6 +267,16 @@ final class SqlServerTarget implements TargetDialect {
     }
 
     @Override
+    public String trialNumber() {
+        return SqlServerTrials.NUMBER;
+    }
+
+    @Override
+    public Map<Integer, SQLException> tryEach(Connection connection, Trials trials) throws SQLException {
+        return SqlServerTrials.run(connection, trials);
+    }
+
+    @Override
     public String stageName(String name) {
         return "#" + name;
     }
@@ -296,7 +308,7 @@ final class SqlServerTarget implements TargetDialect {
         return columns.stream().anyMatch(column -> column.generation() == StoredColumn.Generation.IDENTITY);
     }
 
-    private static String alone(String statements) {
+    static String alone(String statements) {
         return "EXEC (" + text(statements) + ")";
     }
 

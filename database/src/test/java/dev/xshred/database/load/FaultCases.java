@@ -30,6 +30,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 interface FaultCases extends Cases {
@@ -50,7 +51,58 @@ interface FaultCases extends Cases {
                 .doesNotContain("secret)", "'secret'");
         assertThat(shop.kept("k617")).isPresent();
         assertThat(shop.claim(Shop.PARTITION).progress().nextOffset()).isEqualTo(1_000);
-        assertThat(shop.transactions).hasValueLessThanOrEqualTo(11);
+        assertThat(shop.transactions).hasValue(1);
+    }
+
+    @Test
+    default void findsManyRefusedInsertsUpdatesAndDeletesWithoutATransactionForEach() {
+        Shop shop = shopThatDeletes();
+        shop.write(IntStream.range(0, 100)
+                .mapToObj(i -> shop.next("k" + i, order(i, "old", line(1, "pen"), contact(i, "Ann", "home"))))
+                .toArray(Incoming[]::new));
+        database()
+                .execute(
+                        "ALTER TABLE line ADD CONSTRAINT no_secrets CHECK (sku <> 'secret')",
+                        "CREATE TABLE invoice (order_id bigint, CONSTRAINT invoiced FOREIGN KEY (order_id) REFERENCES orders (order_id))",
+                        "INSERT INTO invoice VALUES (0), (10)");
+        shop.transactions.set(0);
+
+        List<Outcome.Result> results = shop.write(IntStream.range(0, 200)
+                .mapToObj(i -> i < 20
+                        ? shop.nextDelete("k" + i)
+                        : shop.next(
+                                "k" + i,
+                                order(i, "new", line(2, i % 10 == 0 ? "secret" : "ink"), contact(i, "Bob", "work"))))
+                .toArray(Incoming[]::new));
+
+        assertThat(IntStream.range(0, 200).filter(i -> results.get(i) == REJECTED))
+                .hasSize(20)
+                .allMatch(i -> i % 10 == 0);
+        assertThat(shop.transactions).hasValue(1);
+        assertThat(shop.findings("k10").get(0).toString())
+                .startsWith("delete_refused")
+                .contains("invoiced");
+        assertThat(shop.findings("k150").get(0).toString())
+                .startsWith("refused")
+                .contains("no_secrets")
+                .doesNotContain("'secret'");
+        assertThat(database().query("SELECT note, COUNT(*) FROM orders GROUP BY note ORDER BY note"))
+                .containsExactly("new|162", "old|10");
+        assertThat(shop.rows("address")).hasSize(172).contains("20|home|home", "21|work|work");
+    }
+
+    @Test
+    default void fallsBackOnAnEarlierVersionOfTheBatchWhenTheDatabaseRefusesTheLaterOnes() {
+        Shop shop = shop();
+        shop.loader().start();
+        database().execute("ALTER TABLE line ADD CONSTRAINT no_nibs CHECK (sku <> 'nib')");
+
+        shop.write(Stream.of("pen", "ink", "nib", "nib", "nib")
+                .map(sku -> shop.next("a", order(1, "x", line(1, sku))))
+                .toArray(Incoming[]::new));
+
+        assertThat(shop.rows("line")).containsExactly("1|1|ink");
+        assertThat(shop.ledger()).containsExactly("a|rejected");
     }
 
     @Test

@@ -126,7 +126,7 @@ interface UpdateCases extends Cases {
                         false))
                 .toList());
         Shop shop = shop(
-                new Mapping(layout, "f", plain.json(), Set.of(), plain.shredder()),
+                new Mapping(layout, "f", plain.json(), Set.of(), plain.shredder(), plain.heapBytes()),
                 TargetSettings.defaults("shop"),
                 database().settings());
         shop.load("a", order(1, "x", contact(7, "Ann", "home")));

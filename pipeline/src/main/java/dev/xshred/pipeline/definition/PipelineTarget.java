@@ -31,6 +31,6 @@ public record PipelineTarget(
     }
 
     public Loader loader(TargetSettings with) {
-        return new Loader(connection, with, Mapping.of(requiredContract()), patience, Loader.Listener.NONE);
+        return new Loader(connection, with, Mapping.of(requiredContract(), limits), patience, Loader.Listener.NONE);
     }
 }

@@ -136,6 +136,9 @@ public final class Connectors {
         // A sink that starts first would otherwise have the topic made with the broker's size limit and retention.
         chosen.put("consumer.override.allow.auto.create.topics", "false");
 
+        // A poll is unpacked whole before the sink can count it. The first bounds it for LZ4, the second for any codec.
+        chosen.put("consumer.override.fetch.max.bytes", Integer.toString(MEBIBYTE / 8));
+        chosen.put("consumer.override.max.poll.records", "8");
         chosen.put("transforms", "shred");
         chosen.put(TRANSFORM + "type", "dev.xshred.transform.ShredXml");
         chosen.put(TRANSFORM + "max.document.bytes", Integer.toString(pipeline.maxDocumentBytes()));

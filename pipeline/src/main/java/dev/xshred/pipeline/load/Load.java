@@ -127,7 +127,11 @@ public final class Load {
             }
         };
         return new Loader(
-                target.connection(), target.settings(), Mapping.of(plan.contract()), target.patience(), listener);
+                target.connection(),
+                target.settings(),
+                Mapping.of(plan.contract(), plan.limits()),
+                target.patience(),
+                listener);
     }
 
     private WriteQueue queue(Loader loader) {

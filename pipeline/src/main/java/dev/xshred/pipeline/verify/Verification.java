@@ -79,7 +79,10 @@ public final class Verification {
 
     private Tally verify(Inputs inputs, Verifier.@Nullable Rereader rereader, VerifyListener listener) {
         var tables = new Verifier.Target(
-                target.connection(), target.settings(), Mapping.of(target.requiredContract()), target.patience());
+                target.connection(),
+                target.settings(),
+                Mapping.of(target.requiredContract(), target.limits()),
+                target.patience());
         listener.started(inputs);
         try (InOrder<Incoming.Direct> documents = capacity.inOrder(inputs, this::shred)) {
             Tally tally = Verifier.verify(documents.iterator(), rereader, tables, options, listener);
