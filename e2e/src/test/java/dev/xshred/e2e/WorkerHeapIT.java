@@ -17,7 +17,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
  * loaded as it arrives, and then replayed, when the whole topic is there to be fetched at once. {@code -Dheap.scale=5}
  * multiplies the number of documents.
  */
-class HeapIT {
+class WorkerHeapIT {
     private static final int SCALE = Integer.getInteger("heap.scale", 1);
     private static final String CONTRACT = """
             {"xshred": 1, "root": "/r", "tables": {
