@@ -122,9 +122,14 @@ public final class Memo {
         if (held instanceof Sized sized) {
             return sized.bytes();
         }
-        return held instanceof List<?> parts
-                ? parts.stream().mapToLong(Memo::bytesOf).sum()
-                : Footprint.of(held);
+        if (!(held instanceof List<?> parts)) {
+            return Footprint.of(held);
+        }
+        long bytes = 0;
+        for (Object part : parts) {
+            bytes += bytesOf(part);
+        }
+        return bytes;
     }
 
     long bytes() {

@@ -47,9 +47,7 @@ final class Cells {
         @Override
         public long bytes() {
             return Footprint.of(value)
-                    + notes.stream()
-                            .mapToLong(note -> Footprint.of(note.value()))
-                            .sum();
+                    + (notes.isEmpty() ? 0 : Footprint.of(notes.get(0).value()));
         }
     }
 
