@@ -82,9 +82,10 @@ record Faults(LocalStack stack, Relay relay, Workload workload, List<TestPipelin
             blocker.setAutoCommit(false);
             statement.execute("LOCK TABLE goal IN SHARE MODE");
             workload.start(before);
+            // One may wait behind the other, which holds the entries of documents whose children have moved.
             until(() -> assertThat(victim.target()
                             .query("SELECT pid FROM pg_stat_activity"
-                                    + " WHERE datname = current_database() AND wait_event = 'relation'"))
+                                    + " WHERE datname = current_database() AND wait_event_type = 'Lock'"))
                     .as("both tasks wait for the lock")
                     .hasSizeGreaterThan(1));
             // The source may freeze too, so the successor's work must be in the topic already.
