@@ -33,18 +33,19 @@ public final class Waits {
      * that is loaded and has not changed, and are left out.
      */
     public List<Wait> open(int limit) throws SQLException {
-        String hopeless = "SELECT 1 FROM " + waits.sql() + " v JOIN " + documents + " p ON " + owns("p", "v")
-                + " WHERE v.pipeline = w.pipeline AND v.source_key = w.source_key AND " + revision("p")
-                + " = v.blocker_revision AND (p.pipeline <> v.pipeline OR p.status <> '" + Status.REJECTED + "')";
+        String unchanged = revision("o") + " = w.blocker_revision";
         List<Wait> found = new ArrayList<>();
-        // The first row of each document is tested for all of them, or a document with many blockers would be slow.
+        // One pass, with a window. Under stale statistics PostgreSQL makes a join of the waits with themselves
+        // quadratic.
         database.query(
-                "SELECT x.source_key, x.document_key, x.blocker_key,"
-                        + " CASE WHEN o.pipeline = x.pipeline THEN o.source_key END, CASE WHEN " + revision("o")
-                        + " = x.blocker_revision THEN 0 ELSE 1 END, x.tried FROM " + waits.sql() + " w JOIN "
-                        + waits.sql() + " x ON x.pipeline = w.pipeline AND x.source_key = w.source_key LEFT JOIN "
-                        + documents + " o ON " + owns("o", "x") + " WHERE w.pipeline = ? AND w.ordinal = 1"
-                        + " AND NOT EXISTS (" + hopeless + ") ORDER BY 5 DESC, x.ordered_at, 1",
+                "SELECT source_key, document_key, blocker_key, holder, changed, tried FROM ("
+                        + "SELECT w.source_key, w.document_key, w.blocker_key, w.tried, w.ordered_at,"
+                        + " CASE WHEN o.pipeline = w.pipeline THEN o.source_key END AS holder,"
+                        + " CASE WHEN " + unchanged + " THEN 0 ELSE 1 END AS changed,"
+                        + " MAX(CASE WHEN " + unchanged + " AND (o.pipeline <> w.pipeline OR o.status <> '"
+                        + Status.REJECTED + "') THEN 1 ELSE 0 END) OVER (PARTITION BY w.source_key) AS hopeless"
+                        + " FROM " + waits.sql() + " w LEFT JOIN " + documents + " o ON " + owns("o", "w")
+                        + " WHERE w.pipeline = ?) x WHERE hopeless = 0 ORDER BY changed DESC, ordered_at, source_key",
                 limit,
                 row -> found.add(new Wait(
                         StoredText.unescape(row.getString(1)),
