@@ -81,7 +81,7 @@ final class Cells {
         long mark = allowance.mark();
         long characters = row.characters;
         try {
-            Cell cell = anchor.repeatsAt(row.node) ? recall(row) : compute(row);
+            Cell cell = anchor.repeatsAt(row.node) && !row.isAloneIn(anchor.choices()) ? recall(row) : compute(row);
             allowance.release(mark);
             row.set(index, cell.value);
             row.hasData |= cell.hasData && countsAsData;

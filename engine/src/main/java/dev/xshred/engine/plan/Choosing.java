@@ -81,7 +81,9 @@ final class Choosing {
         if (!takesAll() && nodes.size() > (selector.where() == null && selector.priority() == null ? 1 : 0)) {
             List<Node> candidates = nodes;
             // The faults of a choice that is recalled are in the run already.
-            Outcome outcome = inside.recallOver(this, candidates, scope, () -> choose(candidates, scope, run));
+            Outcome outcome = scope.node == context && scope.isAloneIn(inside.choices())
+                    ? choose(candidates, scope, run)
+                    : inside.recallOver(this, candidates, scope, () -> choose(candidates, scope, run));
             run.skipped(name, outcome.skipped());
             nodes = outcome.nodes();
         }

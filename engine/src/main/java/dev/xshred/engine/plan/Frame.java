@@ -128,6 +128,21 @@ final class Frame implements RowScope {
         return owner.isMade(name) || owner.takesAll(name) ? SharedNodes.key(owner.own(name)) : owner;
     }
 
+    /** Whether one of the choices is this row's alone, so that no other row will ask for what is computed from it. */
+    boolean isAloneIn(List<ChoiceName> names) {
+        for (int i = 0; i < names.size(); i++) {
+            ChoiceName name = names.get(i);
+            if (name.table().equals(table.name()) && (!(isMade(name) || takesAll(name)) || isItsNode(own(name)))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean isItsNode(List<Node> nodes) {
+        return nodes.size() == 1 && nodes.get(0).equals(node);
+    }
+
     private boolean takesAll(ChoiceName name) {
         Choosing choice = table.choice(name.slot());
         if (!choice.takesAll()) {
