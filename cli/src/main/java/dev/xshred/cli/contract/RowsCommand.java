@@ -10,6 +10,7 @@ import dev.xshred.engine.Shredder;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.rows.RowSet;
 import dev.xshred.pipeline.input.InOrder;
+import dev.xshred.pipeline.input.Work;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -45,12 +46,15 @@ public final class RowsCommand implements Callable<Integer> {
         Contract contract = options.load();
 
         Shredder shredder = new Shredder(contract, limits.limits());
+        Work<Shredded> shredding = Work.shredding(
+                contract,
+                limits.limits(),
+                input -> new Shredded(input.name(), input.shred(shredder::shred)),
+                document -> document.rows().heapBytes());
         int status = ExitStatus.OK;
         try (RowSetLines lines = new RowSetLines(contract.layout(), terminal.bytesOut());
-                InOrder<Shredded> documents = work.capacity()
-                        .inOrder(
-                                files.selection().open(limits.limits()),
-                                input -> new Shredded(input.name(), input.shred(shredder::shred)))) {
+                InOrder<Shredded> documents =
+                        work.capacity().inOrder(files.selection().open(limits.limits()), shredding)) {
             for (Shredded document : documents) {
                 lines.write(document.name(), document.rows());
                 status = document.rows() instanceof RowSet.Rejected ? ExitStatus.REJECTED_OR_DIFFERENT : status;

@@ -22,7 +22,7 @@ public final class WorkOptions {
             names = "--memory",
             paramLabel = "MB",
             order = 801,
-            description = "The bound on documents that wait in queues. Default: 256, or a quarter of the heap.")
+            description = "The bound on documents and rows that wait. Default: 256, or a quarter of the heap.")
     private @Nullable Integer megabytes;
 
     public Capacity capacity() {

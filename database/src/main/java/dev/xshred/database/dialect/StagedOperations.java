@@ -66,6 +66,24 @@ final class StagedOperations implements TableOperations {
     }
 
     @Override
+    public Glance glance(List<Row> rootKeys, long mostBytes) throws SQLException {
+        SizedRows read = new SizedRows(rootKeys.size(), tables.all().size(), mostBytes);
+        for (TargetTable table : tables.all()) {
+            List<StoredColumn> columns = table.bound().columns();
+            database.lookUp(
+                    tables.root().bound().key(),
+                    rootKeys,
+                    sql(table)::shortRowsBelow,
+                    found -> read.add(
+                            found.getInt(1),
+                            table.index(),
+                            database.read(found, 2, columns),
+                            found.getLong(2 + columns.size())));
+        }
+        return read.result();
+    }
+
+    @Override
     public Map<StoredColumn, Object> defaults() throws SQLException {
         if (defaults == null) {
             Map<StoredColumn, Object> found = new HashMap<>();

@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiPredicate;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,15 @@ public interface TableOperations {
 
     /** For each key of the root table, the rows of each table. */
     List<List<List<Row>>> readDocuments(List<Row> rootKeys) throws SQLException;
+
+    /**
+     * @param documents as {@link #readDocuments} gives them; empty if they were too large, or have a long value
+     * @param bytes for each document, an estimate of the heap that its rows take
+     */
+    record Glance(Optional<List<List<List<Row>>>> documents, List<Long> bytes) {}
+
+    /** Reads the documents if that takes no more heap than this, and in any case finds out their sizes. */
+    Glance glance(List<Row> rootKeys, long mostBytes) throws SQLException;
 
     /** What each constant default that stands in for a null gives. */
     Map<StoredColumn, Object> defaults() throws SQLException;

@@ -20,6 +20,8 @@ final class TableSql {
     /** The staging table of the root keys whose documents are being replaced or removed. */
     static final String SCOPE = "xshred_scope";
 
+    private static final int SHORT_VALUE_BYTES = 1024;
+    private static final int SHORT_ROW_BYTES = 16 * 1024;
     private static final String STAGED = "xshred_s";
     private static final String IS_NEW = "xshred_new";
 
@@ -108,6 +110,38 @@ final class TableSql {
 
     /** For each of the root keys: its number, and this table's rows below it, without other programs' names. */
     String rowsBelow(String keys) {
+        return below(keys, database.list("t0.", bound.columns()));
+    }
+
+    /** As {@link #rowsBelow}, with nulls for long values, and with one more column that adds up their bytes. */
+    String shortRowsBelow(String keys) {
+        long wide = bound.columns().stream().filter(TableSql::isWide).count();
+        long most = Math.max(SHORT_VALUE_BYTES, SHORT_ROW_BYTES / Math.max(1, wide));
+        StringJoiner values = new StringJoiner(", ");
+        StringJoiner withheld = new StringJoiner(" + ").add("0");
+        for (StoredColumn column : bound.columns()) {
+            String value = "t0." + database.name(column);
+            if (isWide(column)) {
+                String bytes = dialect.bytesOf(value, column);
+                values.add("CASE WHEN " + bytes + " <= " + most + " THEN " + value + " END");
+                withheld.add("CASE WHEN " + bytes + " > " + most + " THEN " + bytes + " ELSE 0 END");
+            } else {
+                values.add(value);
+            }
+        }
+        return below(keys, values + ", " + withheld);
+    }
+
+    private static boolean isWide(StoredColumn column) {
+        ColumnType type = column.knownType();
+        return switch (type.kind()) {
+            case TEXT -> type.precision() == 0 || type.precision() > SHORT_VALUE_BYTES;
+            case XML, BINARY -> true;
+            default -> false;
+        };
+    }
+
+    private String below(String keys, String values) {
         List<TargetTable> downwards = table.parent() == null ? List.of(table) : chain();
         StringBuilder from = new StringBuilder(keys);
         StringBuilder names = new StringBuilder();
@@ -126,8 +160,7 @@ final class TableSql {
             from.append(join(real, link, alias, real.columns(), belongs));
             names.append(database.andHasFixedName(real, alias));
         }
-        return "SELECT " + TargetDialect.KEYS + ".n, " + database.list("t0.", bound.columns()) + " FROM " + from
-                + " WHERE 1 = 1" + names;
+        return "SELECT " + TargetDialect.KEYS + ".n, " + values + " FROM " + from + " WHERE 1 = 1" + names;
     }
 
     /**

@@ -124,6 +124,9 @@ public interface TargetDialect {
      */
     String joinByIndex(String table, String alias, String columns, String condition);
 
+    /** About how many bytes the driver gets for a value of a text, XML or binary column. Null for a null. */
+    String bytesOf(String value, StoredColumn column);
+
     /** A value in the class that the column's kind names. */
     @Nullable
     Object read(ResultSet row, int index, StoredColumn column) throws SQLException;

@@ -12,10 +12,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a pipeline's part of the ledger as a whole, in the connection's open transaction. */
 public final class LedgerSearch {
+    private static final int BYTES_PER_FINDING = 512;
     private static final String DELETED_WITH_ROWS =
             "d.status IN ('" + Status.DELETED + "', '" + Status.REPLACED + "') AND d.document_key IS NOT NULL";
 
@@ -141,6 +143,26 @@ public final class LedgerSearch {
                                 StoredText.unescape(row.getString(6)),
                                 StoredText.read(row, 7))));
         return found;
+    }
+
+    /** An estimate of the heap that {@link #findings} takes, for each of these keys that has any. */
+    public Map<String, Long> findingBytes(Collection<String> sourceKeys) throws SQLException {
+        Map<String, Long> bytes = new HashMap<>();
+        var by = findings.columns(LedgerTables.DOCUMENTS.key());
+        String sizes = findings.columns(List.of("path", "original_value")).stream()
+                .map(column -> "COALESCE(" + database.target().bytesOf("f." + database.name(column), column) + ", 0)")
+                .collect(Collectors.joining(" + "));
+        database.lookUp(
+                by,
+                sourceKeys.stream()
+                        .distinct()
+                        .map(key -> StoredText.row(pipeline, key))
+                        .toList(),
+                keys -> "SELECT f.source_key, " + sizes + " FROM " + keys + " JOIN " + findings.sql() + " f ON "
+                        + database.equalKeys("f", by),
+                row -> bytes.merge(
+                        StoredText.unescape(row.getString(1)), BYTES_PER_FINDING + row.getLong(2), Long::sum));
+        return bytes;
     }
 
     /** Every pipeline that has an entry. */

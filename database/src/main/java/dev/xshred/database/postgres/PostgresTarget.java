@@ -8,6 +8,7 @@ import dev.xshred.database.dialect.Dialect;
 import dev.xshred.database.dialect.TargetDialect;
 import dev.xshred.database.dialect.Trials;
 import dev.xshred.engine.layout.ColumnType;
+import dev.xshred.engine.layout.ColumnType.Kind;
 import dev.xshred.engine.layout.Leniency;
 import dev.xshred.engine.rows.Row;
 import java.sql.Connection;
@@ -28,6 +29,7 @@ import org.postgresql.PGConnection;
 import org.postgresql.PGStatement;
 
 final class PostgresTarget implements TargetDialect {
+    private static final int ROWS_IN_MEMORY = 1_000;
 
     /**
      * Every statement of the loader goes from a few keys to their rows. Tables that grow quickly have stale statistics,
@@ -165,6 +167,7 @@ final class PostgresTarget implements TargetDialect {
         try (PreparedStatement query = connection.prepareStatement(statement.apply(unnest(columns)))) {
             // A plan that was made while a table was small must not be kept.
             query.unwrap(PGStatement.class).setPrepareThreshold(0);
+            query.setFetchSize(ROWS_IN_MEMORY);
             for (int column = 0; column < columns.size(); column++) {
                 String[] values = new String[keys.size()];
                 for (int i = 0; i < values.length; i++) {
@@ -207,6 +210,14 @@ final class PostgresTarget implements TargetDialect {
     public String joinByIndex(String table, String alias, String columns, String condition) {
         return "CROSS JOIN LATERAL (SELECT " + columns + " FROM " + table + " " + alias + " WHERE " + condition
                 + " OFFSET 0) " + alias;
+    }
+
+    @Override
+    public String bytesOf(String value, StoredColumn column) {
+        // Binary values come as hexadecimal digits.
+        return column.knownType().kind() == Kind.BINARY
+                ? "2 * octet_length(" + value + ")"
+                : "octet_length(CAST(" + value + " AS text))";
     }
 
     @Override

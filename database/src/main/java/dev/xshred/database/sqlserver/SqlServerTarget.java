@@ -209,6 +209,11 @@ final class SqlServerTarget implements TargetDialect {
     }
 
     @Override
+    public String bytesOf(String value, StoredColumn column) {
+        return "DATALENGTH(" + value + ")";
+    }
+
+    @Override
     public @Nullable Object read(ResultSet row, int index, StoredColumn column) throws SQLException {
         return SqlServerTypes.read(row, index, column);
     }

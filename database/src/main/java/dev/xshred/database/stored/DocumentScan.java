@@ -1,9 +1,9 @@
 package dev.xshred.database.stored;
 
+import dev.xshred.database.Batches;
 import dev.xshred.database.SetupException;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.engine.rows.Row;
-import dev.xshred.engine.rows.RowSet;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 public final class DocumentScan {
     private static final int FIRST_BATCH = 8;
     private static final int LARGEST_BATCH = 500;
-    private static final long BATCH_BYTES = 8 * 1024 * 1024;
     private static final int MOST_TRIES = 100;
 
     /**
@@ -33,38 +32,41 @@ public final class DocumentScan {
         this.ledger = ledger;
     }
 
-    /** In the order of the keys. One that has no root row is passed over. */
+    /** In the order of the keys, but one that is being written comes a little later. One without a root row is passed over. */
     public void read(Iterator<String> documentKeys, Consumer<Found> reader) {
         for (int size = FIRST_BATCH; documentKeys.hasNext(); ) {
-            List<Found> batch = read(Spool.take(documentKeys, size), 1);
-            long bytes = 1;
-            for (Found found : batch) {
-                if (!found.tables().get(0).isEmpty()) {
-                    reader.accept(found);
-                }
-                bytes += new RowSet.Accepted(found.documentKey(), found.tables(), List.of(), Map.of()).heapBytes();
-            }
-            size = (int) Math.max(1, Math.min(size * BATCH_BYTES / bytes, Math.min(2 * size, LARGEST_BATCH)));
+            long bytes = 1 + read(Spool.take(documentKeys, size), 1, reader);
+            // Only a matter of speed: a batch that turns out too large is read a second time, in parts.
+            size = (int)
+                    Math.max(1, Math.min(size * Batches.USUAL_BYTES / 2 / bytes, Math.min(2 * size, LARGEST_BATCH)));
         }
     }
 
-    private List<Found> read(List<String> keys, int attempt) {
+    private long read(List<String> keys, int attempt, Consumer<Found> reader) {
         String root = documents.policy().rootTable();
         Map<String, Entry> before = ledger.owners(root, keys);
-        List<List<List<Row>>> rows =
-                documents.read(keys.stream().map(documents::rootKey).toList());
-        Map<String, Entry> after = ledger.owners(root, keys);
-        List<Found> found = new ArrayList<>();
-        for (int i = 0; i < keys.size(); i++) {
-            String key = keys.get(i);
-            if (Objects.equals(before.get(key), after.get(key))) {
-                found.add(new Found(key, after.get(key), rows.get(i)));
-            } else if (attempt < MOST_TRIES) {
-                found.addAll(read(List.of(key), attempt + 1));
-            } else {
-                throw new SetupException("document " + key + " changes faster than it can be read; pause its writer");
+        List<Row> rootKeys = keys.stream().map(documents::rootKey).toList();
+        List<String> changed = new ArrayList<>();
+        long bytes = documents.read(rootKeys, Batches.USUAL_BYTES, (first, rows) -> {
+            List<String> part = keys.subList(first, first + rows.size());
+            Map<String, Entry> after = ledger.owners(root, part);
+            for (int i = 0; i < part.size(); i++) {
+                String key = part.get(i);
+                if (!Objects.equals(before.get(key), after.get(key))) {
+                    changed.add(key);
+                } else if (!rows.get(i).get(0).isEmpty()) {
+                    reader.accept(new Found(key, after.get(key), rows.get(i)));
+                }
             }
+        });
+        changed.forEach(key -> readAgain(key, attempt, reader));
+        return bytes;
+    }
+
+    private void readAgain(String key, int attempt, Consumer<Found> reader) {
+        if (attempt == MOST_TRIES) {
+            throw new SetupException("document " + key + " changes faster than it can be read; pause its writer");
         }
-        return found;
+        read(List.of(key), attempt + 1, reader);
     }
 }

@@ -1,5 +1,6 @@
 package dev.xshred.database.stored;
 
+import dev.xshred.database.Batches;
 import dev.xshred.database.SetupException;
 import dev.xshred.database.ledger.Booking;
 import dev.xshred.database.ledger.Entry;
@@ -137,7 +138,12 @@ public final class Rejections {
                 filter.keys().stream().map(StoredText::asKey).distinct().forEach(keys::add);
             }
             for (Iterator<String> rest = keys.iterator(); rest.hasNext(); ) {
-                work.accept(Spool.take(rest, BATCH));
+                List<String> some = Spool.take(rest, BATCH);
+                // A finding holds its value, however long that is.
+                Map<String, Long> bytes = ledger.ask(Map.of(), (entries, search) -> search.findingBytes(some));
+                for (Iterator<String> left = some.iterator(); left.hasNext(); ) {
+                    work.accept(Batches.take(left, BATCH, Batches.USUAL_BYTES, key -> bytes.getOrDefault(key, 0L)));
+                }
             }
         }
     }

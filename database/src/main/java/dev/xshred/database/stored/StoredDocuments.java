@@ -1,5 +1,8 @@
 package dev.xshred.database.stored;
 
+import dev.xshred.database.Backoff;
+import dev.xshred.database.Batches;
+import dev.xshred.database.MemoryBudget;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.connection.Transactions;
 import dev.xshred.database.decide.Policy;
@@ -16,11 +19,16 @@ import dev.xshred.database.schema.TargetPlan;
 import dev.xshred.engine.rows.Keys;
 import dev.xshred.engine.rows.Row;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 
 /** Reads documents' rows back from a contract's tables. It needs no right but SELECT. */
 public final class StoredDocuments {
+    /** The driver holds the bytes of a value, and a text may take two for each. */
+    private static final int COPIES = 3;
+
     private final Transactions transactions;
     private final Policy policy;
     private final TargetTables tables;
@@ -62,12 +70,48 @@ public final class StoredDocuments {
         return DocumentKeys.parse(documentKey, tables.root().bound().key());
     }
 
+    /** Receives consecutive documents. No transaction is open meanwhile, but their memory is reserved: it must not wait for more. */
+    public interface Part {
+        /** @param first the place of the first among the keys */
+        void accept(int first, List<List<List<Row>>> documents);
+    }
+
     /**
      * For each key of the root table, the rows of each table. The tables are read one after another, so a document
      * that is being written may come in two versions: only its entry, read before and after, can rule that out.
+     *
+     * @param partBytes a part ends with the document that takes its heap past this
+     * @return an estimate of the heap of all the parts
      */
-    public List<List<List<Row>>> read(List<Row> rootKeys) {
-        return transactions.run(database -> operations(database).readDocuments(rootKeys));
+    public long read(List<Row> rootKeys, long partBytes, Part reader) {
+        TableOperations.Glance glance =
+                transactions.run(database -> operations(database).glance(rootKeys, partBytes));
+        if (glance.documents().isPresent()) {
+            reader.accept(0, glance.documents().get());
+        } else {
+            int first = 0;
+            for (Iterator<Long> sizes = glance.bytes().iterator(); sizes.hasNext(); ) {
+                List<Long> part = Batches.take(sizes, rootKeys.size(), partBytes, Long::longValue);
+                readPart(rootKeys.subList(first, first + part.size()), first, sum(part), reader);
+                first += part.size();
+            }
+        }
+        return sum(glance.bytes());
+    }
+
+    private void readPart(List<Row> rootKeys, int first, long bytes, Part reader) {
+        try (MemoryBudget.Lease unused =
+                MemoryBudget.ofJvm().reserve(COPIES * bytes, Backoff.FOR_EVER).orElseThrow()) {
+            reader.accept(
+                    first, transactions.run(database -> operations(database).readDocuments(rootKeys)));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException("interrupted");
+        }
+    }
+
+    private static long sum(List<Long> bytes) {
+        return bytes.stream().mapToLong(Long::longValue).sum();
     }
 
     /** The key of every row of the root table, whoever owns it, in the table's order. The caller closes it. */

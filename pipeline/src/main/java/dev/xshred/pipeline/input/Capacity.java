@@ -1,19 +1,29 @@
 package dev.xshred.pipeline.input;
 
-import java.util.function.Function;
+import dev.xshred.database.Batches;
+import dev.xshred.database.MemoryBudget;
 
 /**
  * How much of the machine a run may use.
  *
- * @param workers the threads that shred
- * @param memoryBytes the bound on documents that wait in queues
+ * @param workers the threads that shred, as far as the heap has room for what each may take
+ * @param memoryBytes the bound on the documents and rows that wait. Half is for reading and shredding ahead, and half
+ *     for whoever takes the results
  */
 public record Capacity(int workers, long memoryBytes) {
-    /** A document's rows may take several times the room of its XML. */
-    private static final int READ_AHEAD_SHARE = 8;
+    /** Starts reading, and closes the inputs when it is closed itself. */
+    public <T> InOrder<T> inOrder(Inputs inputs, Work<T> work) {
+        long xml = memoryBytes / 8;
+        return new InOrder<>(
+                inputs, work, workers, new InOrder.Bounds(xml, memoryBytes / 2 - xml), MemoryBudget.ofJvm());
+    }
 
-    /** Starts reading. Takes about half of the memory bound, and closes the inputs when it is closed itself. */
-    public <T> InOrder<T> inOrder(Inputs inputs, Function<Input, T> work) {
-        return new InOrder<>(inputs, workers, memoryBytes / READ_AHEAD_SHARE, work);
+    public long queueBytes() {
+        return memoryBytes / 2;
+    }
+
+    /** For a batch that is compared with as much again from the tables. */
+    public long batchBytes() {
+        return Math.min(Batches.USUAL_BYTES, queueBytes() / 2);
     }
 }

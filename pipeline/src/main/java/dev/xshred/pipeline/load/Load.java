@@ -21,6 +21,7 @@ import dev.xshred.pipeline.input.InputKind;
 import dev.xshred.pipeline.input.Inputs;
 import dev.xshred.pipeline.input.ProgressListener;
 import dev.xshred.pipeline.input.TableInputs;
+import dev.xshred.pipeline.input.Work;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Iterator;
@@ -77,7 +78,7 @@ public final class Load {
             inputs.close();
             throw e;
         }
-        try (InOrder<Shredded> changes = plan.work().capacity().inOrder(inputs, input -> shred(input, loader));
+        try (InOrder<Shredded> changes = plan.work().capacity().inOrder(inputs, work(loader));
                 WriteQueue queue = queue(loader)) {
             progress.follow(inputs, counts::documents);
             write(changes.iterator(), queue);
@@ -87,6 +88,14 @@ public final class Load {
             }
             return counts.summary(elapsed(), complete, complete ? mark : null);
         }
+    }
+
+    private Work<Shredded> work(Loader loader) {
+        return Work.shredding(
+                plan.contract(),
+                plan.limits(),
+                input -> shred(input, loader),
+                shredded -> shredded.change().bytes());
     }
 
     private Shredded shred(Input input, Loader loader) {
@@ -138,7 +147,7 @@ public final class Load {
         return new WriteQueue(
                 loader,
                 new WriteQueue.Bounds(
-                        plan.work().capacity().memoryBytes() / 2, plan.work().batchSize(), LINGER),
+                        plan.work().capacity().queueBytes(), plan.work().batchSize(), LINGER),
                 "xshred-writer");
     }
 

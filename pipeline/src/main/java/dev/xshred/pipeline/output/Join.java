@@ -8,6 +8,7 @@ import dev.xshred.pipeline.PipelineException;
 import dev.xshred.pipeline.input.Capacity;
 import dev.xshred.pipeline.input.FileSelection;
 import dev.xshred.pipeline.input.InOrder;
+import dev.xshred.pipeline.input.Work;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -55,7 +56,12 @@ public final class Join {
     }
 
     private InOrder<Embedder.Element> read(FileSelection files) {
-        return capacity.inOrder(files.open(limits), new Embedder(limits)::of);
+        return capacity.inOrder(
+                files.open(limits),
+                new Work<>(
+                        new Embedder(limits)::of,
+                        limits::heapBytes,
+                        element -> (long) Character.BYTES * element.markup().length()));
     }
 
     private long write(Iterable<Embedder.Element> records, OutputStream out) throws IOException {

@@ -1,11 +1,13 @@
 package dev.xshred.pipeline.produce;
 
 import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.cost.Footprint;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.pipeline.input.Capacity;
 import dev.xshred.pipeline.input.InOrder;
 import dev.xshred.pipeline.input.Inputs;
 import dev.xshred.pipeline.input.ProgressListener;
+import dev.xshred.pipeline.input.Work;
 import org.jspecify.annotations.Nullable;
 
 /** One run that sends documents to a topic. It starts reading at once, and closes the inputs when it is closed. */
@@ -21,7 +23,12 @@ public final class Produce implements AutoCloseable {
     public Produce(Inputs inputs, @Nullable Contract contract, Limits limits, Capacity capacity) {
         this.inputs = inputs;
         this.keys = new KeyChooser(contract, limits);
-        this.documents = capacity.inOrder(inputs, keys::of);
+        this.documents = capacity.inOrder(
+                inputs,
+                new Work<>(
+                        keys::of,
+                        size -> contract == null ? 0 : contract.heapBytes(limits, size),
+                        keyed -> Footprint.of(keyed.key())));
     }
 
     /** Returns once the brokers have every record. */

@@ -1,6 +1,8 @@
 package dev.xshred.pipeline.rejects;
 
+import dev.xshred.database.Batches;
 import dev.xshred.database.decide.Outcome;
+import dev.xshred.database.fit.Fitted;
 import dev.xshred.database.fit.Incoming;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.load.Loader;
@@ -11,7 +13,6 @@ import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.rows.RowSet;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -20,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 /** Runs rejected documents again from the XML that the ledger has kept. */
 public final class Retry {
     private static final int BATCH = 500;
-    private static final long BATCH_CHARACTERS = 4 * 1024 * 1024;
 
     public enum Result {
         LOADED,
@@ -38,9 +38,9 @@ public final class Retry {
     private final Function<Document, RowSet> shredder;
     private final @Nullable Loader loader;
     private final Consumer<Attempt> report;
-    private final List<Incoming> batch = new ArrayList<>();
+    private final List<Fitted> batch = new ArrayList<>();
     private final Undecided<Attempt> waiting = new Undecided<>();
-    private long characters;
+    private long bytes;
 
     /** @param loader null to shred only, and write nothing */
     public Retry(
@@ -84,15 +84,16 @@ public final class Retry {
                     key, rows instanceof RowSet.Accepted ? Result.LOADED : Result.REJECTED, rows.findings()));
             return;
         }
-        batch.add(Incoming.Rerun.of(rejection.entry(), kept.get(), rows, null));
-        characters += Objects.requireNonNull(kept.get().xml()).length();
-        if (batch.size() >= BATCH || characters >= BATCH_CHARACTERS) {
+        Fitted change = loader.fit(Incoming.Rerun.of(rejection.entry(), kept.get(), rows, null));
+        batch.add(change);
+        bytes += change.bytes();
+        if (batch.size() >= BATCH || bytes >= Batches.USUAL_BYTES) {
             write(loader);
         }
     }
 
     private void write(Loader writer) {
-        for (Outcome outcome : writer.fitAndWrite(batch)) {
+        for (Outcome outcome : writer.write(batch)) {
             Result result = switch (outcome.result()) {
                 case LOADED -> Result.LOADED;
                 case REJECTED -> Result.REJECTED;
@@ -104,6 +105,6 @@ public final class Retry {
             }
         }
         batch.clear();
-        characters = 0;
+        bytes = 0;
     }
 }

@@ -1,9 +1,11 @@
 package dev.xshred.pipeline.verify;
 
+import dev.xshred.database.Batches;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.decide.Policy;
 import dev.xshred.database.fit.Content;
 import dev.xshred.database.fit.Fitted;
+import dev.xshred.database.fit.Incoming;
 import dev.xshred.database.fit.RowComparison;
 import dev.xshred.database.fit.RowDifference;
 import dev.xshred.database.ledger.Entry;
@@ -25,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares a batch of documents with the ledger and the tables. It takes no lock. */
 final class Judge {
+    private static final int LARGEST_BATCH = 500;
     private static final int MOST_ROWS_NAMED = 10;
 
     /** These say more about the limits of this run than about the document. */
@@ -35,13 +38,31 @@ final class Judge {
     private final Policy policy;
     private final RowComparison comparison;
     private final String contract;
+    private final long batchBytes;
 
-    Judge(StoredLedger ledger, StoredDocuments documents) {
+    Judge(StoredLedger ledger, StoredDocuments documents, long batchBytes) {
+        this.batchBytes = batchBytes;
         this.ledger = ledger;
         this.documents = documents;
         this.policy = documents.policy();
         this.comparison = documents.comparison();
         this.contract = policy.contract();
+    }
+
+    /** As many as are judged at once. */
+    List<Fitted> nextBatch(Iterator<Incoming.Direct> source) {
+        Iterator<Fitted> fitted = new Iterator<>() {
+            @Override
+            public boolean hasNext() {
+                return source.hasNext();
+            }
+
+            @Override
+            public Fitted next() {
+                return documents.fitter().fit(source.next());
+            }
+        };
+        return Batches.take(fitted, LARGEST_BATCH, batchBytes, Fitted::bytes);
     }
 
     /** In the order of the subjects. */
@@ -70,11 +91,34 @@ final class Judge {
 
     private List<Judgement> compare(List<Subject> subjects, Map<String, Entry> entries) {
         List<Subject> accepted = subjects.stream().filter(Judge::isAccepted).toList();
-        List<List<List<Row>>> stored = documents.read(accepted.stream()
-                .map(subject -> policy.tables()
-                        .root()
-                        .keyOf(rows(subject).tables().get(0).get(0)))
-                .toList());
+        List<Judgement> ofAccepted = new ArrayList<>();
+        documents.read(
+                accepted.stream()
+                        .map(subject -> policy.tables()
+                                .root()
+                                .keyOf(rows(subject).tables().get(0).get(0)))
+                        .toList(),
+                batchBytes,
+                (first, stored) ->
+                        ofAccepted.addAll(compare(accepted.subList(first, first + stored.size()), stored, entries)));
+        Iterator<Judgement> compared = ofAccepted.iterator();
+        List<Judgement> judgements = new ArrayList<>();
+        for (Subject subject : subjects) {
+            Entry entry = entries.get(subject.key());
+            Fitted document = subject.document();
+            Judgement ofRows = isAccepted(subject) ? compared.next() : null;
+            if (document == null) {
+                judgements.add(ofGone(subject, entry));
+            } else if (isRejectedTwin(document, entry, entries)) {
+                judgements.add(Judgement.of(subject, entry, Verdict.REJECTED, ""));
+            } else {
+                judgements.add(ofRows != null ? ofRows : ofRejected(subject, document, entry));
+            }
+        }
+        return judgements;
+    }
+
+    private List<Judgement> compare(List<Subject> accepted, List<List<List<Row>>> stored, Map<String, Entry> entries) {
         List<String> notOwned = new ArrayList<>();
         for (int i = 0; i < accepted.size(); i++) {
             String key = documentKey(accepted.get(i), stored.get(i));
@@ -83,21 +127,11 @@ final class Judge {
             }
         }
         Map<String, Entry> owners = ledger.owners(policy.rootTable(), notOwned);
-        Iterator<List<List<Row>>> rows = stored.iterator();
         List<Judgement> judgements = new ArrayList<>();
-        for (Subject subject : subjects) {
-            Entry entry = entries.get(subject.key());
-            Fitted document = subject.document();
-            List<List<Row>> itsRows = isAccepted(subject) ? rows.next() : List.of();
-            if (document == null) {
-                judgements.add(ofGone(subject, entry));
-            } else if (isRejectedTwin(document, entry, entries)) {
-                judgements.add(Judgement.of(subject, entry, Verdict.REJECTED, ""));
-            } else if (isAccepted(subject)) {
-                judgements.add(ofAccepted(subject, document, entry, itsRows, owners));
-            } else {
-                judgements.add(ofRejected(subject, document, entry));
-            }
+        for (int i = 0; i < accepted.size(); i++) {
+            Subject subject = accepted.get(i);
+            Fitted document = Objects.requireNonNull(subject.document());
+            judgements.add(ofAccepted(subject, document, entries.get(subject.key()), stored.get(i), owners));
         }
         return judgements;
     }

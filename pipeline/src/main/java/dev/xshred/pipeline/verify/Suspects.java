@@ -1,6 +1,5 @@
 package dev.xshred.pipeline.verify;
 
-import dev.xshred.database.fit.Fitter;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.ledger.StoredText;
 import dev.xshred.database.stored.Spool;
@@ -51,7 +50,6 @@ final class Suspects implements AutoCloseable {
     }
 
     private final Verifier.Rereader source;
-    private final Fitter fitter;
     private final StoredLedger ledger;
     private final Judge judge;
     private final long waitMillis;
@@ -62,7 +60,6 @@ final class Suspects implements AutoCloseable {
 
     Suspects(
             Verifier.Rereader source,
-            Fitter fitter,
             StoredLedger ledger,
             Judge judge,
             Duration wait,
@@ -70,7 +67,6 @@ final class Suspects implements AutoCloseable {
             Settled settled) {
         this.pauses = pauses;
         this.source = source;
-        this.fitter = fitter;
         this.ledger = ledger;
         this.judge = judge;
         this.waitMillis = wait.toMillis();
@@ -105,12 +101,13 @@ final class Suspects implements AutoCloseable {
         // Read before the source: if an entry stays like this, it cannot be of a newer version than the row is.
         Map<String, Entry> before = ledger.entries(List.copyOf(notFound.keySet()));
         source.reread(batch.stream().map(Suspect::key).toList(), page -> {
-            List<Subject> found = page.stream()
-                    .map(fitter::fit)
-                    .map(Subject::of)
-                    .filter(subject -> notFound.containsKey(subject.key()))
-                    .toList();
-            decide(found, notFound, before, last);
+            while (page.hasNext()) {
+                List<Subject> found = judge.nextBatch(page).stream()
+                        .map(Subject::of)
+                        .filter(subject -> notFound.containsKey(subject.key()))
+                        .toList();
+                decide(found, notFound, before, last);
+            }
         });
         decide(notFound.keySet().stream().map(key -> new Subject(key, null)).toList(), notFound, before, last);
     }

@@ -9,6 +9,7 @@ import dev.xshred.database.source.Position;
 import dev.xshred.database.source.SourceSpec;
 import dev.xshred.database.stored.StoredLedger;
 import dev.xshred.engine.Shredder;
+import dev.xshred.engine.change.Change;
 import dev.xshred.pipeline.definition.PipelineTarget;
 import dev.xshred.pipeline.input.Capacity;
 import dev.xshred.pipeline.input.FileSelection;
@@ -16,6 +17,7 @@ import dev.xshred.pipeline.input.InOrder;
 import dev.xshred.pipeline.input.Input;
 import dev.xshred.pipeline.input.Inputs;
 import dev.xshred.pipeline.input.TableInputs;
+import dev.xshred.pipeline.input.Work;
 import dev.xshred.pipeline.produce.PolledTopic;
 import java.sql.SQLException;
 import java.util.List;
@@ -61,7 +63,7 @@ public final class Verification {
                     new TableInputs(connection, spec, target.patience()),
                     (keys, pages) -> finder.accept(
                             keys,
-                            page -> pages.accept(page.stream().map(this::shred).toList())),
+                            page -> pages.accept(page.stream().map(this::shred).iterator())),
                     listener);
             if (topic != null && options.repair()) {
                 try (Transactions transactions = new Transactions(target.connection(), target.patience())) {
@@ -82,9 +84,15 @@ public final class Verification {
                 target.connection(),
                 target.settings(),
                 Mapping.of(target.requiredContract(), target.limits()),
-                target.patience());
+                target.patience(),
+                capacity.batchBytes());
+        Work<Incoming.Direct> shredding = Work.shredding(
+                target.requiredContract(),
+                target.limits(),
+                this::shred,
+                document -> ((Change.Upsert) document.change()).rows().heapBytes());
         listener.started(inputs);
-        try (InOrder<Incoming.Direct> documents = capacity.inOrder(inputs, this::shred)) {
+        try (InOrder<Incoming.Direct> documents = capacity.inOrder(inputs, shredding)) {
             Tally tally = Verifier.verify(documents.iterator(), rereader, tables, options, listener);
             listener.finished(tally);
             return tally;

@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 /** One comparison of a source with a pipeline's tables, while both may be written to. Its memory is bounded. */
 public final class Verifier {
     private static final int BATCH = 500;
-    private static final long BATCH_BYTES = 8 * 1024 * 1024;
 
     /** By default, a repair deletes no more than this part of the documents. */
     private static final int SHARE_OF_DELETES = 10;
@@ -45,12 +44,20 @@ public final class Verifier {
             Duration lag,
             @Nullable Long mostDeletes) {}
 
-    /** @param patience for how long passing faults are sat out */
-    public record Target(ConnectionSettings connection, TargetSettings settings, Mapping mapping, Duration patience) {}
+    /**
+     * @param patience for how long passing faults are sat out
+     * @param batchBytes the heap of the documents that are compared at once, and again of their stored rows
+     */
+    public record Target(
+            ConnectionSettings connection,
+            TargetSettings settings,
+            Mapping mapping,
+            Duration patience,
+            long batchBytes) {}
 
-    /** Reads source rows again, as they are now. */
+    /** Reads source rows again, as they are now. Each is shredded only when it is asked for. */
     public interface Rereader {
-        void reread(List<String> sourceKeys, Consumer<List<Incoming.Direct>> pages);
+        void reread(List<String> sourceKeys, Consumer<Iterator<Incoming.Direct>> pages);
     }
 
     public interface Listener {
@@ -78,7 +85,7 @@ public final class Verifier {
         this.listener = listener;
         this.documents = new StoredDocuments(transactions, target.settings(), target.mapping());
         this.ledger = new StoredLedger(transactions, target.settings());
-        this.judge = new Judge(ledger, documents);
+        this.judge = new Judge(ledger, documents, target.batchBytes());
         this.transactions = transactions;
         this.repairs = new Repairs(loader, judge, ledger, this::report);
     }
@@ -114,18 +121,11 @@ public final class Verifier {
                 KeySet documentKeys = new KeySet();
                 Suspects open = rereader == null
                         ? null
-                        : new Suspects(
-                                rereader,
-                                documents.fitter(),
-                                ledger,
-                                judge,
-                                options.lag(),
-                                transactions::pause,
-                                this::settle)) {
+                        : new Suspects(rereader, ledger, judge, options.lag(), transactions::pause, this::settle)) {
             suspects = open;
             long entries = options.partial() ? 0 : listEntries(booked, deletes);
             while (source.hasNext()) {
-                List<Fitted> batch = nextBatch(source);
+                List<Fitted> batch = judge.nextBatch(source);
                 batch.forEach(document -> note(document, sourceKeys, documentKeys));
                 sort(judge.judge(batch.stream().map(Subject::of).toList()));
                 tally.countRead(batch.size());
@@ -161,16 +161,6 @@ public final class Verifier {
             }
             return count[0];
         });
-    }
-
-    private List<Fitted> nextBatch(Iterator<Incoming.Direct> source) {
-        List<Fitted> batch = new ArrayList<>();
-        for (long bytes = 0; batch.size() < BATCH && bytes < BATCH_BYTES && source.hasNext(); ) {
-            Fitted document = documents.fitter().fit(source.next());
-            batch.add(document);
-            bytes += document.bytes();
-        }
-        return batch;
     }
 
     private static void note(Fitted document, KeySet sourceKeys, KeySet documentKeys) {

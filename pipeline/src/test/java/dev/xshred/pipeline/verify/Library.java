@@ -1,5 +1,6 @@
 package dev.xshred.pipeline.verify;
 
+import dev.xshred.database.Batches;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.TestDatabase;
 import dev.xshred.database.fit.Incoming;
@@ -50,8 +51,12 @@ final class Library {
     private Instant clock = Instant.parse("2024-01-01T00:00:00Z");
 
     Library(TestDatabase database, String contract, TargetSettings settings) {
-        target =
-                new Verifier.Target(database.settings(), settings, Mapping.of(Contracts.load(contract)), Duration.ZERO);
+        this(database, contract, settings, Batches.USUAL_BYTES);
+    }
+
+    Library(TestDatabase database, String contract, TargetSettings settings, long batchBytes) {
+        target = new Verifier.Target(
+                database.settings(), settings, Mapping.of(Contracts.load(contract)), Duration.ZERO, batchBytes);
     }
 
     static String shelf(int id, String room) {
@@ -102,7 +107,7 @@ final class Library {
             List<Incoming.Direct> page =
                     keys.stream().filter(source::containsKey).map(this::read).toList();
             afterRereading.run();
-            pages.accept(page);
+            pages.accept(page.iterator());
         };
         return Verifier.verify(all.iterator(), rereader, target, options, new Verifier.Listener() {
             @Override

@@ -15,6 +15,8 @@ import dev.xshred.database.load.Loader;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** How tables are compared, repaired and erased on every database. A dialect's test is a short subclass. */
@@ -274,5 +276,38 @@ public abstract class VerifierSuite {
     private static void assertErased(Erasure erased, int entries, String... documents) {
         assertThat(erased.documentKeys()).containsExactly(documents);
         assertThat(erased.entries()).hasSize(entries);
+    }
+
+    @Test
+    void documentsThatAreLargerInTheTablesThanABatchAreComparedInParts() {
+        Library library = new Library(database(), Library.CONTRACT, KEEP, 20_000);
+        library.fill(12);
+        String books = IntStream.range(1000, 1200)
+                .mapToObj(no -> "<book no='" + no + "'/>")
+                .collect(Collectors.joining());
+        library.put("s11", "<shelf id='11'>" + books + "</shelf>");
+        library.source.put("s11", shelf(11, "a"));
+        library.source.put("s2", shelf(2, "b"));
+
+        Tally tally = library.verify(Library.LOOK);
+
+        assertThat(library.found)
+                .map(line -> line.split(";", -1)[0].split(" ", -1)[1])
+                .containsExactly("s11", "s2");
+        assertThat(tally.read()).isEqualTo(12);
+    }
+
+    @Test
+    void longValuesAreComparedWhole() {
+        Library library = new Library(database(), Library.CONTRACT.replaceFirst("text\\(10\\)", "text"), KEEP);
+        String room = "r".repeat(40_000);
+        library.put("s1", shelf(1, room));
+        library.put("s2", shelf(2, "short"));
+        library.put("s3", shelf(3, room));
+        assertThat(library.report(Library.LOOK)).isEmpty();
+
+        library.source.put("s3", shelf(3, room + "s"));
+
+        assertThat(library.report(Library.LOOK)).singleElement().asString().contains(" s3; ", "room");
     }
 }
