@@ -126,7 +126,7 @@ final class Builder {
         node.namespace = namespace;
         node.inheritsNamespace = known.isEmpty() && !isAttribute;
         node.prefix = prefix;
-        node.madeFor.addAll(move.predicates());
+        node.noteMadeFor(move.predicates());
         return node;
     }
 

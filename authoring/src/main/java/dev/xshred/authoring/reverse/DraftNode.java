@@ -3,11 +3,12 @@ package dev.xshred.authoring.reverse;
 import dev.xshred.engine.path.Term;
 import dev.xshred.engine.xml.Fragment;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An element or attribute of a document that is being put together. The one without a parent is the document. */
@@ -25,14 +26,16 @@ final class DraftNode {
     final @Nullable DraftNode parent;
     final boolean isAttribute;
     final String localName;
-    final List<DraftNode> elements = new ArrayList<>(0);
-    final List<DraftNode> attributes = new ArrayList<>(0);
+
+    // There is a node for each cell of a document's rows, and most are leaves. So the collections start as shared ones.
+    List<DraftNode> elements = List.of();
+    List<DraftNode> attributes = List.of();
 
     /** The predicates of the step that it was made for, which hold even where they cannot be evaluated here. */
-    final Set<Term> madeFor = new HashSet<>();
+    Set<Term> madeFor = Set.of();
 
     /** The tables that have a row for it. */
-    final Set<String> rowOf = new HashSet<>();
+    Set<String> rowOf = Set.of();
 
     String namespace = "";
 
@@ -52,7 +55,7 @@ final class DraftNode {
     @Nullable
     Fragment markup;
 
-    private final Map<String, List<DraftNode>> elementsByName = new HashMap<>(0);
+    private Map<String, List<DraftNode>> elementsByName = Map.of();
     private @Nullable String text;
     private Fidelity fidelity = Fidelity.IMPLIED;
 
@@ -68,15 +71,34 @@ final class DraftNode {
 
     DraftNode addElement(String name) {
         DraftNode element = new DraftNode(this, false, name);
+        if (elements.isEmpty()) {
+            elements = new ArrayList<>();
+            elementsByName = new HashMap<>();
+        }
         elements.add(element);
-        elementsByName.computeIfAbsent(name, first -> new ArrayList<>()).add(element);
+        elementsByName.computeIfAbsent(name, first -> new ArrayList<>(1)).add(element);
         return element;
     }
 
     DraftNode addAttribute(String name) {
         DraftNode attribute = new DraftNode(this, true, name);
+        attributes = attributes.isEmpty() ? new ArrayList<>() : attributes;
         attributes.add(attribute);
         return attribute;
+    }
+
+    void noteMadeFor(Collection<Term> predicates) {
+        madeFor = with(madeFor, predicates);
+    }
+
+    void noteRowOf(String table) {
+        rowOf = with(rowOf, List.of(table));
+    }
+
+    private static <T> Set<T> with(Set<T> some, Collection<T> more) {
+        return some.containsAll(more)
+                ? some
+                : Set.copyOf(Stream.concat(some.stream(), more.stream()).toList());
     }
 
     /** @param name null for any */

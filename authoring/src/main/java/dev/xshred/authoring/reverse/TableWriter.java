@@ -173,7 +173,7 @@ final class TableWriter {
         for (DraftNode above = at.node(); above != null && above.rowOf.isEmpty(); above = above.parent) {
             above.rank = Math.min(above.rank, rank());
         }
-        at.node().rowOf.add(table.name());
+        at.node().noteRowOf(table.name());
         if (!nested.isEmpty()) {
             write(nested, document.nestedIn(index, row), at, document);
         }
