@@ -58,7 +58,7 @@ class DeployIT {
 
         pipeline.awaitLedger();
         pipeline.awaitRows("SELECT id FROM deal ORDER BY 1", "1", "3");
-        pipeline.awaitRows("SELECT DISTINCT code FROM xshred_findings", "schema");
+        pipeline.awaitRows("SELECT DISTINCT source_key FROM xshred_findings WHERE code = 'schema'", "2");
         Contract stored = Contracts.load(
                 pipeline.target().query("SELECT contract FROM xshred_contracts").get(0));
         assertThat(stored.fingerprint()).isEqualTo(contract.fingerprint());

@@ -69,14 +69,17 @@ class HeapIT {
     void theCommandsOnFiles() throws Exception {
         run(1, "rows --contract c.json --workers 8 d");
         try (Stream<String> lines = Files.lines(folder.resolve("out"))) {
-            assertThat(lines.filter(line -> line.contains("\"status\":\"ok\"")).count()).isEqualTo(161);
+            assertThat(lines.filter(line -> line.contains("\"status\":\"ok\"")).count())
+                    .isEqualTo(161);
         }
         assertThat(run(1, "check --contract c.json d")).contains("limit");
         assertThat(run(0, "infer d")).contains("\"tables\"");
         run(0, "join --root all --workers 8 --out all.xml d");
         assertThat(run(0, "split --split /all/r --out parts all.xml")).contains("162 records");
-        assertThat(run(0, "produce --contract c.json --workers 8 --topic heap d --bootstrap-server "
-                        + pipelines.stack().broker().address()))
+        assertThat(run(
+                        0,
+                        "produce --contract c.json --workers 8 --topic heap d --bootstrap-server "
+                                + pipelines.stack().broker().address()))
                 .contains("162 documents sent");
     }
 
@@ -87,7 +90,8 @@ class HeapIT {
 
         assertThat(run(1, "load --workers 8 d" + options)).contains("161 loaded", "1 rejected", "limit");
         assertThat(run(1, "verify --workers 8 d" + options)).contains("Compared 162 documents: no difference");
-        assertThat(run(0, "export --out again" + options)).contains("Exported 161 documents");
+        assertThat(run(1, "export --out again" + options))
+                .contains("Exported 161 documents", "i.share gets another value: 1 document,");
     }
 
     @Test
@@ -97,7 +101,9 @@ class HeapIT {
         // The findings hold the long texts, and the ledger all the XML.
         Files.writeString(
                 folder.resolve("strict.json"),
-                CONTRACT.replace("\"from\": \"body\", \"type\": \"text\"", "\"from\": \"body\", \"type\": \"text(1)\", \"required\": true"));
+                CONTRACT.replace(
+                        "\"from\": \"body\", \"type\": \"text\"",
+                        "\"from\": \"body\", \"type\": \"text(1)\", \"required\": true"));
         assertThat(run(1, "load --contract strict.json d" + url)).contains("162 rejected");
         target.execute("ALTER TABLE r ALTER body TYPE text, ALTER body DROP NOT NULL");
 
@@ -106,7 +112,8 @@ class HeapIT {
 
     /** Gives the messages, and the output unless that is long. */
     private String run(int status, String arguments) throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(List.of(Home.current().folder().resolve("bin/xshred").toString()));
+        List<String> command = new ArrayList<>(
+                List.of(Home.current().folder().resolve("bin/xshred").toString()));
         command.addAll(List.of((arguments + LIMITS).split(" +")));
         Path out = folder.resolve("out");
         Path err = folder.resolve("err");
@@ -118,7 +125,9 @@ class HeapIT {
         builder.environment().put("XSHRED_OPTS", "-Xmx64m -XX:+ExitOnOutOfMemoryError -XX:TieredStopAtLevel=1");
         Process process = builder.start();
         try {
-            assertThat(process.waitFor(2 * TestPipeline.PATIENCE.toSeconds(), TimeUnit.SECONDS)).as(arguments).isTrue();
+            assertThat(process.waitFor(2 * TestPipeline.PATIENCE.toSeconds(), TimeUnit.SECONDS))
+                    .as(arguments)
+                    .isTrue();
         } finally {
             process.destroyForcibly();
         }

@@ -96,7 +96,6 @@ class InOrderTest {
         var work = new Work<>(
                 input -> {
                     mostRunning.accumulateAndGet(running.incrementAndGet(), Math::max);
-                    Thread.yield();
                     mostUnused.accumulateAndGet(unused.incrementAndGet(), Math::max);
                     running.decrementAndGet();
                     return number(input);
