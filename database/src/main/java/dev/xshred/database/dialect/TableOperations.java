@@ -5,8 +5,8 @@ import dev.xshred.engine.rows.Row;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiPredicate;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 

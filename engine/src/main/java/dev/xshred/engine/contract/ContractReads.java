@@ -3,6 +3,7 @@ package dev.xshred.engine.contract;
 import dev.xshred.engine.expr.Expression;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.Link;
+import dev.xshred.engine.path.Path;
 import dev.xshred.engine.path.PathReads;
 import dev.xshred.engine.path.PathReads.Place;
 import java.util.HashMap;
@@ -22,13 +23,23 @@ public final class ContractReads {
 
     public static PathReads of(Contract contract) {
         ContractReads walk = new ContractReads();
-        Set<Place> root = walk.reads.select(contract.root(), walk.reads.top());
+        Set<Place> root = walk.root(contract.root());
         for (TableMapping table : contract.tables()) {
             Link parent = table.table().parent();
             walk.table(table, parent == null ? root : walk.rowsOfTable.getOrDefault(parent.table(), Set.of()));
         }
         contract.required().forEach(path -> walk.reads.select(path, root));
         return walk.reads;
+    }
+
+    /** Several names for the root element share one place, or every path would be followed and kept once for each. */
+    private Set<Place> root(Path path) {
+        Set<Place> places = reads.select(path, reads.top());
+        boolean areRootElements = places.stream()
+                .allMatch(place -> !place.leaf() && place.element().parents().equals(List.of(reads.document())));
+        return places.size() > 1 && areRootElements
+                ? Set.of(new Place(reads.document().child(null), false))
+                : places;
     }
 
     private void table(TableMapping table, Set<Place> parent) {
