@@ -51,7 +51,18 @@ public final class Server {
 
     public void restart() {
         kill();
-        start();
+        long killed = System.nanoTime();
+        while (true) {
+            try {
+                start();
+                return;
+            } catch (StackException e) {
+                // PostgreSQL refuses to start until the last child of the killed server has gone.
+                if (Thread.currentThread().isInterrupted() || System.nanoTime() - killed > START_LIMIT.toNanos()) {
+                    throw e;
+                }
+            }
+        }
     }
 
     /** Freezes the server, as a long garbage collection would. This needs a Unix {@code kill}. */
