@@ -137,10 +137,18 @@ public final class SafeParser {
         reader.close();
         return open(
                 new InputStreamReader(
-                        new ByteArrayInputStream(bytes),
-                        Charset.forName(encoding).newDecoder()),
+                        new ByteArrayInputStream(bytes), charset(encoding).newDecoder()),
                 factory,
                 watch);
+    }
+
+    /** Woodstox lets any name through that starts like one of UTF-32's. */
+    private static Charset charset(String encoding) throws XMLStreamException {
+        try {
+            return Charset.forName(encoding);
+        } catch (IllegalArgumentException e) {
+            throw new XMLStreamException("Unsupported encoding: " + encoding, e);
+        }
     }
 
     /** How a file is encoded, and its version of XML. */
@@ -150,7 +158,7 @@ public final class SafeParser {
     public Declaration declaration(byte[] start) throws XMLStreamException {
         var reader = shared.createXMLStreamReader(new ByteArrayInputStream(start));
         return new Declaration(
-                Charset.forName(encoding(start, reader)), reader.getVersion() == null ? "1.0" : reader.getVersion());
+                charset(encoding(start, reader)), reader.getVersion() == null ? "1.0" : reader.getVersion());
     }
 
     /** As {@link #afterDoctype(XMLStreamReader2, Allowance)}, for a reader that was opened without an allowance. */

@@ -27,6 +27,7 @@ class MessagesTest {
             <r><secret:a/></r>|prefix is not declared
             <r>&secret;</r>|an entity is not declared
             <?xml version='1.0' encoding='secret'?><r/>|encoding
+            <?xml version='1.0' encoding='UTF-32secret'?><r/>|encoding
             <?xml version='secret'?><r/>|
             <?xml version='1.0' standalone='secret'?><r/>|
             <!DOCTYPE r [<!secret>]><r/>|

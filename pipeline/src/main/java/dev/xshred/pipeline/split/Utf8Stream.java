@@ -11,9 +11,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
-import java.nio.charset.IllegalCharsetNameException;
 import java.nio.charset.StandardCharsets;
-import java.nio.charset.UnsupportedCharsetException;
 import javax.xml.stream.XMLStreamException;
 import org.apache.commons.io.input.ReaderInputStream;
 
@@ -32,8 +30,6 @@ record Utf8Stream(InputStream bytes, String version, Charset charset) {
             declared = parser.declaration(start);
         } catch (XMLStreamException e) {
             throw new Broken(parser.explain(e, null).finding().message());
-        } catch (UnsupportedCharsetException | IllegalCharsetNameException e) {
-            throw new Broken("the XML declaration names an unknown encoding");
         }
         Charset charset = declared.charset();
         if (charset.equals(StandardCharsets.UTF_8)) {
