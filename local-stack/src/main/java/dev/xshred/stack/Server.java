@@ -49,20 +49,12 @@ public final class Server {
         }
     }
 
+    /** Like {@link #pause}, this needs a Unix {@code kill}. */
     public void restart() {
+        // Frozen, it forks no child that the kill would miss. One such keeps PostgreSQL from starting again.
+        pause();
         kill();
-        long killed = System.nanoTime();
-        while (true) {
-            try {
-                start();
-                return;
-            } catch (StackException e) {
-                // PostgreSQL refuses to start until the last child of the killed server has gone.
-                if (Thread.currentThread().isInterrupted() || System.nanoTime() - killed > START_LIMIT.toNanos()) {
-                    throw e;
-                }
-            }
-        }
+        start();
     }
 
     /** Freezes the server, as a long garbage collection would. This needs a Unix {@code kill}. */
