@@ -113,10 +113,10 @@ class LimitsIT {
                                 "2\\|limit\\|.*33564432.*",
                                 "3\\|limit\\|.*1000 levels.*",
                                 "4\\|limit\\|.*more rows.*",
-                                "5\\|limit\\|.*elements.*",
+                                "5\\|limit\\|.*more memory.*",
                                 "6\\|limit\\|.*attributes.*",
                                 "7\\|limit\\|.*10000 expansions.*",
-                                "8\\|limit\\|.*33554432 characters.*"),
+                                "8\\|limit\\|.*more memory.*"),
                         (finding, pattern) -> assertThat(finding).matches(pattern));
         pipeline.source().execute("DELETE FROM documents WHERE id <= 8");
         pipeline.assertSameAsCleanRun();
