@@ -74,6 +74,10 @@ final class Driver implements SinkTaskContext, AutoCloseable {
         task.open(List.of(log.partition));
     }
 
+    SinkRecord shredded(SinkRecord record) {
+        return transform.apply(record);
+    }
+
     void poll() {
         if (position > log.end) {
             position = 0;

@@ -24,6 +24,7 @@ import javax.management.ObjectName;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.errors.DataException;
+import org.apache.kafka.connect.sink.SinkRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -309,6 +310,30 @@ class XmlSinkTaskTest {
 
         assertThat(database.query("SELECT epoch FROM xshred_offsets WHERE topic = 'orders'"))
                 .isEqualTo(epoch);
+    }
+
+    @Test
+    void evictsAStuckFormerOwnerEvenWhileItsOwnWriterWaitsBehindIt() {
+        Driver former = start(log);
+        former.catchUp();
+        Driver next = start(log);
+        next.catchUp();
+        TopicPartition other = new TopicPartition("other", 0);
+        former.task.open(List.of(other));
+        database.execute("BEGIN", "LOCK TABLE orders IN SHARE MODE");
+        String stuck = "SELECT pid FROM pg_locks WHERE NOT granted";
+        former.task.put(List.of());
+        former.task.put(List.of(former.shredded(new SinkRecord("other", 0, null, "c", null, order(3, "v1"), 0))));
+        await().pollInSameThread().until(() -> database.query(stuck).size() == 1);
+        String formers = database.query(stuck).get(0);
+        log.add("c", order(3, "v2"));
+        next.poll();
+        await().pollInSameThread().until(() -> database.query(stuck).size() == 2);
+
+        next.task.open(List.of(other));
+
+        await().pollInSameThread().until(() -> !database.query(stuck).contains(formers));
+        database.execute("COMMIT");
     }
 
     @Test

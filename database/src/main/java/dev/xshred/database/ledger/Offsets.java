@@ -48,9 +48,14 @@ public final class Offsets {
                 .toList();
     }
 
+    /** Ends the open transactions of the partitions' owners, where the database can. */
+    public void evictOwners(Collection<Partition> partitions) throws SQLException {
+        database.target().evict(database.jdbc(), tags(partitions));
+    }
+
     /** Raises the epochs, which fences the former owners, and reads where they stopped. */
     public List<Claim> claim(Collection<Partition> partitions) throws SQLException {
-        database.target().evict(database.jdbc(), tags(partitions));
+        evictOwners(partitions);
         for (Partition partition : sorted(partitions)) {
             raiseEpoch(partition);
         }
@@ -67,7 +72,7 @@ public final class Offsets {
 
     /** Fences the owners, and sets where the next ones start. The last record stays, to tell a re-created topic by. */
     public void move(Map<Partition, Long> nextOffsets) throws SQLException {
-        database.target().evict(database.jdbc(), tags(nextOffsets.keySet()));
+        evictOwners(nextOffsets.keySet());
         for (Partition partition : sorted(nextOffsets.keySet())) {
             raiseEpoch(partition);
             database.update(

@@ -94,8 +94,8 @@ final class BatchWriter {
             return false;
         }
         try {
-            Map<Integer, String> reasons =
-                    sessions.run(limited(session -> session.screen(fittedTo(session, wanted), refused)));
+            Map<Integer, String> reasons = sessions.run(limited(session ->
+                    session.screen(fittedTo(session, wanted), claims.held().keySet(), refused)));
             reasons.forEach((place, reason) -> refuse(wanted.get(place), reason, refused));
             return !reasons.isEmpty();
         } catch (SetupException e) {

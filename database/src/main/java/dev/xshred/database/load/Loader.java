@@ -15,6 +15,7 @@ import dev.xshred.database.fit.Incoming;
 import dev.xshred.database.fit.Mapping;
 import dev.xshred.database.ledger.Claim;
 import dev.xshred.database.ledger.Marks;
+import dev.xshred.database.ledger.Offsets;
 import dev.xshred.database.ledger.Partition;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -42,6 +43,7 @@ public final class Loader implements AutoCloseable {
         default void retrying(String fault) {}
     }
 
+    private final ConnectionSettings connection;
     private final Mapping mapping;
     private final Sessions sessions;
     private final Claims claims = new Claims();
@@ -56,6 +58,7 @@ public final class Loader implements AutoCloseable {
             Duration patience,
             Listener listener) {
         Retries retries = new Retries(connection, "write to", patience, listener::retrying);
+        this.connection = connection;
         this.mapping = mapping;
         this.sessions = new Sessions(new Transactions(connection, retries), settings, mapping);
         this.writer = new BatchWriter(sessions, claims, listener);
@@ -92,6 +95,22 @@ public final class Loader implements AutoCloseable {
         List<Claim> claimed = sessions.ask(session -> session.offsets().claim(partitions));
         claimed.forEach(claims::add);
         return claimed;
+    }
+
+    /** Ends the transactions of the partitions' former owners, on a connection of its own. Any thread may call it. */
+    void evictOwners(Collection<Partition> partitions) {
+        sessions.opened().ifPresent(session -> {
+            try (Transactions aside = new Transactions(connection, Duration.ZERO)) {
+                aside.run(database -> {
+                    new Offsets(
+                                    database,
+                                    session.ledgerSchema(),
+                                    session.policy().settings().pipeline())
+                            .evictOwners(partitions);
+                    return partitions;
+                });
+            }
+        });
     }
 
     /** Ends the claims that the ledger no longer bears out, which writing would also find. */

@@ -117,7 +117,7 @@ final class Session {
             Loader.Listener listener)
             throws SQLException {
         refillIfEmptied();
-        Map<Partition, Incoming.FromTopic> last = begin(changes);
+        Map<Partition, Incoming.FromTopic> last = begin(changes, claims.keySet());
         WritePlan plan = plan(changes, refused);
         apply(plan);
 
@@ -135,8 +135,9 @@ final class Session {
      *
      * @return the reasons by the place of the change. There may be more that it refuses
      */
-    Map<Integer, String> screen(List<Fitted> changes, Map<Incoming, Finding> refused) throws SQLException {
-        begin(changes);
+    Map<Integer, String> screen(List<Fitted> changes, Set<Partition> held, Map<Incoming, Finding> refused)
+            throws SQLException {
+        begin(changes, held);
         Map<Integer, String> reasons = new HashMap<>();
         rows.tryEach(plan(changes, refused).rows()).forEach((arrival, error) -> {
             if (database.dialect().classify(error) == Fault.BAD_DOCUMENT) {
@@ -147,15 +148,18 @@ final class Session {
         return reasons;
     }
 
-    /** @return the last change of each partition */
-    private Map<Partition, Incoming.FromTopic> begin(List<Fitted> changes) throws SQLException {
+    /**
+     * @param held all of the writer's, so that a successor can also end a transaction that only runs waiting documents
+     * @return the last change of each partition
+     */
+    private Map<Partition, Incoming.FromTopic> begin(List<Fitted> changes, Set<Partition> held) throws SQLException {
         Map<Partition, Incoming.FromTopic> last = new HashMap<>();
         for (Fitted change : changes) {
             if (change.incoming() instanceof Incoming.FromTopic read) {
                 last.put(read.record().partition(), read);
             }
         }
-        offsets.tagTransaction(last.keySet());
+        offsets.tagTransaction(held);
         database.lock(pipelineLock, TargetDialect.Lock.SHARED);
         return last;
     }
@@ -251,6 +255,10 @@ final class Session {
 
     boolean isOn(TargetConnection connection) {
         return database.equals(connection);
+    }
+
+    StoredSchema ledgerSchema() {
+        return ledgerSchema;
     }
 
     Policy policy() {

@@ -7,6 +7,7 @@ import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.fit.Mapping;
 import dev.xshred.database.schema.TargetPlan;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -38,6 +39,10 @@ final class Sessions implements AutoCloseable {
         this.settings = settings;
         this.mapping = mapping;
         this.refill = new Refill(mapping, settings.pipeline());
+    }
+
+    Optional<Session> opened() {
+        return Optional.ofNullable(session);
     }
 
     /** Connects if it never has. */

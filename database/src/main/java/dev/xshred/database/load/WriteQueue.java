@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Once the writer has failed, every method but {@link #close} throws what it failed with.
  */
 public final class WriteQueue implements AutoCloseable {
+    private static final long OVERDUE_SECONDS = 3;
     private static final long UPKEEP_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
     /** However many documents wait, looking after them takes no more than this part of the writer's time. */
@@ -131,14 +132,38 @@ public final class WriteQueue implements AutoCloseable {
             errands.add(() -> answer(requests));
             lock.notifyAll();
         }
+        CompletableFuture.delayedExecutor(OVERDUE_SECONDS, TimeUnit.SECONDS, WriteQueue::runAside)
+                .execute(() -> unblock(requests));
         return requests;
     }
 
-    private void answer(Map<Partition, CompletableFuture<Claim>> requests) {
-        List<Partition> wanted = requests.entrySet().stream()
-                .filter(request -> !request.getValue().isCancelled())
+    private static void runAside(Runnable work) {
+        Thread thread = new Thread(work, "xshred-evict");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    /** The writer may be waiting for a lock of the very owner that the claim would evict, and that owner may hang. */
+    private void unblock(Map<Partition, CompletableFuture<Claim>> requests) {
+        List<Partition> overdue = unanswered(requests);
+        try {
+            if (!overdue.isEmpty()) {
+                loader.evictOwners(overdue);
+            }
+        } catch (RuntimeException e) {
+            // The database is away, which the writer reports.
+        }
+    }
+
+    private static List<Partition> unanswered(Map<Partition, CompletableFuture<Claim>> requests) {
+        return requests.entrySet().stream()
+                .filter(request -> !request.getValue().isDone())
                 .map(Map.Entry::getKey)
                 .toList();
+    }
+
+    private void answer(Map<Partition, CompletableFuture<Claim>> requests) {
+        List<Partition> wanted = unanswered(requests);
         for (Claim claim : wanted.isEmpty() ? List.<Claim>of() : loader.claim(wanted)) {
             if (!Objects.requireNonNull(requests.get(claim.partition())).complete(claim)) {
                 loader.claims().release(claim);
