@@ -12,7 +12,7 @@ final class HeapCheck {
     /** What a worker takes before it has read a record. */
     private static final long CONNECT = 64 * MEGABYTE;
 
-    /** A document is in memory as it was fetched, as a record, and as text. */
+    /** A document is in memory as it was fetched, as a record, and as text, which may take two bytes for each. */
     private static final int COPIES = 4;
 
     private HeapCheck() {}

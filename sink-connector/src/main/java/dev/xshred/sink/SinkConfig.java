@@ -11,6 +11,7 @@ import dev.xshred.transform.ConnectionConfig;
 import dev.xshred.transform.ContractSetting;
 import dev.xshred.transform.ShredSettings;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -196,7 +197,7 @@ final class SinkConfig extends AbstractConfig {
     }
 
     boolean boundsFetches() {
-        return originalsStrings().containsKey(POLL_RECORDS);
+        return originalsStrings().keySet().containsAll(List.of(POLL_RECORDS, FETCH_BYTES));
     }
 
     boolean toleratesErrors() {

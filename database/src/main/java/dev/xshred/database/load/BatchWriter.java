@@ -89,13 +89,14 @@ final class BatchWriter {
 
     /** @return whether it has found any more that are refused */
     private boolean screen(List<Fitted> batch, Map<Incoming, Finding> refused) {
-        List<Fitted> wanted = wanted(batch, claims.held());
+        Map<Partition, Claim> held = claims.held();
+        List<Fitted> wanted = wanted(batch, held);
         if (wanted.size() < 2) {
             return false;
         }
         try {
-            Map<Integer, String> reasons = sessions.run(limited(session ->
-                    session.screen(fittedTo(session, wanted), claims.held().keySet(), refused)));
+            Map<Integer, String> reasons =
+                    sessions.run(limited(session -> session.screen(fittedTo(session, wanted), held.keySet(), refused)));
             reasons.forEach((place, reason) -> refuse(wanted.get(place), reason, refused));
             return !reasons.isEmpty();
         } catch (SetupException e) {

@@ -15,14 +15,12 @@ import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Once the writer has failed, every method but {@link #close} throws what it failed with.
  */
 public final class WriteQueue implements AutoCloseable {
-    private static final long OVERDUE_SECONDS = 3;
+
     private static final long UPKEEP_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
     /** However many documents wait, looking after them takes no more than this part of the writer's time. */
@@ -125,49 +123,12 @@ public final class WriteQueue implements AutoCloseable {
      * the request for a partition that has gone to another task, which a late claim would fence.
      */
     public Map<Partition, CompletableFuture<Claim>> claim(Collection<Partition> partitions) {
-        Map<Partition, CompletableFuture<Claim>> requests = partitions.stream()
-                .collect(Collectors.toUnmodifiableMap(partition -> partition, partition -> new CompletableFuture<>()));
         synchronized (lock) {
             checkHealth();
-            errands.add(() -> answer(requests));
+            ClaimRequest request = new ClaimRequest(loader, partitions, writer::isAlive);
+            errands.add(request::answer);
             lock.notifyAll();
-        }
-        CompletableFuture.delayedExecutor(OVERDUE_SECONDS, TimeUnit.SECONDS, WriteQueue::runAside)
-                .execute(() -> unblock(requests));
-        return requests;
-    }
-
-    private static void runAside(Runnable work) {
-        Thread thread = new Thread(work, "xshred-evict");
-        thread.setDaemon(true);
-        thread.start();
-    }
-
-    /** The writer may be waiting for a lock of the very owner that the claim would evict, and that owner may hang. */
-    private void unblock(Map<Partition, CompletableFuture<Claim>> requests) {
-        List<Partition> overdue = unanswered(requests);
-        try {
-            if (!overdue.isEmpty()) {
-                loader.evictOwners(overdue);
-            }
-        } catch (RuntimeException e) {
-            // The database is away, which the writer reports.
-        }
-    }
-
-    private static List<Partition> unanswered(Map<Partition, CompletableFuture<Claim>> requests) {
-        return requests.entrySet().stream()
-                .filter(request -> !request.getValue().isDone())
-                .map(Map.Entry::getKey)
-                .toList();
-    }
-
-    private void answer(Map<Partition, CompletableFuture<Claim>> requests) {
-        List<Partition> wanted = unanswered(requests);
-        for (Claim claim : wanted.isEmpty() ? List.<Claim>of() : loader.claim(wanted)) {
-            if (!Objects.requireNonNull(requests.get(claim.partition())).complete(claim)) {
-                loader.claims().release(claim);
-            }
+            return request.answers();
         }
     }
 
