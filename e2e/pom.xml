@@ -25,6 +25,13 @@
       <scope>test</scope>
       <type>test-jar</type>
     </dependency>
+    <dependency>
+      <groupId>dev.xshred</groupId>
+      <artifactId>xshred-database</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <type>test-jar</type>
+    </dependency>
     <!-- The stack runs from dist/target/xshred. -->
     <dependency>
       <groupId>dev.xshred</groupId>

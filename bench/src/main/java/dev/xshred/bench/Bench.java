@@ -37,6 +37,7 @@ public final class Bench implements Callable<Integer> {
         SCALE,
         CONTENTION,
         REFUSALS,
+        IDS,
         LATENCY
     }
 
@@ -123,6 +124,9 @@ public final class Bench implements Callable<Integer> {
             }
             if (parts.contains(Part.REFUSALS)) {
                 Refusals.measure(rig, tasks, repeats, report);
+            }
+            if (parts.contains(Part.IDS)) {
+                GeneratedIds.measure(rig, tasks, repeats, report);
             }
             if (parts.contains(Part.LATENCY)) {
                 Latency.measure(rig, contract, small, repeats, report);

@@ -1,5 +1,6 @@
 package dev.xshred.cli;
 
+import dev.xshred.database.schema.Definition;
 import dev.xshred.pipeline.Passwords;
 import java.io.PrintWriter;
 import java.util.logging.Handler;
@@ -20,6 +21,8 @@ enum LogLevel {
     // Held here because the log manager forgets the level of a logger that nobody refers to.
     private static final Logger XSHRED = Logger.getLogger("dev.xshred");
 
+    private static final Logger DEFINITIONS = Logger.getLogger(Definition.LOGGER);
+
     void apply(PrintWriter err) {
         LogManager.getLogManager().reset();
         Logger.getLogger("").setLevel(Level.OFF);
@@ -30,6 +33,7 @@ enum LogLevel {
                     case INFO -> Level.INFO;
                     case DEBUG -> Level.FINE;
                 });
+        DEFINITIONS.setLevel(Level.INFO);
         XSHRED.addHandler(new LineHandler(err));
     }
 

@@ -86,7 +86,7 @@ class DeployIT {
         assertThat(xshred("deploy", pipeline.withTransform("contract", copy.toString()))
                         .err())
                 .contains("the worker's copy of the contract");
-        Files.writeString(copy, pipeline.pipeline().contract().json());
+        Files.writeString(copy, pipeline.pipeline().contract().members().get(0).json());
         assertThat(xshred("deploy", pipeline).out()).contains("-sink: created, running");
         pipeline.awaitLedger();
     }

@@ -48,9 +48,9 @@ class DocumentsIT {
         pipeline.assertSameAsCleanRun();
     }
 
-    @Scenario
+    /** It runs alone, since other pipelines would share the worker's memory and so split the batch. */
     @Test
-    void oneBadDocumentInABatchOfHundredsIsRejectedAlone() throws Exception {
+    void oneBadDocumentInABatchOfAThousandIsRejectedAlone() throws Exception {
         TestPipeline pipeline = pipelines.create(Teams.CONTRACT);
         String topic = inOneBatch(pipeline);
         String sink = pipeline.pipeline().sinkName();
@@ -74,9 +74,8 @@ class DocumentsIT {
         pipeline.deployment().resume(sink);
         pipeline.awaitNoLag();
 
-        // The pipelines of other tests share the worker's memory, and so may keep a batch below the thousand.
-        assertThat(pipeline.target().query("SELECT last_value >= 200 FROM largest_batch"))
-                .containsExactly("t");
+        assertThat(pipeline.target().query("SELECT last_value FROM largest_batch"))
+                .containsExactly("1000");
         assertThat(pipeline.count(Status.LOADED)).isEqualTo(999);
         assertThat(pipeline.target().query("SELECT source_key, code FROM xshred_findings"))
                 .containsExactly("617|refused");

@@ -2,6 +2,7 @@ package dev.xshred.engine;
 
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.ContractException;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.importer.Importer;
 import dev.xshred.engine.reading.ContractJson;
 import dev.xshred.engine.reading.ContractReader;
@@ -12,27 +13,71 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
 /** Loads contracts, native or in the Python extractor's format. Every method throws {@link ContractException} for one that cannot be read or is wrong. */
 public final class Contracts {
-    private static final Pattern STARTS_AS_JSON = Pattern.compile("\uFEFF?\\s*(\\{|/\\*|//\\s)");
+    private static final Pattern STARTS_AS_JSON = Pattern.compile("\uFEFF?\\s*(\\{|\\[\\s*[{\"]|/\\*|//\\s)");
     private static final Pattern YAML_NAME = Pattern.compile("(?i)\\.ya?ml$");
 
     private Contracts() {}
 
-    /** @param pathOrJson as a {@code contract} setting has it */
+    /** @param pathOrJson of one contract */
     public static Contract load(String pathOrJson) {
-        if (isJson(pathOrJson)) {
-            return read(ContractJson.parse(pathOrJson.getBytes(StandardCharsets.UTF_8)), Path.of(""));
+        return single(loadAll(pathOrJson));
+    }
+
+    /** @param setting a file's path, several with commas between, a contract's JSON, or a JSON list of paths and contracts */
+    public static ContractSet loadAll(String setting) {
+        if (isJson(setting)) {
+            return readAll(ContractJson.parse(setting.getBytes(StandardCharsets.UTF_8)), Path.of(""));
         }
+        Path file = resolve(Path.of(""), setting);
+        return !setting.contains(",") || Files.exists(file) ? loadAll(file) : loadAll(List.of(setting.split(",", -1)));
+    }
+
+    /** @param settings each as {@link #loadAll(String)} takes it */
+    public static ContractSet loadAll(List<String> settings) {
+        return ContractSet.of(settings.stream()
+                .flatMap(setting -> loadAll(setting).members().stream())
+                .toList());
+    }
+
+    /** A file is JSON, or YAML if its name ends in {@code .yaml} or {@code .yml}. It may hold a list. */
+    public static ContractSet loadAll(Path file) {
+        return fromFile(file, json -> readAll(json, file.resolveSibling("")));
+    }
+
+    private static ContractSet readAll(JsonNode json, Path folder) {
+        if (!json.isArray() || json.isEmpty()) {
+            return read(json, folder);
+        }
+        return ContractSet.of(json.valueStream()
+                .map(item -> {
+                    Path file = item.isString() ? resolve(folder, item.stringValue()) : null;
+                    return file == null
+                            ? read(item, folder)
+                            : fromFile(file, content -> read(content, file.resolveSibling("")));
+                })
+                .toList());
+    }
+
+    private static Path resolve(Path folder, String name) {
         try {
-            return load(Path.of(pathOrJson.strip()));
+            return folder.resolve(name.strip());
         } catch (InvalidPathException e) {
             throw new ContractException("the contract is neither a file's path nor JSON");
         }
+    }
+
+    private static Contract single(ContractSet loaded) {
+        if (loaded instanceof Contract one) {
+            return one;
+        }
+        throw new ContractException("this takes one contract, and not a list");
     }
 
     /** Whether a {@code contract} setting holds the contract itself, and not a file's path. */
@@ -45,9 +90,8 @@ public final class Contracts {
         return fromFile(file, Function.identity());
     }
 
-    /** A file is JSON, or YAML if its name ends in {@code .yaml} or {@code .yml}. */
     public static Contract load(Path file) {
-        return fromFile(file, json -> read(json, file.resolveSibling("")));
+        return single(loadAll(file));
     }
 
     /** Translates a contract of the Python extractor, and checks the result as {@link #load} would. */

@@ -2,48 +2,135 @@ package dev.xshred.engine;
 
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.ContractReads;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.document.Document;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.document.Xml;
-import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
-import dev.xshred.engine.path.PathReads;
+import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.plan.Plan;
+import dev.xshred.engine.rows.Projection;
 import dev.xshred.engine.rows.RowSet;
+import dev.xshred.engine.xml.Node;
 import dev.xshred.engine.xml.TreeReader;
 import dev.xshred.engine.xml.UnreadableXml;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** A contract, compiled. Thread-safe. */
+/** One contract or several, compiled. Thread-safe. */
 public final class Shredder {
-    private final UnaryOperator<Xml> preparation;
-    private final TreeReader reader;
-    private final Plan plan;
+    /**
+     * @param ownReader null unless its paths read the result of a stylesheet
+     * @param keyPrefix see {@link RowSet#key}
+     */
+    private record Member(
+            Contract contract,
+            Plan plan,
+            UnaryOperator<Xml> preparation,
+            @Nullable TreeReader ownReader,
+            Projection widening,
+            String keyPrefix) {}
 
-    public Shredder(Contract contract, Limits limits) {
-        PathReads reads = ContractReads.of(contract);
-        this.preparation = contract.preparation(limits);
-        this.reader = new TreeReader(reads.document(), limits);
-        this.plan = new Plan(contract, reads.sourceColumns(), limits);
+    private record Taken(Member by, Node tree) {}
+
+    private final List<Member> members;
+
+    /** Reads what any of the contracts does, so that a document is parsed once. */
+    private final TreeReader reader;
+
+    public Shredder(ContractSet contracts, Limits limits) {
+        this.members = contracts.members().stream()
+                .map(contract -> member(contract, contracts.layout(), limits))
+                .toList();
+        this.reader = reader(
+                contracts.members().stream()
+                        .filter(contract -> contract.stylesheet() == null)
+                        .toList(),
+                limits);
+    }
+
+    private static Member member(Contract contract, Layout all, Limits limits) {
+        String root = contract.layout().root().name();
+        return new Member(
+                contract,
+                new Plan(contract, contract.sourceColumns(), limits),
+                contract.preparation(limits),
+                contract.stylesheet() == null ? null : reader(List.of(contract), limits),
+                new Projection(contract.layout(), all),
+                root.equals(all.root().name()) ? "" : root + ":");
+    }
+
+    private static TreeReader reader(List<Contract> contracts, Limits limits) {
+        return new TreeReader(ContractReads.of(contracts).document(), limits);
     }
 
     /** Never throws for a bad document: it is rejected. */
     public RowSet shred(Document document) {
-        if (document.xml() == null) {
-            return rejected(Finding.of(FindingCode.NO_DOCUMENT, "the source's XML is null"));
-        }
         try {
-            return plan.run(
-                    document,
-                    reader.read(
-                            preparation.apply(document.xml()), document.xml().length()));
+            Taken taken = take(document);
+            RowSet rows = taken.by().plan().run(document, taken.tree());
+            return members.size() == 1 ? rows : widened(rows, taken.by());
         } catch (UnreadableXml fault) {
-            return rejected(fault.finding());
+            return new RowSet.Rejected(null, List.of(fault.finding()));
         }
     }
 
-    private static RowSet rejected(Finding finding) {
-        return new RowSet.Rejected(null, List.of(finding));
+    /** The contract that takes a document. Empty if none does, or the document cannot be read. */
+    public Optional<Contract> takerOf(Document document) {
+        try {
+            return Optional.of(take(document).by().contract());
+        } catch (UnreadableXml fault) {
+            return Optional.empty();
+        }
+    }
+
+    private Taken take(Document document) {
+        Xml xml = document.xml();
+        if (xml == null) {
+            throw new UnreadableXml(FindingCode.NO_DOCUMENT, "the source's XML is null");
+        }
+        Node common = null;
+        boolean rootIsKnown = false;
+        for (Member member : members) {
+            TreeReader own = member.ownReader();
+            common = own == null && common == null ? reader.read(xml) : common;
+            Node tree = own == null
+                    ? Objects.requireNonNull(common)
+                    : own.read(member.preparation().apply(xml), xml.length());
+            // The only contract says best by itself why it does not take a document.
+            Plan.Match match =
+                    members.size() == 1 ? Plan.Match.TAKES : member.plan().match(document, tree);
+            if (match == Plan.Match.TAKES) {
+                return new Taken(member, tree);
+            }
+            rootIsKnown |= match == Plan.Match.DECLINES;
+        }
+        throw rootIsKnown
+                ? new UnreadableXml(FindingCode.NO_CONTRACT, "no contract for its root has a \"when\" that holds")
+                : new UnreadableXml(
+                        FindingCode.WRONG_ROOT,
+                        "the contracts read " + roots() + ", and the document has another root");
+    }
+
+    private String roots() {
+        return members.stream()
+                .map(member -> member.contract().root().text())
+                .distinct()
+                .collect(Collectors.joining(" and "));
+    }
+
+    private static RowSet widened(RowSet rows, Member member) {
+        if (rows instanceof RowSet.Accepted accepted) {
+            return new RowSet.Accepted(
+                    member.keyPrefix() + accepted.key(),
+                    member.widening().apply(accepted.tables()),
+                    accepted.findings(),
+                    accepted.skipped());
+        }
+        return new RowSet.Rejected(rows.key() == null ? null : member.keyPrefix() + rows.key(), rows.findings());
     }
 }

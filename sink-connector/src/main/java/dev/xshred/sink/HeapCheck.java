@@ -1,6 +1,6 @@
 package dev.xshred.sink;
 
-import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.transform.ShredSettings;
 import java.util.Optional;
@@ -17,12 +17,12 @@ final class HeapCheck {
 
     private HeapCheck() {}
 
-    static long leastHeap(Contract contract, Limits limits) {
+    static long leastHeap(ContractSet contract, Limits limits) {
         return CONNECT + (long) COPIES * limits.documentBytes() + contract.heapBytes(limits, limits.documentBytes());
     }
 
     /** Empty if it can. */
-    static Optional<String> refusal(Contract contract, Limits limits, long heap) {
+    static Optional<String> refusal(ContractSet contract, Limits limits, long heap) {
         long least = leastHeap(contract, limits);
         return least <= heap
                 ? Optional.empty()

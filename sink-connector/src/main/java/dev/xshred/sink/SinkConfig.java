@@ -4,8 +4,8 @@ import dev.xshred.database.TargetSettings;
 import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.fit.Mapping;
 import dev.xshred.database.load.WriteQueue;
-import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.ContractException;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.transform.ConnectionConfig;
 import dev.xshred.transform.ContractSetting;
@@ -44,7 +44,7 @@ final class SinkConfig extends AbstractConfig {
     /** Set by the connector, to tell its tasks' threads and metrics apart. */
     static final String TASK = "task.number";
 
-    private final Contract contract;
+    private final ContractSet contract;
 
     SinkConfig(Map<String, String> settings) {
         // Not logged, since the URL may hold a password.
@@ -119,9 +119,9 @@ final class SinkConfig extends AbstractConfig {
                 .define(
                         AUTO_EVOLVE,
                         ConfigDef.Type.BOOLEAN,
-                        true,
+                        null,
                         Importance.MEDIUM,
-                        "Whether missing columns are added, as nullable ones, when a task starts.");
+                        "Whether missing columns are added, as nullable ones, when a task starts. By default they are, unless the contract is imported or has `\"auto_evolve\": false`.");
     }
 
     private static ConfigDef defineQueue(ConfigDef definition) {
@@ -150,7 +150,7 @@ final class SinkConfig extends AbstractConfig {
                         "How long a record waits for others to share its transaction.");
     }
 
-    Contract contract() {
+    ContractSet contract() {
         return contract;
     }
 
@@ -173,7 +173,7 @@ final class SinkConfig extends AbstractConfig {
                 TargetSettings.Deletes.valueOf(getString(DELETES).toUpperCase(Locale.ROOT)),
                 TargetSettings.ExistingRows.valueOf(getString(EXISTING_ROWS).toUpperCase(Locale.ROOT)),
                 getBoolean(AUTO_CREATE),
-                getBoolean(AUTO_EVOLVE));
+                Objects.requireNonNullElse(getBoolean(AUTO_EVOLVE), contract.autoEvolve()));
     }
 
     WriteQueue.Bounds bounds() {

@@ -7,8 +7,8 @@ import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.schema.Mismatch;
 import dev.xshred.database.schema.Rehearsal;
 import dev.xshred.database.schema.TargetPlan;
-import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.ContractException;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.transform.ConnectionConfig;
 import dev.xshred.transform.ContractSetting;
 import dev.xshred.transform.Converters;
@@ -120,7 +120,7 @@ final class SinkValidation {
     }
 
     /** The ledger records the sink's contract, and blocked documents are run again under it. */
-    private void checkTransforms(Contract contract) {
+    private void checkTransforms(ContractSet contract) {
         for (String theirs : TransformChain.contractSettings(settings)) {
             if (differs(settings.getOrDefault(theirs, ""), contract)) {
                 fail(SinkConfig.CONTRACT, "differs from " + theirs + "; give both the same contract");
@@ -128,7 +128,7 @@ final class SinkValidation {
         }
     }
 
-    private static boolean differs(String other, Contract contract) {
+    private static boolean differs(String other, ContractSet contract) {
         try {
             return !ContractSetting.read(other).fingerprint().equals(contract.fingerprint());
         } catch (ContractException e) {

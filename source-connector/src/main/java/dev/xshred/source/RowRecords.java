@@ -2,7 +2,7 @@ package dev.xshred.source;
 
 import dev.xshred.database.source.SourceRow;
 import dev.xshred.engine.Shredder;
-import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.layout.Layout;
@@ -15,6 +15,7 @@ import dev.xshred.transform.JsonSize;
 import dev.xshred.transform.ShredSettings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.data.Schema;
@@ -51,11 +52,31 @@ final class RowRecords implements Emitter {
     private final int maxRecordBytes;
 
     RowRecords(SourceConfig config) {
-        Contract contract = ShredSettings.contract(config);
+        ContractSet contract = ShredSettings.contract(config);
         shredder = new Shredder(contract, ShredSettings.limits(config));
         tables = contract.layout().tables().stream().map(FlatTable::new).toList();
         topics = topics(config.topic(), contract.layout());
         maxRecordBytes = config.maxRecordBytes();
+    }
+
+    /** The first thing in a layout that only xshred's own sink can do. */
+    static Optional<String> needOfDatabase(Layout layout) {
+        for (Table table : layout.tables()) {
+            String of = " of " + table.name();
+            if (table.id() != null) {
+                return Optional.of("only that can generate the \"id\"" + of);
+            }
+            if (table.isShared()) {
+                return Optional.of("only that knows the \"shared\" rows" + of);
+            }
+            if (table.skipsTaken()) {
+                return Optional.of("only that knows which keys are taken, for the \"on_taken\"" + of);
+            }
+            if (table.columns().stream().anyMatch(column -> column.audit() != null)) {
+                return Optional.of("only that knows when a row changes, for the \"audit\" columns" + of);
+            }
+        }
+        return Optional.empty();
     }
 
     /** That of each table, and last that of the rejections. */

@@ -95,6 +95,12 @@ final class SettingChecks {
                             : "emit=rows needs a contract");
             return;
         }
+        if (hasContract) {
+            RowRecords.needOfDatabase(ShredSettings.contract(config).layout())
+                    .ifPresent(need -> faults.put(
+                            ShredSettings.CONTRACT,
+                            "emit=rows writes to no database, and " + need + "; use ShredXml and xshred's sink"));
+        }
         List<String> topics = hasContract
                 ? RowRecords.topics(
                         config.topic(), ShredSettings.contract(config).layout())

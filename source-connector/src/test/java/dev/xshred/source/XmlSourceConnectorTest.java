@@ -63,6 +63,16 @@ class XmlSourceConnectorTest extends ConnectorFixture {
     }
 
     @Test
+    void rowsForOtherSinksCannotHaveWhatOnlyADatabaseKnows() {
+        set("emit", "rows", "contract", "../contracts/trade.json");
+
+        assertThat(faults())
+                .anyMatch(
+                        fault -> fault.startsWith(
+                                "contract <- contract: emit=rows writes to no database, and only that can generate the \"id\" of trade"));
+    }
+
+    @Test
     void aBinaryColumnNeedsAConverterOfBytes() {
         database.execute("ALTER TABLE docs ALTER doc TYPE bytea USING NULL");
         assertThat(faults()).singleElement().asString().contains("ByteArrayConverter");

@@ -3,8 +3,8 @@ package dev.xshred.transform;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.xshred.engine.Contracts;
-import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.ContractException;
+import dev.xshred.engine.contract.ContractSet;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -33,12 +33,12 @@ public final class ContractSetting {
     private static final int UNPACKING_KILOBYTES = 16 << 10;
 
     /** Connect has a setting checked many times, and in every task. A packed contract is large, so it is read once. */
-    private static final Map<String, SoftReference<Contract>> UNPACKED = new HashMap<>();
+    private static final Map<String, SoftReference<ContractSet>> UNPACKED = new HashMap<>();
 
     private ContractSetting() {}
 
     /** A value that needs no file. A short contract stays readable. */
-    public static String of(Contract contract) {
+    public static String of(ContractSet contract) {
         String json = contract.selfContainedJson();
         // A worker would take ${a:b} for a reference to a config provider.
         return json.length() <= LONGEST_PLAIN
@@ -48,16 +48,16 @@ public final class ContractSetting {
     }
 
     /** @throws ContractException if it cannot be read or is wrong */
-    public static Contract read(String value) {
-        return value.startsWith(PACKED) ? readPacked(value) : Contracts.load(value);
+    public static ContractSet read(String value) {
+        return value.startsWith(PACKED) ? readPacked(value) : Contracts.loadAll(value);
     }
 
-    private static synchronized Contract readPacked(String value) {
+    private static synchronized ContractSet readPacked(String value) {
         UNPACKED.values().removeIf(known -> known.refersTo(null));
-        SoftReference<Contract> known = UNPACKED.get(value);
-        Contract contract = known == null ? null : known.get();
+        SoftReference<ContractSet> known = UNPACKED.get(value);
+        ContractSet contract = known == null ? null : known.get();
         if (contract == null) {
-            contract = Contracts.load(unpack(value));
+            contract = Contracts.loadAll(unpack(value));
             UNPACKED.put(value, new SoftReference<>(contract));
         }
         return contract;

@@ -1,6 +1,6 @@
 package dev.xshred.transform;
 
-import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.document.Limits;
 import java.nio.ByteBuffer;
 import java.util.Collection;
@@ -34,7 +34,7 @@ public final class RecordSize {
         return record.value() instanceof LazyRowSet lazy ? lazy.heapBytes() : ROWS_PER_BYTE * fetched(record);
     }
 
-    static long toShred(@Nullable Object value, Contract contract, Limits limits) {
+    static long toShred(@Nullable Object value, ContractSet contract, Limits limits) {
         long length = of(value);
         boolean isJson = value instanceof byte[] bytes
                 ? length > 0 && bytes[0] == '{'

@@ -1,7 +1,7 @@
 package dev.xshred.transform;
 
-import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.ContractException;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.document.Limits;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
@@ -37,7 +37,7 @@ public final class ShredSettings {
                         ConfigDef.NO_DEFAULT_VALUE,
                         ConfigDef.CompositeValidator.of(new ConfigDef.NonNullValidator(), VALID_CONTRACT),
                         Importance.HIGH,
-                        "The mapping contract: the path of a file that every worker has, the JSON itself, or the JSON as `xshred deploy` packs it. It is checked when the connector is created."));
+                        "The mapping contract: the path of a file that every worker has, the JSON itself, or the JSON as `xshred deploy` packs it. Several are paths with commas between, or a JSON list. It is checked when the connector is created."));
     }
 
     public static ConfigDef defineLimits(ConfigDef definition) {
@@ -59,7 +59,7 @@ public final class ShredSettings {
                 "A document with more " + what + " is rejected.");
     }
 
-    public static Contract contract(AbstractConfig config) {
+    public static ContractSet contract(AbstractConfig config) {
         return load(config.getString(CONTRACT));
     }
 
@@ -71,7 +71,7 @@ public final class ShredSettings {
                 config.getInt(MAX_ENTITY_EXPANSIONS));
     }
 
-    private static Contract load(String value) {
+    private static ContractSet load(String value) {
         try {
             return ContractSetting.read(value);
         } catch (ContractException e) {

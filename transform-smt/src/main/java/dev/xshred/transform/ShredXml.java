@@ -2,7 +2,7 @@ package dev.xshred.transform;
 
 import dev.xshred.engine.Shredder;
 import dev.xshred.engine.change.Change;
-import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
@@ -32,7 +32,7 @@ public final class ShredXml<R extends ConnectRecord<R>> implements Transformatio
     private final Tombstones tombstones = new Tombstones();
     private RecordShredder shredder;
     private RowSetFormat format;
-    private Contract contract;
+    private ContractSet contract;
     private Limits limits;
     private int maxRecordBytes;
 

@@ -88,7 +88,10 @@ final class TablesFormat {
             }
             all.add(rows);
         }
-        if (all.get(0).size() != 1) {
+        if (layout.roots().stream()
+                        .mapToInt(root -> all.get(layout.indexOf(root.name())).size())
+                        .sum()
+                != 1) {
             throw new DataException("A row set has no single row in "
                     + layout.root().name() + ". Something changed it after ShredXml.");
         }
@@ -164,6 +167,7 @@ final class TablesFormat {
             shape.append(table.name()).append(table.key()).append('\n');
             for (Column column : table.columns()) {
                 shape.append('\t').append(column.name()).append('\t').append(column.type());
+                shape.append(column.refers() == null ? "" : " refers " + column.refers());
                 shape.append(column.required() ? " required\n" : "\n");
             }
         }

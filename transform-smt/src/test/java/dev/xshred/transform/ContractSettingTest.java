@@ -30,7 +30,7 @@ class ContractSettingTest {
             String value = ContractSetting.of(contract);
 
             assertThat(value).hasSizeLessThan(1000).doesNotContain("${");
-            assertThat(ContractSetting.read(value).json()).isEqualTo(contract.json());
+            assertThat(ContractSetting.read(value).selfContainedJson()).isEqualTo(contract.json());
             assertThat(ContractSetting.read(value)).isSameAs(ContractSetting.read(value));
         }
     }

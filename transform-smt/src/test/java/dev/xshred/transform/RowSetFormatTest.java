@@ -66,8 +66,7 @@ class RowSetFormatTest {
                         Leniency.STRICT))
                 .toList();
         return new Layout(List.of(
-                new Table("all", columns, List.of("INT"), null, null, null, false),
-                new Table("none", columns, List.of("INT"), null, null, null, false)));
+                new Table("all", columns, List.of("INT"), null), new Table("none", columns, List.of("INT"), null)));
     }
 
     private static Change.Upsert accepted(Row... rows) {

@@ -1,5 +1,6 @@
 package dev.xshred.authoring.check;
 
+import dev.xshred.authoring.edit.ContractDraft;
 import dev.xshred.authoring.edit.Edit;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
@@ -27,7 +28,7 @@ final class Candidates {
 
     /** The changes in one list are alternatives. A list is tried only if nothing before it works. */
     List<List<Edit>> of(EditSubject subject, Finding first) {
-        List<String> table = subject.table() == null ? List.of() : List.of("tables", subject.table());
+        List<String> table = subject.table() == null ? List.of() : ContractDraft.placeOf(layout(subject));
         List<String> column = subject.column() == null ? table : below(table, "columns", subject.column());
         Misfits misfits = survey.misfits.get(subject);
         if (misfits != null) {
@@ -61,7 +62,7 @@ final class Candidates {
                         rewrite(List.of(column, table), path, mended, "").ifPresent(edits::add));
         if (!isKey(subject)) {
             edits.add(Edit.set(column, "required", false, ""));
-        } else if (layout(subject).parent() == null) {
+        } else if (layout(subject).isRoot()) {
             edits.add(Edit.set(
                             column,
                             "from",

@@ -3,11 +3,21 @@ package dev.xshred.authoring.check;
 import dev.xshred.authoring.Sample;
 import dev.xshred.authoring.edit.ContractDraft;
 import dev.xshred.authoring.report.Report;
+import dev.xshred.engine.Shredder;
 import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractSet;
+import dev.xshred.engine.document.Document;
 import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.finding.Finding;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Checks one contract, against a target, on documents, or both, and puts what it finds into one report. */
+/** Checks a pipeline's contracts, against a target, on documents, or both, and puts what it finds into one report. */
 public final class ContractCheck {
     /** What the documents showed, from best to worst. */
     public enum Grade {
@@ -18,26 +28,56 @@ public final class ContractCheck {
         SOME_REJECTED
     }
 
-    private final Contract contract;
-    private final ContractDraft draft;
-    private final Reporter reporter;
+    private record Member(Contract contract, Reporter reporter) {}
+
+    private record Refused(String name, Document document, Finding refusal) implements Sample {}
+
+    private final ContractSet contracts;
+    private final List<Member> members;
 
     /** @param showsValues whether the report may quote the documents */
-    public ContractCheck(Contract contract, ContractDraft draft, boolean showsValues) {
-        this.contract = contract;
-        this.draft = draft;
-        this.reporter = new Reporter(contract, showsValues);
+    public ContractCheck(ContractSet contracts, boolean showsValues) {
+        this.contracts = contracts;
+        this.members = contracts.members().stream()
+                .map(contract -> new Member(contract, new Reporter(contract, showsValues)))
+                .toList();
     }
 
     public void target(TargetFindings findings) {
-        reporter.target(findings);
+        members.get(0).reporter().target(findings);
     }
 
     /** @param samples hands each document in turn to the consumer that it is given */
     public Grade documents(Consumer<Consumer<Sample>> samples, Limits limits) {
-        Survey survey = new Survey(contract, limits);
-        samples.accept(survey::add);
-        reporter.documents(survey, new Remedies(survey, draft));
+        List<Survey> surveys = members.stream()
+                .map(member -> new Survey(member.contract(), limits))
+                .toList();
+        Shredder shredder = new Shredder(contracts, limits);
+        samples.accept(surveys.size() == 1 ? surveys.get(0)::add : sample -> hand(sample, shredder, surveys));
+        Grade worst = Grade.COMPLETE;
+        for (int i = 0; i < surveys.size(); i++) {
+            Survey survey = surveys.get(i);
+            members.get(i).reporter().documents(survey, new Remedies(survey, ContractDraft.of(survey.contract, null)));
+            worst = Collections.max(List.of(worst, grade(survey)));
+        }
+        return worst;
+    }
+
+    /** A document that no contract takes is reported with the first. */
+    private void hand(Sample sample, Shredder shredder, List<Survey> surveys) {
+        Optional<Contract> taker = sample.refusal() == null ? shredder.takerOf(sample.document()) : Optional.empty();
+        if (taker.isPresent()) {
+            surveys.get(contracts.members().indexOf(taker.get())).add(sample);
+        } else {
+            surveys.get(0)
+                    .add(new Refused(
+                            sample.name(),
+                            sample.document(),
+                            sample.shred(shredder::shred).findings().get(0)));
+        }
+    }
+
+    private static Grade grade(Survey survey) {
         if (survey.accepted < survey.documents) {
             return Grade.SOME_REJECTED;
         }
@@ -47,6 +87,24 @@ public final class ContractCheck {
     }
 
     public Report report() {
-        return reporter.report();
+        List<String> summary = new ArrayList<>();
+        List<Report.Section> sections = new ArrayList<>();
+        Map<String, Long> rows = new HashMap<>();
+        for (int i = 0; i < members.size(); i++) {
+            Report own = members.get(i).reporter().report();
+            String of = members.size() == 1
+                    ? ""
+                    : " under contract " + (i + 1) + ", " + own.contract().name();
+            summary.addAll(own.summary());
+            own.sections()
+                    .forEach(section -> sections.add(new Report.Section(
+                            section.title() + of,
+                            section.note(),
+                            section.style(),
+                            section.headings(),
+                            section.cells())));
+            own.rows().forEach((table, count) -> rows.merge(table, count, Long::sum));
+        }
+        return new Report(contracts, summary, sections, rows);
     }
 }

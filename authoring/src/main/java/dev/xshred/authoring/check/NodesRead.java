@@ -54,7 +54,8 @@ final class NodesRead {
     private void column(ColumnMapping column, boolean storesNull, Trace.Attempt row) {
         if (column.source() instanceof ValueSource.FromPath from) {
             notice(from.path(), row);
-            if (storesNull) {
+            // The columns of a shared row say what they take of the node that gives it.
+            if (storesNull || column.column().refers() != null) {
                 return;
             }
             if (column.column().type().kind() == ColumnType.Kind.XML) {

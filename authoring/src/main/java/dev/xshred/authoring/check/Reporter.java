@@ -124,6 +124,7 @@ final class Reporter {
         return switch (finding.code()) {
             case FindingCode.LIMIT -> "none in the contract; see the --max options";
             case FindingCode.MISSING_SOURCE_COLUMN -> "none; read the documents from their table, with --source";
+            case FindingCode.SHARED_ROW_DIFFERS -> "set the shared table's \"on_change\" to keep or update";
             case FindingCode.DUPLICATE_KEY -> "none was found; if they are not copies, the key needs other columns";
             default -> "no one line of the contract accepts these";
         };
@@ -197,10 +198,13 @@ final class Reporter {
             }
             for (int column = mapping.inherited(); column < table.columns().size(); column++) {
                 Column its = table.columns().get(column);
+                if (its.audit() != null) {
+                    continue;
+                }
                 long filled = survey.filled[i][column];
                 cells.add(List.of(
                         name(table.name(), its.name()),
-                        its.type().toString(),
+                        its.refers() == null ? its.type().toString() : "id of " + its.refers(),
                         filled,
                         new Report.Share(filled, survey.rows[i])));
             }

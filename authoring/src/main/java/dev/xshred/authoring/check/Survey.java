@@ -72,7 +72,7 @@ final class Survey {
         this.probes = new Probes(contract);
         this.shredder = new Shredder(contract, limits);
         this.preparation = contract.preparation(limits);
-        PathReads demand = ContractReads.of(contract);
+        PathReads demand = ContractReads.of(contract.members());
         // The whole tree has more nodes than the contract reaches. More rows raise its limit on memory, to what fits.
         long roomyRows = Runtime.getRuntime().maxMemory() / HEAP_PER_ROW_OF_THE_LIMIT;
         int rowsOfWholeTrees = (int) Math.min(Integer.MAX_VALUE, Math.max(limits.rows(), roomyRows));

@@ -3,12 +3,15 @@ package dev.xshred.authoring.edit;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.ContractException;
+import dev.xshred.engine.layout.Table;
 import dev.xshred.engine.reading.ContractJson;
 import dev.xshred.engine.reading.ContractReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -18,12 +21,12 @@ import tools.jackson.databind.node.ObjectNode;
  * @param folder where the files that it names lie
  */
 public record ContractDraft(JsonNode json, Path folder) {
-    /** @param location as {@code --contract} gave it */
-    public static ContractDraft of(Contract contract, String location) {
-        JsonNode json = ContractJson.parse(contract.json().getBytes(StandardCharsets.UTF_8));
+    /** @param location as {@code --contract} gave it; null to have the files that it names inside it */
+    public static ContractDraft of(Contract contract, @Nullable String location) {
+        String json = location == null ? contract.selfContainedJson() : contract.json();
         return new ContractDraft(
-                json,
-                Contracts.isJson(location)
+                ContractJson.parse(json.getBytes(StandardCharsets.UTF_8)),
+                location == null || Contracts.isJson(location)
                         ? Path.of("")
                         : Path.of(location.strip()).resolveSibling(""));
     }
@@ -40,9 +43,15 @@ public record ContractDraft(JsonNode json, Path folder) {
             }
             Path file = Path.of(location.strip());
             JsonNode json = Contracts.parse(file);
-            for (JsonNode table : json.path("tables")) {
+            for (JsonNode table : Stream.concat(
+                            json.path("tables").valueStream(),
+                            json.path("shared").valueStream())
+                    .toList()) {
                 for (JsonNode column : table.path("columns")) {
-                    if (column instanceof ObjectNode members && !members.has("type")) {
+                    if (column instanceof ObjectNode members
+                            && !members.has("type")
+                            && !members.has("refers")
+                            && !members.has("audit")) {
                         members.put("type", "text");
                     }
                 }
@@ -64,5 +73,10 @@ public record ContractDraft(JsonNode json, Path folder) {
         JsonNode copy = json.deepCopy();
         edits.forEach(edit -> edit.applyTo(copy));
         return copy;
+    }
+
+    /** The keys that lead to a table. */
+    public static List<String> placeOf(Table table) {
+        return List.of(table.isShared() ? "shared" : "tables", table.name());
     }
 }

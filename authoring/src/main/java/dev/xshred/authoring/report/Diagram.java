@@ -39,7 +39,7 @@ final class Diagram {
     Diagram(Layout layout, Map<String, Long> rows) {
         this.layout = layout;
         this.rows = rows;
-        place(layout.root(), null);
+        layout.tables().stream().filter(table -> table.parent() == null).forEach(table -> place(table, null));
     }
 
     private void place(Table table, @Nullable Box parent) {
@@ -65,7 +65,7 @@ final class Diagram {
         Stream<String> key = table.key().stream().map(column -> inherited.contains(column) ? "parent's" : column);
         Long count = rows.get(table.name());
         return List.of(
-                table.name() + (table.enclosing() == null ? "" : " (nests)"),
+                table.name() + (table.isShared() ? " (shared)" : "") + (table.enclosing() == null ? "" : " (nests)"),
                 "key: " + key.distinct().collect(Collectors.joining(", ")),
                 Counts.count(table.columns().size(), "column")
                         + (count == null ? "" : ", " + Counts.count(count, "row")));

@@ -40,7 +40,7 @@ public final class HtmlReport {
         StringBuilder links = new StringBuilder();
         StringBuilder sections = new StringBuilder();
         for (Report.Section section : report.sections()) {
-            String id = section.title().toLowerCase(Locale.ROOT).replace(' ', '-');
+            String id = section.title().toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
             links.append("<a href=\"#" + id + "\">" + escapeHtml4(section.title()) + "</a>");
             sections.append("<h2 id=\"" + id + "\">" + escapeHtml4(section.title()) + "</h2>\n"
                             + tag("p", section.note()) + "\n")

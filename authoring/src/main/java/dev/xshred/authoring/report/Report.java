@@ -1,6 +1,6 @@
 package dev.xshred.authoring.report;
 
-import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractSet;
 import java.util.List;
 import java.util.Map;
 
@@ -9,7 +9,7 @@ import java.util.Map;
  *
  * @param rows of each table; empty if no document was read
  */
-public record Report(Contract contract, List<String> summary, List<Section> sections, Map<String, Long> rows) {
+public record Report(ContractSet contract, List<String> summary, List<Section> sections, Map<String, Long> rows) {
     /**
      * @param cells texts, counts as {@code Long}, or {@link Share}s; an empty text for none
      */

@@ -6,6 +6,8 @@ import dev.xshred.engine.contract.ContractException;
 import dev.xshred.engine.document.Document;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.expr.Expression;
+import dev.xshred.engine.expr.Inversion;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.layout.Table;
 import dev.xshred.engine.path.Term;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A contract run backwards: it puts a document together from its rows, and shreds that again to check it. Thread-safe. */
@@ -70,7 +73,13 @@ public final class Assembler {
         Routes routes = new Routes(contract);
         this.builder = new Builder(routes, prefixes);
         this.root = new TableWriter(contract, contract.tables().get(0), routes, builder);
-        this.tables = root.family().toList();
+        this.tables = contract.tables().stream()
+                .flatMap(table -> table.table().parent() != null
+                        ? Stream.empty()
+                        : table.table().isShared()
+                                ? Stream.of(new TableWriter(contract, table, routes, builder))
+                                : root.family())
+                .toList();
         this.hasDefaults =
                 tables.stream().flatMap(TableWriter::columns).anyMatch(column -> column.whenAbsent() != null);
     }
@@ -80,15 +89,21 @@ public final class Assembler {
         return new Contract(
                 whole.name(),
                 whole.root(),
+                readsSource(whole.when()) ? null : whole.when(),
                 whole.required(),
                 null,
                 null,
                 whole.tables(),
                 whole.layout(),
                 whole.source(),
+                whole.autoEvolve(),
                 whole.json(),
                 whole.selfContainedJson(),
                 whole.fingerprint());
+    }
+
+    private static boolean readsSource(@Nullable Expression condition) {
+        return condition != null && !condition.sourceColumns().isEmpty();
     }
 
     public List<Irreversible> irreversible() {
@@ -126,6 +141,10 @@ public final class Assembler {
         RowNode top = new RowNode(rootRowIn(document), root.table().name(), null);
         builder.satisfy(
                 top, contract.required().stream().map(path -> path.term()).toList());
+        builder.satisfy(
+                top,
+                Optional.ofNullable(contract.when()).flatMap(Inversion::predicate).stream()
+                        .toList());
         rows.finish();
         String xml = Printer.print(document.elements.get(0), prefixes);
 

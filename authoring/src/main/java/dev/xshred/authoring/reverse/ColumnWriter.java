@@ -62,6 +62,18 @@ final class ColumnWriter {
         return row.get(index);
     }
 
+    /** The shared table whose row its node gives. */
+    Optional<String> refers() {
+        return Optional.ofNullable(mapping.column().refers());
+    }
+
+    /** The node that its path finds, which is made if there is none. */
+    Optional<DraftNode> place(Row row, RowNode at) {
+        return routes.isEmpty()
+                ? Optional.empty()
+                : existing(at, 0).or(() -> Optional.ofNullable(make(row, at, routes.get(0))));
+    }
+
     /** What it reads, if that is one path. */
     Optional<Term> term() {
         return Optional.ofNullable(term);
@@ -137,7 +149,7 @@ final class ColumnWriter {
             }
             return;
         }
-        DraftNode node = existing(at, 0).orElseGet(() -> make(row, at, routes.get(0)));
+        DraftNode node = place(row, at).orElse(null);
         if (node == null || node.parent == null) {
             return;
         }
@@ -208,7 +220,11 @@ final class ColumnWriter {
 
     /** True too where it cannot be told. */
     private boolean reads(String there, @Nullable Object value) {
-        if (inversion != null || mapping.lookup() != null || !mapping.cleaning().isEmpty() || kind == Kind.XML) {
+        if (inversion != null
+                || mapping.lookup() != null
+                || !mapping.cleaning().isEmpty()
+                || kind == Kind.XML
+                || refers().isPresent()) {
             return true;
         }
         return value == null

@@ -21,6 +21,7 @@ final class DocumentRows {
     private final List<List<Row>> tables = new ArrayList<>();
     private final List<Map<String, List<Row>>> byParent = new ArrayList<>();
     private final List<Map<String, List<Row>>> byEnclosing = new ArrayList<>();
+    private final Map<Integer, Map<String, List<Row>>> sharedRows = new HashMap<>();
     private final List<Runnable> lastSteps = new ArrayList<>();
 
     /** What becomes of a value that the column would have without any XML, too. */
@@ -52,6 +53,16 @@ final class DocumentRows {
 
     List<Row> childrenOf(Table parent, Row row, int childTable) {
         return key(parent, parent.key(), row).map(byParent.get(childTable)::get).orElse(List.of());
+    }
+
+    /** The row of a shared table that a column refers to. */
+    Optional<Row> shared(int table, String key) {
+        Table shared = layout.tables().get(table);
+        return sharedRows
+                .computeIfAbsent(table, first -> grouped(shared, new Link(shared.name(), shared.key()), of(table)))
+                .getOrDefault(key, List.of())
+                .stream()
+                .findFirst();
     }
 
     /** Each row is given out once, so that no circle of links is followed for ever. */
@@ -95,11 +106,12 @@ final class DocumentRows {
         return Spelling.of(one).compareTo(Spelling.of(other));
     }
 
-    private static Row inTypes(Table table, Row row) {
+    /** No document has the values of audit columns. */
+    static Row inTypes(Table table, Row row) {
         @Nullable Object[] values = new Object[row.size()];
         for (int i = 0; i < values.length; i++) {
             Object value = row.get(i);
-            values[i] = value == null
+            values[i] = value == null || table.columns().get(i).audit() != null
                     ? null
                     : Spellings.inType(value, table.columns().get(i).type());
         }

@@ -12,8 +12,10 @@ import dev.xshred.engine.path.Term;
 import dev.xshred.engine.rows.Row;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -40,6 +42,9 @@ final class TableWriter {
     private final List<Template> nested = new ArrayList<>();
     private final List<TableWriter> children;
 
+    /** By name, the shared tables that its own columns refer to. */
+    private final Map<String, TableWriter> shared = new HashMap<>();
+
     TableWriter(Contract contract, TableMapping mapping, Routes paths, Builder builder) {
         this.table = mapping.table();
         this.index = contract.layout().indexOf(table.name());
@@ -49,12 +54,16 @@ final class TableWriter {
                     .mapToObj(i -> new ColumnWriter(
                             template.columns().get(i), mapping.inherited() + i, rank() + 1 + i, paths, builder))
                     .toList();
-            Selector rows = table.parent() == null ? Selector.all(contract.root()) : template.rows();
+            Selector rows = table.isRoot() ? Selector.all(contract.root()) : template.rows();
             templates.add(template(rows, template, columns, paths));
             if (mapping.recursion() != null && nested.isEmpty()) {
                 nested.add(template(mapping.recursion().rows(), template, columns, paths));
             }
         }
+        columns()
+                .forEach(column -> column.refers()
+                        .ifPresent(name ->
+                                shared.put(name, new TableWriter(contract, contract.mapping(name), paths, builder))));
         // A table that takes every node of a path goes before one that takes some of them.
         this.children = contract.tables().stream()
                 .filter(child -> child.table().parent() != null
@@ -178,7 +187,27 @@ final class TableWriter {
             write(nested, document.nestedIn(index, row), at, document);
         }
         children.forEach(child -> child.write(document.childrenOf(table, row, child.index), at, document));
+        writeColumns(template, row, at, document);
+        builder.satisfy(
+                at,
+                route.moves().isEmpty() ? template.conditions() : route.last().predicates());
+    }
+
+    private void writeColumns(Template template, Row row, RowNode at, DocumentRows document) {
         for (ColumnWriter column : template.columns()) {
+            TableWriter referred = column.refers().map(shared::get).orElse(null);
+            if (referred != null) {
+                if (column.valueIn(row) instanceof String key) {
+                    document.shared(referred.index, key)
+                            .ifPresent(its -> column.place(row, at)
+                                    .ifPresent(node -> referred.writeColumns(
+                                            referred.templates.get(0),
+                                            its,
+                                            new RowNode(node, referred.table.name(), at),
+                                            document)));
+                }
+                continue;
+            }
             if (document.defaults() == DocumentRows.Defaults.WRITE || !column.isDefault(row)) {
                 column.write(row, at);
             }
@@ -186,9 +215,6 @@ final class TableWriter {
                 document.atTheEnd(() -> column.writeAbsence(row, at));
             }
         }
-        builder.satisfy(
-                at,
-                route.moves().isEmpty() ? template.conditions() : route.last().predicates());
     }
 
     /** By position where a column holds it, else by key, so that the same rows always give the same XML. */

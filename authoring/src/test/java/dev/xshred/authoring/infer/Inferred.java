@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.xshred.authoring.Sample;
 import dev.xshred.authoring.check.ContractCheck;
-import dev.xshred.authoring.edit.ContractDraft;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.Shredder;
 import dev.xshred.engine.contract.Contract;
@@ -96,7 +95,7 @@ record Inferred(JsonNode json, List<String> documents) {
 
     private ContractCheck check() {
         Contract contract = Contracts.load(json.toString());
-        return new ContractCheck(contract, ContractDraft.of(contract, json.toString()), true);
+        return new ContractCheck(contract, true);
     }
 
     private ContractCheck.Grade grade(ContractCheck check) {

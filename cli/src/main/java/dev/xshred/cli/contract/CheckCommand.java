@@ -14,6 +14,7 @@ import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.cli.terminal.ExitStatus;
 import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.reading.ContractPrinter;
 import dev.xshred.pipeline.input.Inputs;
 import dev.xshred.pipeline.schema.Adoption;
@@ -59,7 +60,8 @@ public final class CheckCommand implements Callable<Integer> {
 
     @Option(
             names = "--adopt",
-            description = "Print the contract with the types, nullability and defaults of the target's tables.")
+            description =
+                    "Print the contract with the types, defaults, ids, references and audit columns of the target's tables.")
     private boolean adopt;
 
     @Mixin
@@ -82,19 +84,19 @@ public final class CheckCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, SQLException {
         defaults.apply(target);
-        Contract contract = adopt ? ContractDraft.withoutNeedOfTypes(options.location()) : options.load();
-        ContractDraft draft = ContractDraft.of(contract, options.location());
+
         boolean hasDocuments = files.isGiven() || source.isGiven();
         if (adopt) {
             if (hasDocuments || html != null) {
                 throw new CommandException("--adopt prints a contract. Check that on documents in a second run.");
             }
-            return adopt(contract, draft);
+            return adopt();
         }
+        ContractSet contract = options.load();
         if (html != null && !Files.isDirectory(html.toAbsolutePath().resolveSibling(""))) {
             throw new CommandException("there is no folder for " + html + ".");
         }
-        ContractCheck check = new ContractCheck(contract, draft, values);
+        ContractCheck check = new ContractCheck(contract, values);
         boolean well = !target.login().isGiven() || checkTarget(contract, check);
         well &= !hasDocuments || checkDocuments(contract, check);
         TextReport.print(check.report(), terminal.out());
@@ -104,7 +106,13 @@ public final class CheckCommand implements Callable<Integer> {
         return well ? ExitStatus.OK : ExitStatus.REJECTED_OR_DIFFERENT;
     }
 
-    private int adopt(Contract contract, ContractDraft draft) throws SQLException {
+    private int adopt() throws SQLException {
+        if (options.locations().size() > 1) {
+            throw new CommandException("--adopt prints one contract. Give them one at a time.");
+        }
+        String location = options.locations().get(0);
+        Contract contract = ContractDraft.withoutNeedOfTypes(location);
+        ContractDraft draft = ContractDraft.of(contract, location);
         JsonNode adopted = Adoption.of(
                 contract,
                 draft,
@@ -115,14 +123,14 @@ public final class CheckCommand implements Callable<Integer> {
         return ExitStatus.OK;
     }
 
-    private boolean checkTarget(Contract contract, ContractCheck check) throws SQLException {
+    private boolean checkTarget(ContractSet contract, ContractCheck check) throws SQLException {
         TargetFindings findings =
                 TargetReview.findings(contract.layout(), target.login().connection(), target.settings(contract));
         check.target(findings);
         return findings.allowStart();
     }
 
-    private boolean checkDocuments(Contract contract, ContractCheck check) {
+    private boolean checkDocuments(ContractSet contract, ContractCheck check) {
         try (Inputs inputs = source.open(files, target, contract, limits.limits())) {
             ContractCheck.Grade grade = check.documents(inputs::forEach, limits.limits());
             return strict ? grade == ContractCheck.Grade.COMPLETE : grade != ContractCheck.Grade.SOME_REJECTED;

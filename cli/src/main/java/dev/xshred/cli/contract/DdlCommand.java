@@ -11,7 +11,7 @@ import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.connection.Dialects;
 import dev.xshred.database.dialect.Dialect;
 import dev.xshred.database.schema.Mismatch;
-import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.pipeline.schema.SetupScript;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -60,7 +60,7 @@ public final class DdlCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, SQLException {
         defaults.apply(target);
-        Contract contract = options.load();
+        ContractSet contract = options.load();
         TargetSettings settings = target.settings(contract);
         if (target.login().isGiven()) {
             return printMissing(contract, settings);
@@ -76,7 +76,7 @@ public final class DdlCommand implements Callable<Integer> {
         return ExitStatus.OK;
     }
 
-    private int printMissing(Contract contract, TargetSettings settings) throws SQLException {
+    private int printMissing(ContractSet contract, TargetSettings settings) throws SQLException {
         ConnectionSettings connection = target.login().connection();
         if (dialect != null && !named().name().equals(connection.dialect().name())) {
             throw new CommandException(

@@ -8,7 +8,7 @@ import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.cli.terminal.TextTable;
 import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.schema.LoadOrder;
-import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.layout.Link;
 import dev.xshred.pipeline.schema.TargetReview;
 import java.io.PrintWriter;
@@ -51,7 +51,7 @@ public final class PlanCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws SQLException {
-        Contract contract = options.load();
+        ContractSet contract = options.load();
         List<LoadOrder.Step> steps = order(contract).steps();
         if (format == Format.MERMAID) {
             mermaid(steps);
@@ -71,7 +71,7 @@ public final class PlanCommand implements Callable<Integer> {
         return ExitStatus.OK;
     }
 
-    private LoadOrder order(Contract contract) throws SQLException {
+    private LoadOrder order(ContractSet contract) throws SQLException {
         return target.isGiven()
                 ? TargetReview.loadOrder(contract.layout(), target.connection(), schema.of(contract))
                 : LoadOrder.of(contract.layout(), StoredSchema.empty(null));
@@ -89,7 +89,9 @@ public final class PlanCommand implements Callable<Integer> {
                             + ", movement " + step.movementWeight() + "\"]");
             Link parent = step.table().parent();
             for (String earlier : step.after()) {
-                String arrow = parent != null && parent.table().equals(earlier) ? " --> " : " -.-> ";
+                boolean isContracts = (parent != null && parent.table().equals(earlier))
+                        || step.table().columns().stream().anyMatch(column -> earlier.equals(column.refers()));
+                String arrow = isContracts ? " --> " : " -.-> ";
                 out.println("  t" + (names.indexOf(earlier) + 1) + arrow + "t" + order);
             }
         }

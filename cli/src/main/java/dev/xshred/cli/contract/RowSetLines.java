@@ -2,8 +2,10 @@ package dev.xshred.cli.contract;
 
 import dev.xshred.cli.terminal.FindingJson;
 import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.layout.Table;
+import dev.xshred.engine.rows.Keys;
 import dev.xshred.engine.rows.Row;
 import dev.xshred.engine.rows.RowSet;
 import dev.xshred.engine.value.Spelling;
@@ -32,12 +34,25 @@ final class RowSetLines implements AutoCloseable {
     void write(String source, RowSet rows) {
         json.writeStartObject();
         json.writeStringProperty("source", source);
-        json.writeStringProperty("key", rows.key());
+        Table root = rows instanceof RowSet.Accepted accepted ? rootOf(accepted) : null;
+        json.writeStringProperty(
+                "key",
+                root == null
+                        ? rows.key()
+                        : spelledKey(
+                                root,
+                                ((RowSet.Accepted) rows)
+                                        .tables()
+                                        .get(layout.indexOf(root.name()))
+                                        .get(0)));
         json.writeStringProperty("status", rows instanceof RowSet.Accepted ? "ok" : "rejected");
         if (rows instanceof RowSet.Accepted accepted) {
             json.writeObjectPropertyStart("tables");
             for (int i = 0; i < layout.tables().size(); i++) {
-                table(layout.tables().get(i), accepted.tables().get(i));
+                Table table = layout.tables().get(i);
+                if (table.isShared() || layout.rootOf(table).equals(root)) {
+                    table(table, accepted.tables().get(i));
+                }
             }
             json.writeEndObject();
             if (!accepted.skipped().isEmpty()) {
@@ -57,13 +72,44 @@ final class RowSetLines implements AutoCloseable {
         json.writeArrayPropertyStart(table.name());
         for (Row row : rows) {
             json.writeStartObject();
+            if (table.id() != null) {
+                json.writeName(table.id());
+                value(naturalKey(table, spelledKey(table, row)));
+            }
             for (int i = 0; i < row.size(); i++) {
-                json.writeName(table.columns().get(i).name());
-                value(row.get(i));
+                Column column = table.columns().get(i);
+                if (column.audit() == null) {
+                    json.writeName(column.name());
+                    value(
+                            column.refers() == null
+                                    ? row.get(i)
+                                    : naturalKey(layout.table(column.refers()), (String) row.get(i)));
+                }
             }
             json.writeEndObject();
         }
         json.writeEndArray();
+    }
+
+    private Table rootOf(RowSet.Accepted rows) {
+        return layout.roots().stream()
+                .filter(root -> !rows.tables().get(layout.indexOf(root.name())).isEmpty())
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static String spelledKey(Table table, Row row) {
+        return Keys.spell(table.key().stream()
+                .map(column -> row.get(table.indexOf(column)))
+                .toList());
+    }
+
+    /** What stands in the place of an id. A key of one column keeps its type. */
+    private static @Nullable Object naturalKey(Table table, @Nullable String spelled) {
+        return spelled == null || table.key().size() > 1
+                ? spelled
+                : Spelling.parse(
+                        spelled, table.column(table.key().get(0)).type().kind());
     }
 
     private void value(@Nullable Object value) {

@@ -7,7 +7,7 @@ import dev.xshred.cli.options.WorkOptions;
 import dev.xshred.cli.terminal.ExitStatus;
 import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.engine.Shredder;
-import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.rows.RowSet;
 import dev.xshred.pipeline.input.InOrder;
 import dev.xshred.pipeline.input.Work;
@@ -43,7 +43,7 @@ public final class RowsCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Contract contract = options.load();
+        ContractSet contract = options.load();
 
         Shredder shredder = new Shredder(contract, limits.limits());
         Work<Shredded> shredding = Work.shredding(

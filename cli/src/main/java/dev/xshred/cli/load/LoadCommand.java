@@ -13,7 +13,7 @@ import dev.xshred.cli.terminal.ProgressLine;
 import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.source.SourceSpec;
-import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.pipeline.load.Load;
 import dev.xshred.pipeline.load.LoadPlan;
 import dev.xshred.pipeline.load.Summary;
@@ -112,7 +112,7 @@ public final class LoadCommand implements Callable<Integer> {
         if (batchSize < 1) {
             throw new CommandException("--batch-size must be 1 or more.");
         }
-        Contract contract = mapping.load();
+        ContractSet contract = mapping.load();
         return new LoadPlan(
                 contract,
                 limits.limits(),
@@ -121,7 +121,7 @@ public final class LoadCommand implements Callable<Integer> {
                 new LoadPlan.Effort(work.capacity(), batchSize, reload));
     }
 
-    private LoadPlan.From from(Contract contract) {
+    private LoadPlan.From from(ContractSet contract) {
         if ((defaults.hasSource() && !files.isGiven()) || source.isChosen(files, target)) {
             ConnectionSettings connection = defaults.source(source, target);
             SourceSpec.Versioning versioning = mark.versioning();

@@ -6,7 +6,7 @@ import dev.xshred.database.ledger.Marks;
 import dev.xshred.database.ledger.Reason;
 import dev.xshred.database.schema.TargetPlan;
 import dev.xshred.database.source.SourceSpec;
-import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.pipeline.load.LoadPlan;
 import dev.xshred.pipeline.load.Summary;
@@ -71,7 +71,7 @@ record LoadReport(PrintWriter out, boolean json) {
 
     /** Each under its flag's name. Of a password there is only whether one is given. */
     private static Map<String, Object> describe(LoadPlan plan) {
-        Contract contract = plan.contract();
+        ContractSet contract = plan.contract();
         Limits limits = plan.limits();
         LoadPlan.Into target = plan.target();
         LoadPlan.Effort work = plan.work();

@@ -10,16 +10,17 @@ import dev.xshred.cli.terminal.ExitStatus;
 import dev.xshred.cli.terminal.ProgressLine;
 import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.engine.Contracts;
-import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.pipeline.input.Inputs;
 import dev.xshred.pipeline.produce.Destination;
 import dev.xshred.pipeline.produce.Produce;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Properties;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -45,7 +46,7 @@ public final class ProduceCommand implements Callable<Integer> {
             paramLabel = "FILE",
             description =
                     "Needed for files, whose records it keys. For a table, it names the source and the columns to send along.")
-    private @Nullable String contractFile;
+    private List<String> contractFiles = new ArrayList<>();
 
     @Mixin
     private FileOptions files;
@@ -81,7 +82,7 @@ public final class ProduceCommand implements Callable<Integer> {
         }
         Properties brokers = kafka.settings(null)
                 .orElseThrow(() -> new CommandException("name the brokers with --bootstrap-server."));
-        Contract contract = contractFile == null ? null : Contracts.load(contractFile);
+        ContractSet contract = contractFiles.isEmpty() ? null : Contracts.loadAll(contractFiles);
         if (contract == null && files.isGiven()) {
             throw new CommandException("give --contract, which says what key each file's document has.");
         }

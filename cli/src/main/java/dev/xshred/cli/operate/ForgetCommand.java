@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -68,7 +69,12 @@ public final class ForgetCommand implements Callable<Integer> {
         if (erased.documentKeys().isEmpty()) {
             return "erased its ledger data; it had no rows";
         }
-        return "erased " + rows + (erased.entries().isEmpty() ? "; it had no ledger data" : ", and its ledger data");
+        return "erased " + rows + (erased.entries().isEmpty() ? "; it had no ledger data" : ", and its ledger data")
+                + (erased.sharedRows().isEmpty()
+                        ? ""
+                        : erased.sharedRows().stream()
+                                .map(row -> row.table() + " " + row.key())
+                                .collect(Collectors.joining(", ", "; these shared rows stay: ", "")));
     }
 
     private String unknown(TargetSettings settings) {

@@ -6,7 +6,7 @@ import dev.xshred.cli.options.PipelineDefaults;
 import dev.xshred.cli.options.TargetOptions;
 import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.cli.terminal.Terminal;
-import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.pipeline.definition.PipelineTarget;
 import java.io.IOException;
 import picocli.CommandLine.Mixin;
@@ -33,7 +33,7 @@ final class PipelineOptions extends PipelineDefaults {
         if (!contract.isGiven() && !isGiven("--pipeline")) {
             throw new CommandException("give the pipeline's file with -f, or its --contract.");
         }
-        Contract chosen = contract.isGiven() ? contract.load() : null;
+        ContractSet chosen = contract.isGiven() ? contract.load() : null;
         return new PipelineTarget(
                 chosen, limits.limits(), target.login().testedConnection(), target.settings(chosen), target.patience());
     }

@@ -8,6 +8,7 @@ import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.cli.terminal.ExitStatus;
 import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.engine.layout.Table;
 import dev.xshred.pipeline.definition.PipelineTarget;
 import dev.xshred.pipeline.produce.PolledTopic;
 import dev.xshred.pipeline.verify.Tally;
@@ -17,6 +18,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -84,7 +86,9 @@ public final class VerifyCommand implements Callable<Integer> {
             throw new CommandException("--wait and --max-deletes must be 0 or more.");
         }
         PipelineTarget target = pipeline.choose();
-        String rootTable = target.requiredContract().layout().root().name();
+        String rootTable = target.requiredContract().layout().roots().stream()
+                .map(Table::name)
+                .collect(Collectors.joining(" or "));
         ConnectionSettings table =
                 (pipeline.hasSource() && !files.isGiven()) || source.isChosen(files, pipeline.target())
                         ? pipeline.source(source, pipeline.target())

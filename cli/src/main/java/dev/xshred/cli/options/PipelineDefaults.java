@@ -63,7 +63,7 @@ public class PipelineDefaults {
         bootstrapServers = read.bootstrapServers();
         pipeline = described;
         Map<String, String> sink = described.target();
-        fill("--contract", described.contract().json(), Function.identity());
+        fill("--contract", described.contract().selfContainedJson(), List::of);
         fill("--pipeline", described.name(), Function.identity());
         fill("--target-schema", sink.get("target.schema"), Function.identity());
         fill("--ledger-schema", sink.get("ledger.schema"), Function.identity());
@@ -73,7 +73,7 @@ public class PipelineDefaults {
                 sink.get("existing.rows"),
                 text -> TargetSettings.ExistingRows.valueOf(text.toUpperCase(Locale.ROOT)));
         fill("--no-create", sink.get("auto.create"), text -> !Boolean.parseBoolean(text));
-        fill("--no-evolve", sink.get("auto.evolve"), text -> !Boolean.parseBoolean(text));
+        fill("--evolve", sink.get("auto.evolve"), Boolean::valueOf);
         fill("--max-document-bytes", Integer.toString(described.maxDocumentBytes()), Integer::valueOf);
         for (String limit : List.of("max.depth", "max.rows", "max.entity.expansions")) {
             fill("--" + limit.replace('.', '-'), described.transform().get(limit), Integer::valueOf);

@@ -1,6 +1,6 @@
 package dev.xshred.cli.options;
 
-import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractSet;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -13,7 +13,7 @@ public final class SchemaOption {
     private @Nullable String schema;
 
     /** Null for the login's default. */
-    public @Nullable String of(@Nullable Contract contract) {
+    public @Nullable String of(@Nullable ContractSet contract) {
         return schema != null || contract == null ? schema : contract.source().targetSchema();
     }
 }

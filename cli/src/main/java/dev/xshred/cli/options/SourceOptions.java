@@ -4,7 +4,7 @@ import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.source.SourceSpec;
-import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.contract.SourceHints;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.pipeline.input.Inputs;
@@ -119,7 +119,8 @@ public final class SourceOptions {
     }
 
     /** The documents of the files or of the table, whichever the command was given. */
-    public Inputs open(FileOptions files, @Nullable TargetOptions target, @Nullable Contract contract, Limits limits) {
+    public Inputs open(
+            FileOptions files, @Nullable TargetOptions target, @Nullable ContractSet contract, Limits limits) {
         return isChosen(files, target)
                 ? new TableInputs(
                         connection(target), spec(contract, limits), target == null ? Duration.ZERO : target.patience())
@@ -137,7 +138,7 @@ public final class SourceOptions {
     }
 
     /** Reads everything that is selected, once. */
-    public SourceSpec spec(@Nullable Contract contract, Limits limits) {
+    public SourceSpec spec(@Nullable ContractSet contract, Limits limits) {
         SourceHints hints = contract == null ? NO_HINTS : contract.source();
         List<String> keys = keyColumns.isEmpty() ? List.of(needed(hints.keyColumn(), "--key-column")) : keyColumns;
         String xml = needed(xmlColumn != null ? xmlColumn : hints.xmlColumn(), "--xml-column");

@@ -3,7 +3,7 @@ package dev.xshred.cli.options;
 import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.database.TargetSettings;
-import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractSet;
 import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -39,8 +39,12 @@ public final class TargetOptions {
     @Option(names = "--no-create", description = "Create no schema or table.")
     private boolean noCreate;
 
-    @Option(names = "--no-evolve", description = "Add no column.")
-    private boolean noEvolve;
+    @Option(
+            names = "--evolve",
+            negatable = true,
+            description =
+                    "Whether missing columns are added. Default: yes, unless the contract is imported or says no.")
+    private @Nullable Boolean evolve;
 
     @Option(
             names = {"--retry-timeout", "--connection-timeout"},
@@ -57,7 +61,7 @@ public final class TargetOptions {
     }
 
     /** @param contract gives the defaults; without one, {@code --pipeline} is required */
-    public TargetSettings settings(@Nullable Contract contract) {
+    public TargetSettings settings(@Nullable ContractSet contract) {
         if (pipeline == null && contract == null) {
             throw new CommandException("name the pipeline with --pipeline, or give its --contract.");
         }
@@ -68,7 +72,7 @@ public final class TargetOptions {
                 deletes,
                 existingRows,
                 !noCreate,
-                !noEvolve);
+                evolve != null ? evolve : contract == null || contract.autoEvolve());
     }
 
     /** For how long work is tried again while it meets passing faults. */

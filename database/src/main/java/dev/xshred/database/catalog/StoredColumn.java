@@ -57,4 +57,14 @@ public record StoredColumn(
     public @Nullable Default forNull() {
         return nullable ? null : fallback;
     }
+
+    /** Whether the database gives it a value when a row is inserted without one. */
+    public boolean fillsItself() {
+        return fallback != null || generation != Generation.NONE;
+    }
+
+    /** Whether that value differs from row to row, as that of an identity, a sequence or a clock does. */
+    public boolean isGenerated() {
+        return generation != Generation.NONE || (fallback != null && !fallback.constant());
+    }
 }

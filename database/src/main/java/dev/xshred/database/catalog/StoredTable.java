@@ -19,7 +19,8 @@ public record StoredTable(
         List<Index> indexes,
         List<ForeignKey> references,
         List<Name> referrers,
-        Set<String> privileges) {
+        Set<String> privileges,
+        Traits traits) {
 
     public record Name(String schema, String table) {
         @Override
@@ -30,8 +31,24 @@ public record StoredTable(
 
     public record Index(List<String> columns, boolean unique) {}
 
-    /** @param deferred whether it is checked only at the commit */
-    public record ForeignKey(List<String> columns, Name table, boolean deferred) {}
+    /**
+     * @param referred the columns there, in the order of its own
+     * @param deferred whether it is checked only at the commit
+     */
+    public record ForeignKey(List<String> columns, Name table, List<String> referred, boolean deferred) {}
+
+    /** @param partitionKey empty unless the table is partitioned, and has an empty name for an expression */
+    public record Traits(boolean isView, List<String> partitionKey, List<Sequence> sequences) {
+        public static final Traits PLAIN = new Traits(false, List.of(), List.of());
+    }
+
+    /**
+     * One that fills a column, and does not notice the values that others store there.
+     *
+     * @param sql its qualified, quoted name
+     * @param maySet whether the login may move it on
+     */
+    public record Sequence(String column, String sql, long last, boolean maySet) {}
 
     public Optional<StoredColumn> column(String wanted) {
         return named(columns, StoredColumn::name, wanted);

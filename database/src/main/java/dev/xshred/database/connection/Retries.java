@@ -57,7 +57,7 @@ public final class Retries {
                 Fault fault = dialect.classify(e);
                 String description = dialect.describe(e);
                 if (fault == Fault.BAD_DOCUMENT) {
-                    throw new Refusal(failure, description);
+                    throw Refusal.of(failure, e, dialect);
                 }
                 Duration pause =
                         backoff.after(fault).orElseThrow(() -> new SetupException(failure + ": " + description));

@@ -2,6 +2,7 @@ package dev.xshred.database.decide;
 
 import dev.xshred.database.fit.Content;
 import dev.xshred.database.fit.FreeKey;
+import dev.xshred.database.ledger.DocumentId;
 import dev.xshred.engine.finding.Finding;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,14 +13,14 @@ sealed interface Action {
 
     /** An action that makes its source row the owner of a document, and so needs keys. */
     sealed interface Owning extends Action {
-        /** As the root table spells it now. */
-        String documentKey();
+        /** With its key as the root table spells it now. */
+        DocumentId document();
 
         /** The root's first. */
         List<FreeKey> keys();
     }
 
-    record Write(Version version, String documentKey, Content.Rows rows) implements Owning {
+    record Write(Version version, DocumentId document, Content.Rows rows) implements Owning {
         @Override
         public List<FreeKey> keys() {
             return rows.keys();
@@ -33,7 +34,7 @@ sealed interface Action {
      */
     record Adopt(
             Version version,
-            String documentKey,
+            DocumentId document,
             FreeKey root,
             @Nullable Finding difference) implements Owning {
         @Override

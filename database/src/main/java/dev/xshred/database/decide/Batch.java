@@ -3,8 +3,9 @@ package dev.xshred.database.decide;
 import dev.xshred.database.fit.Content;
 import dev.xshred.database.fit.Fitted;
 import dev.xshred.database.ledger.Entry;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Changes, coalesced to one timeline for each source key, so that any batch is written in one round. */
 public final class Batch {
@@ -27,13 +28,13 @@ public final class Batch {
         return Coalescing.of(changes, ledger, policy);
     }
 
-    /** The documents that may be written, whose keys must be looked up. */
-    public List<Content.Rows> documents() {
-        List<Content.Rows> documents = new ArrayList<>();
+    /** The documents that may be written, whose keys must be looked up. They come by their place in the batch. */
+    public Map<Integer, Content.Rows> documents() {
+        Map<Integer, Content.Rows> documents = new LinkedHashMap<>();
         for (Timeline timeline : timelines) {
             for (Version version : timeline.reaching()) {
                 if (!version.isHeld() && version.content() instanceof Content.Rows rows) {
-                    documents.add(rows);
+                    documents.put(version.arrival(), rows);
                 }
             }
         }

@@ -4,6 +4,7 @@ import dev.xshred.database.fit.Content;
 import dev.xshred.database.fit.FreeKey;
 import dev.xshred.database.fit.Incoming;
 import dev.xshred.database.ledger.Booking;
+import dev.xshred.database.ledger.DocumentId;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.engine.finding.Finding;
@@ -14,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -26,14 +26,14 @@ public final class Decision {
     private final long revision;
     private final List<Outcome> outcomes;
 
-    /** By document key, as the table spells it now: the source key that owns it after the batch. */
-    private final Map<String, String> newOwners = new LinkedHashMap<>();
+    /** By document, as the table spells its key now: the source key that owns it after the batch. */
+    private final Map<DocumentId, String> newOwners = new LinkedHashMap<>();
 
     private final List<Booking> bookings = new ArrayList<>();
     private final List<Entry> dropped;
 
     /** By source key: the document that it has given up, and whose rows go. */
-    private final Map<String, String> removed = new HashMap<>();
+    private final Map<String, DocumentId> removed = new HashMap<>();
 
     private Decision(Batch batch, TableState state, Policy policy, long revision) {
         this.state = state;
@@ -53,12 +53,12 @@ public final class Decision {
         for (KeyContest.Award award : awards) {
             if (award.taken() instanceof Action.Owning action) {
                 decision.newOwners.put(
-                        action.documentKey(), award.options().timeline().sourceKey());
+                        action.document(), award.options().timeline().sourceKey());
             }
         }
         awards.forEach(decision::book);
         decision.dispossessOthers(batch);
-        List<String> firstTouched = state.unbooked().keySet().stream()
+        List<DocumentId> firstTouched = state.unbooked().keySet().stream()
                 .filter(decision.newOwners::containsKey)
                 .toList();
         return new WritePlan(
@@ -74,7 +74,7 @@ public final class Decision {
         Timeline timeline = award.options().timeline();
         Entry before = timeline.before();
         Action taken = award.taken();
-        String owned = before == null ? null : before.documentIn(policy.rootTable());
+        DocumentId owned = policy.ownedBy(before);
         if (taken != null) {
             noteOutcome(timeline, taken);
         }
@@ -118,13 +118,17 @@ public final class Decision {
     }
 
     private Entry.Applied applied(Timeline timeline, @Nullable Action taken) {
-        String root = policy.rootTable();
+        String root = policy.rootTableOf(timeline.before());
         if (taken instanceof Action.Owning action) {
             String keptFor = action instanceof Action.Adopt adopt && adopt.difference() != null
                     ? action.version().change().contentHash()
                     : null;
             return new Entry.Applied(
-                    root, KeyContest.spelling(action), action.version().position(), revision, keptFor);
+                    action.document().rootTable(),
+                    KeyContest.spelling(action),
+                    action.version().position(),
+                    revision,
+                    keptFor);
         }
         if (taken instanceof Action.Remove) {
             return new Entry.Applied(root, null, taken.version().position(), revision, null);
@@ -136,7 +140,7 @@ public final class Decision {
         Entry.Applied was = before.applied();
         return new Entry.Applied(
                 root,
-                before.documentIn(root),
+                policy.ownedBy(before) == null ? null : was.documentKey(),
                 taken == null ? was.position() : taken.version().position(),
                 timeline.endsDeleted() ? revision : was.revision(),
                 was.keptFor());
@@ -145,7 +149,8 @@ public final class Decision {
     private void noteOutcome(Timeline timeline, Action taken) {
         if (taken instanceof Action.Remove) {
             setOutcome(timeline, taken.version(), Outcome.Result.DELETED, List.of(), 0);
-        } else if (taken instanceof Action.Owning && taken.version().content() instanceof Content.Rows rows) {
+        } else if (taken instanceof Action.Owning && taken.version().content() instanceof Content.Rows given) {
+            Content.Rows rows = Standing.rowsOf(taken, given);
             setOutcome(
                     timeline, taken.version(), Outcome.Result.LOADED, Standing.findingsOf(taken, rows), rows.count());
         }
@@ -161,7 +166,7 @@ public final class Decision {
     /** The owners that have yielded a document, and have no change of their own in the batch. */
     private void dispossessOthers(Batch batch) {
         Set<String> booked = batch.timelines.stream().map(Timeline::sourceKey).collect(Collectors.toSet());
-        for (String document : newOwners.keySet()) {
+        for (DocumentId document : newOwners.keySet()) {
             Entry owner = state.owners().get(document);
             if (owner == null || (owner.pipeline().equals(policy.pipeline()) && booked.contains(owner.sourceKey()))) {
                 continue;
@@ -179,14 +184,13 @@ public final class Decision {
         boolean moves = false;
         for (KeyContest.Award award : awards) {
             Action taken = award.taken();
-            String gone = removed.get(award.options().timeline().sourceKey());
+            DocumentId gone = removed.get(award.options().timeline().sourceKey());
             if (taken instanceof Action.Write write) {
-                boolean known = state.owners().containsKey(write.documentKey())
-                        || state.unbooked().containsKey(write.documentKey());
+                boolean known = state.owners().containsKey(write.document())
+                        || state.unbooked().containsKey(write.document());
                 for (FreeKey key : write.keys()) {
-                    Optional<String> holder = state.holders().get(key);
-                    known |= holder != null;
-                    moves |= holder != null && !holder.equals(Optional.of(write.documentKey()));
+                    known |= state.holders().containsKey(key);
+                    moves |= TableState.isAnothers(key, write.document().key(), state.holders());
                 }
                 documents.add(new WritePlan.DocumentChange(write.version().arrival(), write.rows(), !known, gone));
             } else if (taken != null && gone != null) {

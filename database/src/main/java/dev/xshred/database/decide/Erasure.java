@@ -1,6 +1,7 @@
 package dev.xshred.database.decide;
 
 import dev.xshred.database.SetupException;
+import dev.xshred.database.ledger.DocumentId;
 import dev.xshred.database.ledger.Entry;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -15,11 +16,32 @@ import org.jspecify.annotations.Nullable;
  * What is erased of one source row.
  *
  * @param sourceKey as the ledger has it; null for rows that are older than the ledger
- * @param documentKeys whose rows go: more than one if the source row's document had changed its key
+ * @param documents whose rows go: more than one if the source row's document had changed its key
  * @param entries its own, and those of the rows that it left behind
  * @param upTo versions that the source had by this time are skipped from now on
+ * @param sharedRows these stay
  */
-public record Erasure(@Nullable String sourceKey, List<String> documentKeys, List<Entry> entries, Instant upTo) {
+public record Erasure(
+        @Nullable String sourceKey,
+        List<DocumentId> documents,
+        List<Entry> entries,
+        Instant upTo,
+        List<SharedRow> sharedRows) {
+    /** A row that the documents referred to. */
+    public record SharedRow(String table, String key) {}
+
+    public Erasure(@Nullable String sourceKey, List<DocumentId> documents, List<Entry> entries, Instant upTo) {
+        this(sourceKey, documents, entries, upTo, List.of());
+    }
+
+    public Erasure leaving(List<SharedRow> rows) {
+        return new Erasure(sourceKey, documents, entries, upTo, rows);
+    }
+
+    public List<String> documentKeys() {
+        return documents.stream().map(DocumentId::key).toList();
+    }
+
     /** What a key is the key of. */
     public enum By {
         SOURCE_KEY,
@@ -33,13 +55,14 @@ public record Erasure(@Nullable String sourceKey, List<String> documentKeys, Lis
      * @throws SetupException if an entry's rows are in other tables than the policy's
      */
     public static Erasure ofSourceRow(String sourceKey, List<Entry> entries, Policy policy, Instant now) {
-        List<String> documents = new ArrayList<>();
+        List<DocumentId> documents = new ArrayList<>();
         Instant upTo = now;
         for (Entry entry : entries) {
-            String owned = entry.applied().documentKey();
-            if (owned != null && entry.documentIn(policy.rootTable()) == null) {
+            DocumentId owned = entry.document();
+            if (owned != null && policy.ownedBy(entry) == null) {
                 throw new SetupException("the rows of " + entry.sourceKey() + " are below "
-                        + entry.applied().rootTable() + ", not " + policy.rootTable()
+                        + entry.applied().rootTable() + ", not "
+                        + policy.tableIds().get(0)
                         + "; name the contract and schema that they were loaded with");
             }
             Optional.ofNullable(owned).ifPresent(documents::add);
@@ -51,20 +74,20 @@ public record Erasure(@Nullable String sourceKey, List<String> documentKeys, Lis
 
     /** Whether the tables or the ledger had anything of it. */
     public boolean foundAny() {
-        return !documentKeys.isEmpty() || !entries.isEmpty();
+        return !documents.isEmpty() || !entries.isEmpty();
     }
 
     public WritePlan plan() {
         return new WritePlan(
                 new WritePlan.RowChanges(
-                        documentKeys.stream()
-                                .map(key -> new WritePlan.DocumentChange(0, null, false, key))
+                        documents.stream()
+                                .map(document -> new WritePlan.DocumentChange(0, null, false, document))
                                 .toList(),
                         Set.of(),
                         false),
                 List.of(),
                 entries,
-                sourceKey == null && entries.isEmpty() ? documentKeys : List.of(),
+                sourceKey == null && entries.isEmpty() ? documents : List.of(),
                 sourceKey == null ? Map.of() : Map.of(sourceKey, upTo),
                 List.of());
     }

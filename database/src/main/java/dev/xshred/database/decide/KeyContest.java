@@ -2,6 +2,7 @@ package dev.xshred.database.decide;
 
 import dev.xshred.database.fit.FreeKey;
 import dev.xshred.database.fit.Pruning;
+import dev.xshred.database.ledger.DocumentId;
 import dev.xshred.database.ledger.Entry;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -45,8 +46,8 @@ final class KeyContest {
     private final TableState state;
     private final Policy policy;
 
-    /** By document key: the rival that owns it or, if nobody does, the first that would write it. */
-    private final Map<String, Integer> keepers = new HashMap<>();
+    /** By document: the rival that owns it or, if nobody does, the first that would write it. */
+    private final Map<DocumentId, Integer> keepers = new HashMap<>();
 
     private final Map<FreeKey, Integer> winners = new HashMap<>();
     private final @Nullable Action[] taken;
@@ -57,13 +58,12 @@ final class KeyContest {
         this.policy = policy;
         this.taken = new Action[rivals.size()];
         for (int rival = 0; rival < rivals.size(); rival++) {
-            Entry before = rivals.get(rival).timeline().before();
-            String owned = before == null ? null : before.documentIn(policy.rootTable());
+            DocumentId owned = policy.ownedBy(rivals.get(rival).timeline().before());
             if (owned != null) {
                 keepers.put(owned, rival);
             }
-            if (bid(rival) instanceof Action.Write write && !state.owners().containsKey(write.documentKey())) {
-                keepers.putIfAbsent(write.documentKey(), rival);
+            if (bid(rival) instanceof Action.Write write && !state.owners().containsKey(write.document())) {
+                keepers.putIfAbsent(write.document(), rival);
             }
         }
     }
@@ -76,10 +76,16 @@ final class KeyContest {
         StrongComponents.of(needs).forEach(contest::tryTogether);
         List<List<Obstacle>> obstacles = IntStream.range(0, rivals.size())
                 .mapToObj(contest::obstaclesOfBid)
-                .toList();
-        IntStream.range(0, rivals.size())
-                .filter(rival -> !contest.endsDeleted(rival))
-                .forEach(contest::fallBack);
+                .collect(Collectors.toCollection(ArrayList::new));
+        for (int rival = 0; rival < rivals.size(); rival++) {
+            // One that has failed only with its group may since have lost a key to another that fell back.
+            if (obstacles.get(rival).isEmpty()) {
+                obstacles.set(rival, contest.obstaclesOfBid(rival));
+            }
+            if (!contest.endsDeleted(rival)) {
+                contest.fallBack(rival);
+            }
+        }
         // Deleted rows get what the living leave, and the one that came later has taken it from the earlier.
         for (int rival = rivals.size() - 1; rival >= 0; rival--) {
             if (contest.endsDeleted(rival)) {
@@ -118,8 +124,19 @@ final class KeyContest {
         // Each counts on the others, so all are entered before any is checked.
         group.forEach(rival -> taken[rival] = bid(rival));
         List<FreeKey> won = new ArrayList<>();
-        for (int rival : group) {
+        // Within a ring, a row that its document keeps is not for another to skip to.
+        for (int rival : group.size() > 1 ? group : List.<Integer>of()) {
             Action.Owning bid = Objects.requireNonNull(bid(rival));
+            for (FreeKey key : keysOf(bid)) {
+                if (holderOf(key).equals(Optional.of(bid.document())) && isAvailable(key, rival, bid)) {
+                    winners.put(key, rival);
+                    won.add(key);
+                }
+            }
+        }
+        for (int rival : group) {
+            Action.Owning bid = skippingTaken(rival, Objects.requireNonNull(bid(rival)));
+            taken[rival] = bid;
             for (FreeKey key : keysOf(bid)) {
                 if (!isAvailable(key, rival, bid)) {
                     won.forEach(winners::remove);
@@ -132,27 +149,38 @@ final class KeyContest {
         }
     }
 
+    /** The action without the rows that it cannot have and may leave out. */
+    private Action.Owning skippingTaken(int rival, Action.Owning action) {
+        return action instanceof Action.Write write
+                ? new Action.Write(
+                        write.version(),
+                        write.document(),
+                        Pruning.skipping(write.rows(), key -> !isAvailable(key, rival, write), policy.tables()))
+                : action;
+    }
+
     /** Takes the best action that needs no help from others. */
     private void fallBack(int rival) {
         for (Iterator<Action> rest = rivals.get(rival).actions().iterator(); taken[rival] == null && rest.hasNext(); ) {
             Action action = rest.next();
-            if (!(action instanceof Action.Owning owning)) {
+            if (!(action instanceof Action.Owning whole)) {
                 taken[rival] = action;
                 return;
             }
+            Action.Owning owning = skippingTaken(rival, whole);
             List<FreeKey> keys = keysOf(owning);
             Set<FreeKey> lost = keys.stream()
                     .filter(key -> !isAvailable(key, rival, owning))
                     .collect(Collectors.toSet());
             if (lost.isEmpty()) {
                 take(rival, owning);
-            } else if (endsDeleted(rival) && !lost.contains(keys.get(0)) && action instanceof Action.Write write) {
+            } else if (endsDeleted(rival) && !lost.contains(keys.get(0)) && owning instanceof Action.Write write) {
                 // Had it come alone, it would have been written whole and then have yielded these rows.
                 take(
                         rival,
                         new Action.Write(
                                 write.version(),
-                                write.documentKey(),
+                                write.document(),
                                 Pruning.without(write.rows(), lost, policy.tables())));
             }
         }
@@ -169,13 +197,14 @@ final class KeyContest {
             return List.of();
         }
         List<Obstacle> obstacles = new ArrayList<>();
-        for (FreeKey key : keysOf(bid)) {
+        for (FreeKey key : keysOf(skippingTaken(rival, bid))) {
             Integer winner = winners.get(key);
             if (winner != null && taken[winner] instanceof Action.Owning won) {
                 obstacles.add(new Obstacle(
                         key, spelling(won), rivals.get(winner).timeline().sourceKey()));
             } else if (!isAvailable(key, rival, bid)) {
-                obstacles.add(new Obstacle(key, holderOf(key).orElse(null), null));
+                obstacles.add(
+                        new Obstacle(key, holderOf(key).map(DocumentId::key).orElse(null), null));
             }
         }
         return obstacles;
@@ -183,7 +212,9 @@ final class KeyContest {
 
     /** The key that the document has once the action is taken. */
     static String spelling(Action.Owning action) {
-        return action instanceof Action.Write write ? write.rows().documentKey() : action.documentKey();
+        return action instanceof Action.Write write
+                ? write.rows().documentKey()
+                : action.document().key();
     }
 
     private boolean isAvailable(FreeKey key, int rival, Action.Owning action) {
@@ -195,19 +226,18 @@ final class KeyContest {
     }
 
     /** Whether the rival's action leaves that document with no rows but those whose keys it has won. */
-    private boolean givesUp(int rival, String document) {
+    private boolean givesUp(int rival, DocumentId document) {
         return taken[rival] instanceof Action.Owning action
                 && (state.owners().containsKey(document)
-                        || (action instanceof Action.Write
-                                && action.documentKey().equals(document)));
+                        || (action instanceof Action.Write && action.document().equals(document)));
     }
 
     /** The other rival that must give the key up, or {@link #FREE} or {@link #HELD} if there is none. */
     private int keeperOf(FreeKey key, int rival, Action.Owning action) {
-        if (!state.holders().containsKey(key) && key.table() != 0) {
+        if (!state.holders().containsKey(key) && !isRoot(key)) {
             return FREE;
         }
-        String holder = holderOf(key).orElse(null);
+        DocumentId holder = holderOf(key).orElse(null);
         if (holder == null) {
             return HELD;
         }
@@ -215,7 +245,7 @@ final class KeyContest {
         Integer keeper = keepers.get(holder);
         if (owner == null) {
             // Rows without an owner belong to the document with their root's key.
-            if (holder.equals(action.documentKey())) {
+            if (holder.equals(action.document())) {
                 return FREE;
             }
             return keeper == null || keeper == rival ? HELD : keeper;
@@ -231,18 +261,24 @@ final class KeyContest {
     }
 
     /** A document keeps its root's key even while its rows are missing. */
-    private Optional<String> holderOf(FreeKey key) {
-        return key.table() == 0 ? Optional.of(key.spelling()) : state.holders().getOrDefault(key, Optional.empty());
+    private Optional<DocumentId> holderOf(FreeKey key) {
+        Optional<String> holder =
+                isRoot(key) ? Optional.of(key.spelling()) : state.holders().getOrDefault(key, Optional.empty());
+        return holder.map(document -> policy.document(key.table(), document));
+    }
+
+    private boolean isRoot(FreeKey key) {
+        return policy.tables().all().get(key.table()).parent() == null;
     }
 
     /** With the root's key as the table spells it, so that two spellings of one key meet. */
     private static List<FreeKey> keysOf(Action.Owning action) {
         FreeKey root = action.keys().get(0);
-        if (root.spelling().equals(action.documentKey())) {
+        if (root.spelling().equals(action.document().key())) {
             return action.keys();
         }
         List<FreeKey> keys = new ArrayList<>(action.keys());
-        keys.set(0, new FreeKey(0, action.documentKey(), root.row()));
+        keys.set(0, new FreeKey(root.table(), action.document().key(), root.row()));
         return keys;
     }
 

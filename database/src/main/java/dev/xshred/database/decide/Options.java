@@ -2,8 +2,10 @@ package dev.xshred.database.decide;
 
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.fit.Content;
+import dev.xshred.database.fit.Pruning;
 import dev.xshred.database.fit.RowComparison;
 import dev.xshred.database.fit.RowDifference;
+import dev.xshred.database.ledger.DocumentId;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.rows.Row;
@@ -40,7 +42,7 @@ record Options(
                 actions.add(new Action.Confirm(version));
                 continue;
             }
-            String document = TableState.documentKeyOf(rows, state.holders());
+            DocumentId document = TableState.documentOf(rows, state.holders(), policy);
             List<List<Row>> stored = state.unbooked().get(document);
             if (stored == null || (adopted != null && updates(version, document, adopted, actions))) {
                 actions.add(new Action.Write(version, document, rows));
@@ -61,19 +63,21 @@ record Options(
     }
 
     /** The content that rows were kept for is no next version, unless another has come in between. */
-    private static boolean updates(Version version, String document, Action.Adopt adopted, List<Action> earlier) {
+    private static boolean updates(Version version, DocumentId document, Action.Adopt adopted, List<Action> earlier) {
         String hash = version.change().contentHash();
-        return adopted.documentKey().equals(document)
+        return adopted.document().equals(document)
                 && !(earlier.get(earlier.size() - 1) instanceof Action.Adopt
                         && hash != null
                         && hash.equals(adopted.version().change().contentHash()));
     }
 
     private static @Nullable Finding difference(
-            String document, Content.Rows rows, List<List<Row>> stored, TableState state, Policy policy) {
+            DocumentId document, Content.Rows rows, List<List<Row>> stored, TableState state, Policy policy) {
         Map<String, RowDifference> places = new LinkedHashMap<>();
+        Content.Rows expected = Pruning.skipping(
+                rows, key -> TableState.isAnothers(key, document.key(), state.holders()), policy.tables());
         new RowComparison(policy.tables(), state.defaults())
-                .compare(rows.tables(), stored, found -> places.putIfAbsent(place(found), found));
+                .compare(expected.tables(), stored, found -> places.putIfAbsent(place(found), found));
         if (places.isEmpty()) {
             return null;
         }
@@ -82,7 +86,7 @@ record Options(
                 ? "they are kept until its next version"
                 : "set existing.rows (--existing-rows) to keep, which leaves them until its next version, or to replace";
         String message =
-                "the tables have rows of document " + document + " that xshred did not write, and they differ in "
+                "the tables have rows of document " + document.key() + " that xshred did not write, and they differ in "
                         + places.keySet().stream().limit(MOST_NAMED).collect(Collectors.joining(", "))
                         + (places.size() > MOST_NAMED ? " and more; " : "; ") + remedy;
         return new Finding(FindingCode.EXISTING_ROWS, first.table(), first.column(), null, message, null);

@@ -4,6 +4,7 @@ import dev.xshred.database.fit.Content;
 import dev.xshred.database.fit.Fitted;
 import dev.xshred.database.fit.Incoming;
 import dev.xshred.database.ledger.Booking;
+import dev.xshred.database.ledger.DocumentId;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.database.ledger.StoredText;
@@ -53,9 +54,14 @@ record Standing(Entry.Seen seen, Booking.@Nullable Details details) {
         if (taken instanceof Action.Confirm && before != null && before.seen().status() == Status.LOADED) {
             return new Standing(seen(Status.LOADED, newest, before.seen().findings(), policy), null);
         }
-        List<Finding> findings = findingsOf(taken, rows);
+        List<Finding> findings = findingsOf(taken, rowsOf(taken, rows));
         return new Standing(
                 seen(Status.LOADED, newest, findings.size(), policy), new Booking.Details(findings, null, null));
+    }
+
+    /** A write may have left rows out, and noted that. */
+    static Content.Rows rowsOf(Action taken, Content.Rows given) {
+        return taken instanceof Action.Write write ? write.rows() : given;
     }
 
     /** Where rows are kept, nothing of the document is stored, so no lenient column has changed a value. */
@@ -67,11 +73,12 @@ record Standing(Entry.Seen seen, Booking.@Nullable Details details) {
 
     private static Standing blocked(
             KeyContest.Award award, Version newest, Content.Rows rows, TableState state, Policy policy, long revision) {
+        DocumentId document = TableState.documentOf(rows, state.holders(), policy);
         Map<String, Long> blockers = new LinkedHashMap<>();
         for (KeyContest.Obstacle obstacle : award.obstacles()) {
             String holder = obstacle.holder();
             if (holder != null && StoredText.fitsKey(holder)) {
-                Entry owner = state.owners().get(holder);
+                Entry owner = state.owners().get(document.sibling(holder));
                 blockers.put(
                         holder,
                         obstacle.winner() != null
@@ -83,8 +90,8 @@ record Standing(Entry.Seen seen, Booking.@Nullable Details details) {
                 && rerun.knownBlockers() != null
                 && rerun.knownBlockers().containsAll(blockers.keySet());
         KeyContest.Obstacle first = award.obstacles().get(0);
-        String document = TableState.documentKeyOf(rows, state.holders());
-        String message = "document " + document + " (source key "
+
+        String message = "document " + document.key() + " (source key "
                 + award.options().timeline().sourceKey() + ") has the key "
                 + policy.tables()
                         .all()
@@ -99,13 +106,20 @@ record Standing(Entry.Seen seen, Booking.@Nullable Details details) {
 
     private static String holder(KeyContest.Obstacle obstacle, TableState state, Policy policy) {
         if (obstacle.holder() == null) {
-            return "no document of " + policy.tables().qualifiedNames().get(0);
+            return "no document of "
+                    + policy.tables()
+                            .all()
+                            .get(obstacle.key().table())
+                            .root()
+                            .bound()
+                            .stored()
+                            .name();
         }
         String document = "document " + obstacle.holder();
         if (obstacle.winner() != null) {
             return document + " (source key " + obstacle.winner() + " of pipeline " + policy.pipeline() + ")";
         }
-        Entry owner = state.owners().get(obstacle.holder());
+        Entry owner = state.owners().get(policy.document(obstacle.key().table(), obstacle.holder()));
         if (owner == null) {
             return document + " (not in the ledger)";
         }

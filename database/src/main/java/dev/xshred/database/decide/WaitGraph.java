@@ -1,5 +1,6 @@
 package dev.xshred.database.decide;
 
+import dev.xshred.database.ledger.DocumentId;
 import dev.xshred.database.ledger.Wait;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -30,7 +31,7 @@ public final class WaitGraph {
 
     private final List<List<Wait>> waits;
     private final Map<String, Integer> bySourceKey = new HashMap<>();
-    private final Map<String, Integer> byDocumentKey = new HashMap<>();
+    private final Map<DocumentId, Integer> byDocument = new HashMap<>();
 
     private WaitGraph(List<Wait> all) {
         this.waits = List.copyOf(all.stream()
@@ -38,7 +39,7 @@ public final class WaitGraph {
                 .values());
         for (int node = 0; node < waits.size(); node++) {
             bySourceKey.put(waits.get(node).get(0).sourceKey(), node);
-            byDocumentKey.putIfAbsent(waits.get(node).get(0).documentKey(), node);
+            byDocument.putIfAbsent(waits.get(node).get(0).document(), node);
         }
     }
 
@@ -84,7 +85,9 @@ public final class WaitGraph {
 
     /** The waiting document that could give the key up: the blocker's owner or, without one, whoever would write it. */
     private @Nullable Integer waiterOf(Wait wait) {
-        return wait.ownerKey() != null ? bySourceKey.get(wait.ownerKey()) : byDocumentKey.get(wait.blockerKey());
+        return wait.ownerKey() != null
+                ? bySourceKey.get(wait.ownerKey())
+                : byDocument.get(wait.document().sibling(wait.blockerKey()));
     }
 
     private Waiter waiter(int node) {

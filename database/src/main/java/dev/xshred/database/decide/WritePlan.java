@@ -3,6 +3,7 @@ package dev.xshred.database.decide;
 import dev.xshred.database.fit.Content;
 import dev.xshred.database.fit.FreeKey;
 import dev.xshred.database.ledger.Booking;
+import dev.xshred.database.ledger.DocumentId;
 import dev.xshred.database.ledger.Entry;
 import java.time.Instant;
 import java.util.List;
@@ -23,7 +24,7 @@ public record WritePlan(
         RowChanges rows,
         List<Booking> bookings,
         List<Entry> dropped,
-        List<String> firstTouched,
+        List<DocumentId> firstTouched,
         Map<String, Instant> forgotten,
         List<Outcome> outcomes) {
     /**
@@ -32,13 +33,13 @@ public record WritePlan(
      * @param arrival its place in the batch
      * @param rows null if it only removes
      * @param isNew whether the tables have nothing of these rows
-     * @param removed the key of a document that loses all its rows, if one does
+     * @param removed a document that loses all its rows, if one does
      */
     public record DocumentChange(
             int arrival,
             Content.@Nullable Rows rows,
             boolean isNew,
-            @Nullable String removed) {}
+            @Nullable DocumentId removed) {}
 
     /**
      * @param documents in the order of arrival
@@ -64,7 +65,7 @@ public record WritePlan(
                     .toList();
         }
 
-        public List<String> removed() {
+        public List<DocumentId> removed() {
             return documents.stream()
                     .map(DocumentChange::removed)
                     .filter(Objects::nonNull)

@@ -19,9 +19,7 @@ public record BoundTable(Table table, StoredTable stored, String sql, List<Store
         StoredTable stored = schema.table(table.name())
                 .orElseThrow(() -> new SetupException("table " + schema.name() + "." + table.name() + " is missing"));
         List<StoredColumn> columns = table.columns().stream()
-                .map(column -> stored.column(column.name())
-                        .orElseThrow(
-                                () -> new SetupException("table " + stored.name() + " has no column " + column.name())))
+                .map(column -> required(stored, column.name()))
                 .toList();
         return new BoundTable(
                 table,
@@ -40,5 +38,24 @@ public record BoundTable(Table table, StoredTable stored, String sql, List<Store
 
     public List<StoredColumn> key() {
         return columns(table.key());
+    }
+
+    /** The columns whose values a link to one of its rows holds: its id, or else its key. */
+    public List<StoredColumn> identity() {
+        return table.id() == null ? key() : List.of(required(stored, table.id()));
+    }
+
+    /** The key as rows hold it, with a text in place of each id. */
+    public List<StoredColumn> naturalKey() {
+        return table.key().stream()
+                .map(name -> table.column(name).refers() == null
+                        ? column(name)
+                        : StoredColumn.plain(name, "text", table.column(name).type()))
+                .toList();
+    }
+
+    private static StoredColumn required(StoredTable stored, String name) {
+        return stored.column(name)
+                .orElseThrow(() -> new SetupException("table " + stored.name() + " has no column " + name));
     }
 }

@@ -1,9 +1,11 @@
 package dev.xshred.database.dialect;
 
 import dev.xshred.database.Fault;
+import dev.xshred.database.catalog.Trigger;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +49,9 @@ public interface Dialect {
     default String describeSetup(SQLException error) {
         return describe(error);
     }
+
+    /** Empty unless a trigger or function raised the error. */
+    Optional<Trigger.Complaint> complaint(SQLException error);
 
     TargetDialect target();
 }

@@ -1,86 +1,73 @@
 package dev.xshred.database.dialect;
 
 import dev.xshred.database.catalog.StoredColumn;
+import dev.xshred.engine.rows.Keys;
 import dev.xshred.engine.rows.Row;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiPredicate;
-import java.util.function.Predicate;
-import java.util.stream.IntStream;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The operations in SQL that every supported database takes: bulk loads, and statements that join a staging table. */
 final class StagedOperations implements TableOperations {
+    private static final int KEYS_AT_ONCE = 2_000;
+
     private final TargetConnection database;
     private final TargetTables tables;
-    private final List<TableSql> statements;
-    private final Set<TargetTable> staged = new HashSet<>();
+
     private @Nullable Map<StoredColumn, Object> defaults;
 
     StagedOperations(TargetConnection database, TargetTables tables) {
         this.database = database;
         this.tables = tables;
-        this.statements = tables.all().stream()
-                .map(table -> new TableSql(database, table, Stages.of(database)))
-                .toList();
     }
 
     @Override
     public void findKeys(TargetTable table, List<Row> keys, Found found) throws SQLException {
-        TableSql sql = sql(table);
-        database.lookUp(
-                table.bound().key(), keys, sql::documentsOf, row -> found.accept(row.getInt(1), sql.documentKey(row)));
+        new DocumentReader(database, tables).findKeys(table, keys, found);
+    }
+
+    @Override
+    public void eachKey(TargetTable table, Consumer<String> keys) throws SQLException {
+        List<StoredColumn> key = table.bound().key();
+        String columns = database.list("", key);
+        List<Row> some = new ArrayList<>();
+        database.query("SELECT " + columns + " FROM " + table.bound().sql() + " ORDER BY " + columns, 0, found -> {
+            some.add(database.read(found, 1, key));
+            if (some.size() == KEYS_AT_ONCE) {
+                spell(table, some, keys);
+            }
+        });
+        spell(table, some, keys);
+    }
+
+    private void spell(TargetTable table, List<Row> stored, Consumer<String> keys) throws SQLException {
+        new Ids(database, tables)
+                .natural(table.keyColumns(), stored)
+                .forEach(key -> Optional.ofNullable(Keys.spellIfWhole(key)).ifPresent(keys));
+        stored.clear();
     }
 
     @Override
     public List<List<Row>> read(TargetTable table, List<Row> rootKeys) throws SQLException {
-        List<List<Row>> rows =
-                rootKeys.stream().<List<Row>>map(key -> new ArrayList<>()).toList();
-        database.lookUp(
-                tables.root().bound().key(),
-                rootKeys,
-                sql(table)::rowsBelow,
-                found -> rows.get(found.getInt(1))
-                        .add(database.read(found, 2, table.bound().columns())));
-        return rows;
+        return new DocumentReader(database, tables).read(table, rootKeys);
     }
 
     @Override
-    public List<List<List<Row>>> readDocuments(List<Row> rootKeys) throws SQLException {
-        List<List<List<Row>>> byTable = new ArrayList<>();
-        for (TargetTable table : tables.all()) {
-            byTable.add(read(table, rootKeys));
-        }
-        return IntStream.range(0, rootKeys.size())
-                .mapToObj(document ->
-                        byTable.stream().map(rows -> rows.get(document)).toList())
-                .toList();
+    public List<List<List<Row>>> readDocuments(TargetTable root, List<Row> rootKeys) throws SQLException {
+        return new DocumentReader(database, tables).readDocuments(root, rootKeys);
     }
 
     @Override
-    public Glance glance(List<Row> rootKeys, long mostBytes) throws SQLException {
-        SizedRows read = new SizedRows(rootKeys.size(), tables.all().size(), mostBytes);
-        for (TargetTable table : tables.all()) {
-            List<StoredColumn> columns = table.bound().columns();
-            database.lookUp(
-                    tables.root().bound().key(),
-                    rootKeys,
-                    sql(table)::shortRowsBelow,
-                    found -> read.add(
-                            found.getInt(1),
-                            table.index(),
-                            database.read(found, 2, columns),
-                            found.getLong(2 + columns.size())));
-        }
-        return read.result();
+    public Glance glance(TargetTable root, List<Row> rootKeys, long mostBytes) throws SQLException {
+        return new DocumentReader(database, tables).glance(root, rootKeys, mostBytes);
     }
 
     @Override
@@ -111,81 +98,52 @@ final class StagedOperations implements TableOperations {
     }
 
     @Override
-    public void insert(TargetTable table, List<Row> rows) throws SQLException {
-        if (rows.stream().anyMatch(table::needsDefault)) {
-            sql(table).stage(List.of(rows), row -> false);
-            database.execute(sql(table).insertAll());
-        } else {
-            database.copy(table.bound().sql(), table.bound().columns(), rows);
+    public void insert(List<List<Row>> rows) throws SQLException {
+        if (tables.all().stream()
+                .anyMatch(table ->
+                        table.layout().nestsById() && !rows.get(table.index()).isEmpty())) {
+            // Such rows need the ids of others that go in with them.
+            Staging staging = new Staging(Stages.of(database), tables);
+            staging.fill(List.of(new Share(tables.noRows(), rows)), (table, row) -> false);
+            database.execute(staging.insert());
+            return;
+        }
+        Ids ids = new Ids(database, tables);
+        for (TargetTable table : tables.inLoadOrder()) {
+            List<Row> stored = ids.stored(table, rows.get(table.index()), any -> true);
+            if (stored.stream().anyMatch(table::needsDefault)) {
+                Stage stage = new Stage(Stages.of(database), tables, table, false);
+                stage.fill(List.of(stored.stream()
+                        .map(row -> stage.staged(row, true, 0, (target, key) -> 0))
+                        .toList()));
+                database.execute(new TableSql(database, table).insertAll(stage));
+            } else {
+                database.copy(table.bound().sql(), table.bound().columns(), stored);
+            }
         }
     }
 
     @Override
-    public void scope(List<Row> rootKeys) throws SQLException {
-        List<StoredColumn> key = tables.root().bound().key();
-        Stages.of(database).fill(TableSql.SCOPE, key, key, List.of(rootKeys));
-        staged.clear();
-    }
-
-    @Override
-    public void stage(TargetTable table, List<Row> rows, Predicate<Row> exists) throws SQLException {
-        if (!rows.isEmpty()) {
-            sql(table).stage(List.of(rows), exists);
-            staged.add(table);
-        }
-    }
-
-    @Override
-    public void merge(List<Merge> steps) throws SQLException {
-        database.execute(spell(steps, statements, staged));
+    public void merge(Share share, BiPredicate<TargetTable, Row> exists, List<Merge> steps) throws SQLException {
+        Staging staging = new Staging(Stages.of(database), tables);
+        staging.fill(List.of(share), exists);
+        database.execute(staging.merge(steps));
     }
 
     @Override
     public Map<Integer, SQLException> tryEach(
-            List<Trial> trials, BiPredicate<TargetTable, Row> exists, List<Merge> steps) throws SQLException {
-        Stages stages = Stages.ofTrials(database);
-        List<StoredColumn> key = tables.root().bound().key();
-        stages.fill(TableSql.SCOPE, key, key, trials.stream().map(Trial::scope).toList());
-        List<TableSql> own = tables.all().stream()
-                .map(table -> new TableSql(database, table, stages))
-                .toList();
-        Set<TargetTable> filled = new HashSet<>();
-        List<String> inserts = new ArrayList<>();
-        for (TargetTable table : tables.inLoadOrder()) {
-            List<List<Row>> rows = trials.stream()
-                    .map(trial -> trial.rows().isEmpty()
-                            ? List.<Row>of()
-                            : trial.rows().get(table.index()))
-                    .toList();
-            if (!rows.stream().allMatch(List::isEmpty)) {
-                own.get(table.index()).stage(rows, row -> exists.test(table, row));
-                filled.add(table);
-                inserts.addAll(own.get(table.index()).insertAll());
-            }
-        }
-        List<String> merges =
-                trials.stream().allMatch(trial -> trial.scope().isEmpty()) ? List.of() : spell(steps, own, filled);
-        String isKnown = "SELECT 1 FROM " + stages.rows(TableSql.SCOPE) + " xshred_known";
-        return database.target().tryEach(database.jdbc(), new Trials(trials.size(), isKnown, merges, inserts));
-    }
-
-    private static List<String> spell(List<Merge> steps, List<TableSql> statements, Set<TargetTable> staged) {
-        List<String> batch = new ArrayList<>();
-        for (Merge step : steps) {
-            if (step instanceof Merge.DeleteMissing delete) {
-                batch.add(statements
-                        .get(delete.table().index())
-                        .deleteGone(staged.contains(delete.table()), delete.unlessParentOf()));
-            } else if (step instanceof Merge.UpdateChanged update && staged.contains(update.table())) {
-                batch.addAll(statements.get(update.table().index()).updateChanged());
-            } else if (step instanceof Merge.InsertMissing insert && staged.contains(insert.table())) {
-                batch.addAll(statements.get(insert.table().index()).insertMissing());
-            }
-        }
-        return batch;
-    }
-
-    private TableSql sql(TargetTable table) {
-        return statements.get(table.index());
+            List<Share> trials, BiPredicate<TargetTable, Row> exists, List<Merge> steps) throws SQLException {
+        Staging staging = new Staging(Stages.ofTrials(database), tables);
+        staging.fill(trials, exists);
+        boolean onlyInserts =
+                trials.stream().flatMap(trial -> trial.scope().stream()).allMatch(List::isEmpty);
+        return database.target()
+                .tryEach(
+                        database.jdbc(),
+                        new Trials(
+                                trials.size(),
+                                staging.anyInScope(),
+                                onlyInserts ? List.of() : staging.merge(steps),
+                                staging.insert()));
     }
 }

@@ -56,7 +56,7 @@ record Stages(TargetConnection database, boolean numbered) {
                 all);
     }
 
-    static Row with(Row row, Object last) {
+    private static Row with(Row row, Object last) {
         @Nullable Object[] values = new Object[row.size() + 1];
         Arrays.setAll(values, i -> i < row.size() ? row.get(i) : last);
         return new Row(values);

@@ -7,13 +7,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiPredicate;
-import java.util.function.Predicate;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** All that is done to a contract's tables, a set of rows at a time, in the open transaction of one connection. */
+/** All that is done to a contract's tables, a set of rows at a time, in the open transaction of one connection. Rows go in and come out as the engine makes them, with a key wherever the tables hold an id. */
 public interface TableOperations {
     /** Brings a table nearer to what is staged for it. */
     sealed interface Merge {
+        TargetTable table();
+
         /**
          * Deletes the rows of the documents in scope that are not staged.
          *
@@ -38,11 +40,14 @@ public interface TableOperations {
 
     void findKeys(TargetTable table, List<Row> keys, Found found) throws SQLException;
 
-    /** For each key of the root table, the table's rows that a new version of that document would replace. */
+    /** Spells the key of each row that has a whole one, in the table's order. */
+    void eachKey(TargetTable table, Consumer<String> keys) throws SQLException;
+
+    /** For each key of its root table, the table's rows that a new version of that document would replace. For each key of a shared table, its row. */
     List<List<Row>> read(TargetTable table, List<Row> rootKeys) throws SQLException;
 
-    /** For each key of the root table, the rows of each table. */
-    List<List<List<Row>>> readDocuments(List<Row> rootKeys) throws SQLException;
+    /** For each key of the root table, the rows of each table, with the shared rows that they refer to. */
+    List<List<List<Row>>> readDocuments(TargetTable root, List<Row> rootKeys) throws SQLException;
 
     /**
      * @param documents as {@link #readDocuments} gives them; empty if they were too large, or have a long value
@@ -51,42 +56,42 @@ public interface TableOperations {
     record Glance(Optional<List<List<List<Row>>>> documents, List<Long> bytes) {}
 
     /** Reads the documents if that takes no more heap than this, and in any case finds out their sizes. */
-    Glance glance(List<Row> rootKeys, long mostBytes) throws SQLException;
+    Glance glance(TargetTable root, List<Row> rootKeys, long mostBytes) throws SQLException;
 
     /** What each constant default that stands in for a null gives. */
     Map<StoredColumn, Object> defaults() throws SQLException;
 
-    /** Bulk-loads rows whose keys the table lacks. */
-    void insert(TargetTable table, List<Row> rows) throws SQLException;
-
-    /** Starts a merge: the documents with these root keys are in scope, and nothing is staged. */
-    void scope(List<Row> rootKeys) throws SQLException;
+    /**
+     * Bulk-loads rows whose keys the tables lack.
+     *
+     * @param rows by table
+     */
+    void insert(List<List<Row>> rows) throws SQLException;
 
     /**
+     * What one document, or many, bring to a merge. Both lists are by table.
+     *
+     * @param scope for each root table, the keys of the documents that are replaced or removed
+     */
+    record Share(List<List<Row>> scope, List<List<Row>> rows) {}
+
+    /**
+     * Stages the rows, and takes the steps in order.
+     *
      * @param exists whether a row's free key was in the table. One that was not is only ever inserted, so if another
      *     writer has taken it since, the insert fails where an update would have stolen the row
      */
-    void stage(TargetTable table, List<Row> rows, Predicate<Row> exists) throws SQLException;
-
-    /** In order. */
-    void merge(List<Merge> steps) throws SQLException;
-
-    /**
-     * One document for {@link #tryEach}.
-     *
-     * @param scope the root keys for a merge; empty if the rows are only inserted
-     * @param rows by table; empty if it only removes
-     */
-    record Trial(List<Row> scope, List<List<Row>> rows) {}
+    void merge(Share share, BiPredicate<TargetTable, Row> exists, List<Merge> steps) throws SQLException;
 
     /**
      * Has the database write documents one after another, in one request, and go on after those that it refuses. The
      * caller must roll the transaction back.
      *
-     * @param exists as for {@link #stage}
+     * @param trials one with nothing in scope is only inserted
+     * @param exists as for {@link #merge}
      * @param steps of each merge
      * @return the errors, by the place of the trial. It may stop after any of them
      */
-    Map<Integer, SQLException> tryEach(List<Trial> trials, BiPredicate<TargetTable, Row> exists, List<Merge> steps)
+    Map<Integer, SQLException> tryEach(List<Share> trials, BiPredicate<TargetTable, Row> exists, List<Merge> steps)
             throws SQLException;
 }

@@ -1,15 +1,13 @@
 package dev.xshred.database.dialect;
 
 import dev.xshred.database.catalog.StoredColumn;
+import dev.xshred.engine.layout.Audit;
+import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.ColumnType;
-import dev.xshred.engine.layout.ColumnType.Kind;
-import dev.xshred.engine.rows.Keys;
-import dev.xshred.engine.rows.Row;
-import java.sql.ResultSet;
-import java.sql.SQLException;
+import dev.xshred.engine.layout.Link;
+import dev.xshred.engine.layout.Table;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -17,42 +15,50 @@ import org.jspecify.annotations.Nullable;
 
 /** The statements for one table, in SQL that every supported database takes. */
 final class TableSql {
-    /** The staging table of the root keys whose documents are being replaced or removed. */
-    static final String SCOPE = "xshred_scope";
 
     private static final int SHORT_VALUE_BYTES = 1024;
     private static final int SHORT_ROW_BYTES = 16 * 1024;
-    private static final String STAGED = "xshred_s";
-    private static final String IS_NEW = "xshred_new";
+    private static final String STAGED = Stage.ALIAS;
 
     private final TargetConnection database;
     private final TargetDialect dialect;
     private final TargetTable table;
     private final BoundTable bound;
-    private final Stages stages;
-    private final String stage;
-    private final List<StoredColumn> stageColumns;
-    private final String stagedMatch;
 
-    /** The columns that hold the root's key, in the table right below the root or in the root itself. */
-    private final List<StoredColumn> rootKey;
-
-    TableSql(TargetConnection database, TargetTable table, Stages stages) {
-        this.stages = stages;
+    TableSql(TargetConnection database, TargetTable table) {
         this.database = database;
         this.dialect = database.target();
         this.table = table;
         this.bound = table.bound();
-        this.stage = stages.rows(stageName());
-        this.stageColumns = new ArrayList<>(bound.columns());
-        if (table.keyIsFree()) {
-            ColumnType flag = ColumnType.of(Kind.SMALLINT);
-            stageColumns.add(StoredColumn.plain(IS_NEW, dialect.typeName(flag, TargetDialect.Use.VALUE), flag));
+    }
+
+    /** The staging table of the root keys whose documents are being replaced or removed. */
+    static String scope(TargetTable root) {
+        return "xshred_scope_" + root.index();
+    }
+
+    /** The columns that identify the root's row, in the table right below the root or in the root itself. */
+    List<Column> rootKeyColumns() {
+        Table top = top().layout();
+        return (top.parent() == null ? top.key() : top.parent().columns())
+                .stream().map(top::column).toList();
+    }
+
+    List<StoredColumn> rootKey() {
+        return top().bound().columns(rootKeyColumns().stream().map(Column::name).toList());
+    }
+
+    private TargetTable top() {
+        return chain().isEmpty() ? table : chain().get(chain().size() - 1);
+    }
+
+    /** This table and the ancestors through which a root's key leads to its rows. Only the root knows its own id. */
+    private List<TargetTable> wayFromKey() {
+        List<TargetTable> way = chain();
+        if (way.isEmpty() || table.root().layout().id() != null) {
+            way.add(table.root());
         }
-        this.stagedMatch = database.equal(STAGED, bound.key(), bound.sql(), bound.key());
-        List<TargetTable> chain = chain();
-        this.rootKey =
-                chain.isEmpty() ? bound.key() : chain.get(chain.size() - 1).link();
+        return way;
     }
 
     /** This table and its ancestors, without the root. */
@@ -64,48 +70,33 @@ final class TableSql {
         return chain;
     }
 
-    private String stageName() {
-        return "xshred_stage_" + table.index();
-    }
-
-    /**
-     * See {@link TableOperations#stage}.
-     *
-     * @param rows by trial; one list if these are no trials
-     */
-    void stage(List<List<Row>> rows, Predicate<Row> exists) throws SQLException {
-        List<List<Row>> staged = !table.keyIsFree()
-                ? rows
-                : rows.stream()
-                        .map(some -> some.stream()
-                                .map(row -> Stages.with(row, (short) (exists.test(row) ? 0 : 1)))
-                                .toList())
-                        .toList();
-        stages.fill(stageName(), stageColumns, bound.key(), staged);
-    }
-
-    /** For each of the keys that exists: its number, and the key of the document that its row is part of. */
+    /** For each of the keys that exists: its number, and the {@link #rootKey} of the document that its row is part of. */
     String documentsOf(String keys) {
-        StringBuilder from =
-                new StringBuilder(keys + " JOIN " + bound.sql() + " t0 ON " + database.equalKeys("t0", bound.key()));
+        StringBuilder from = new StringBuilder(keys
+                + database.join(
+                        TargetDialect.Join.INNER,
+                        bound,
+                        bound.key(),
+                        "t0",
+                        table.parent() == null ? bound.key() : table.link(),
+                        database.equalKeys("t0", bound.key())));
         List<TargetTable> chain = chain();
         for (int i = 1; i < chain.size(); i++) {
             BoundTable above = chain.get(i).bound();
-            from.append(" LEFT JOIN " + above.sql() + " t" + i + " ON "
-                    + database.equal(
+            from.append(database.join(
+                    TargetDialect.Join.LEFT,
+                    above,
+                    above.identity(),
+                    "t" + i,
+                    chain.get(i).link(),
+                    database.equal(
                             "t" + i,
-                            above.key(),
+                            above.identity(),
                             "t" + (i - 1),
-                            chain.get(i - 1).link()));
+                            chain.get(i - 1).link())));
         }
         String top = "t" + Math.max(0, chain.size() - 1) + ".";
-        return "SELECT " + TargetDialect.KEYS + ".n, " + database.list(top, rootKey) + " FROM " + from;
-    }
-
-    /** From a row of {@link #documentsOf}. */
-    @Nullable
-    String documentKey(ResultSet found) throws SQLException {
-        return Keys.spellIfWhole(database.read(found, 2, rootKey));
+        return "SELECT " + TargetDialect.KEYS + ".n, " + database.list(top, rootKey()) + " FROM " + from;
     }
 
     /** For each of the root keys: its number, and this table's rows below it, without other programs' names. */
@@ -142,7 +133,7 @@ final class TableSql {
     }
 
     private String below(String keys, String values) {
-        List<TargetTable> downwards = table.parent() == null ? List.of(table) : chain();
+        List<TargetTable> downwards = wayFromKey();
         StringBuilder from = new StringBuilder(keys);
         StringBuilder names = new StringBuilder();
         for (int i = downwards.size() - 1; i >= 0; i--) {
@@ -156,115 +147,150 @@ final class TableSql {
                             alias,
                             link,
                             "t" + (i + 1),
-                            downwards.get(i + 1).bound().key());
-            from.append(join(real, link, alias, real.columns(), belongs));
+                            downwards.get(i + 1).bound().identity());
+            from.append(database.join(
+                    TargetDialect.Join.INNER, real, link, alias, withIdentity(real, real.columns()), belongs));
             names.append(database.andHasFixedName(real, alias));
         }
         return "SELECT " + TargetDialect.KEYS + ".n, " + values + " FROM " + from + " WHERE 1 = 1" + names;
     }
 
+    private static List<StoredColumn> withIdentity(BoundTable table, List<StoredColumn> columns) {
+        return Stream.concat(columns.stream(), table.identity().stream())
+                .distinct()
+                .toList();
+    }
+
     /**
      * Deletes the rows of the documents in scope that are not staged.
      *
-     * @param anyStaged if not, the staging table may not exist
+     * @param stage null if nothing is staged
      * @param unlessParentOf rows that still have a child in one of these tables stay
      */
-    String deleteGone(boolean anyStaged, List<TargetTable> unlessParentOf) {
-        List<TargetTable> chain = chain();
-        TargetTable root = chain.isEmpty()
-                ? table
-                : Objects.requireNonNull(chain.get(chain.size() - 1).parent());
+    String deleteGone(Stages stages, @Nullable Stage stage, List<TargetTable> unlessParentOf) {
+        TargetTable root = table.root();
         // DISTINCT lets a planner read the scope from its index.
         StringBuilder from = new StringBuilder("(SELECT DISTINCT "
-                + database.list("", root.bound().key()) + " FROM " + stages.rows(SCOPE) + " xshred_q) xshred_r");
+                + database.list("", root.bound().key()) + " FROM " + stages.rows(scope(root)) + " xshred_q) xshred_r");
         StringBuilder conditions = new StringBuilder();
         // Down from the roots in scope, past no row with a name that the contract cannot write.
+        List<TargetTable> way = root.layout().id() == null ? chain() : wayFromKey();
         String gone = "xshred_r";
-        for (int i = chain.size() - 1; i >= 0; i--) {
+        for (int i = way.size() - 1; i >= 0; i--) {
             String alias = "xshred_t" + i;
-            from.append(joinChildren(chain.get(i), alias, gone));
-            conditions.append(database.andHasFixedName(chain.get(i).bound(), alias));
+            from.append(joinBelow(way.get(i), alias, gone));
+            conditions.append(database.andHasFixedName(way.get(i).bound(), alias));
             gone = alias;
         }
-        if (anyStaged) {
-            conditions.append(" AND NOT EXISTS (SELECT 1 FROM " + stage + " " + STAGED + " WHERE "
+        if (stage != null) {
+            conditions.append(" AND NOT EXISTS (SELECT 1 FROM " + stage.rows() + " " + STAGED + " WHERE "
                     + database.equal(STAGED, bound.key(), gone, bound.key()) + ")");
         }
         for (TargetTable child : unlessParentOf) {
             conditions.append(" AND NOT EXISTS (SELECT 1 FROM " + child.bound().sql() + " xshred_c WHERE "
-                    + database.equal("xshred_c", child.link(), gone, bound.key()) + ")");
+                    + database.equal("xshred_c", child.link(), gone, bound.identity()) + ")");
         }
         return "DELETE FROM " + bound.sql() + " WHERE EXISTS (SELECT 1 FROM " + from + " WHERE "
                 + database.equal(gone, bound.key(), bound.sql(), bound.key()) + conditions + ")";
     }
 
-    private String joinChildren(TargetTable child, String alias, String parentAlias) {
-        BoundTable children = child.bound();
-        List<StoredColumn> parentKey =
-                Objects.requireNonNull(child.parent()).bound().key();
-        String condition = database.equal(alias, child.link(), parentAlias, parentKey);
-        return join(children, child.link(), alias, children.key(), condition);
-    }
-
-    private String join(
-            BoundTable joined, List<StoredColumn> by, String alias, List<StoredColumn> read, String condition) {
-        return joined.stored().hasIndexOn(by.stream().map(StoredColumn::name).toList())
-                ? " " + dialect.joinByIndex(joined.sql(), alias, database.list("", read), condition)
-                : " JOIN " + joined.sql() + " " + alias + " ON " + condition;
+    /** Joins a table's rows to their parents, or a root table's to their keys. */
+    private String joinBelow(TargetTable joined, String alias, String above) {
+        BoundTable real = joined.bound();
+        TargetTable parent = joined.parent();
+        List<StoredColumn> link = parent == null ? real.key() : joined.link();
+        String condition = database.equal(
+                alias, link, above, parent == null ? real.key() : parent.bound().identity());
+        return database.join(TargetDialect.Join.INNER, real, link, alias, withIdentity(real, real.key()), condition);
     }
 
     /** Updates the rows that differ from the staged ones. */
-    List<String> updateChanged() {
+    List<String> updateChanged(Stage stage) {
         List<StoredColumn> key = bound.key();
         // Under a collation, equal keys may be spelled differently. Setting a key is costly, so that is done apart.
         return Stream.of(
                         key.stream()
                                 .filter(column -> column.collation() != null)
                                 .toList(),
-                        bound.columns().stream()
-                                .filter(column -> !key.contains(column))
-                                .toList())
+                        columnsWhere(column ->
+                                column.audit() == null && !table.layout().key().contains(column.name())))
                 .filter(columns -> !columns.isEmpty())
-                .map(this::update)
+                .map(columns -> update(columns, stage))
                 .toList();
     }
 
-    private String update(List<StoredColumn> columns) {
+    private List<StoredColumn> columnsWhere(Predicate<Column> wanted) {
+        return bound.columns(table.layout().columns().stream()
+                .filter(wanted)
+                .map(Column::name)
+                .toList());
+    }
+
+    private String update(List<StoredColumn> columns, Stage stage) {
         StringJoiner assignments = new StringJoiner(", ");
         StringJoiner differs = new StringJoiner(" OR ");
         for (StoredColumn column : columns) {
-            String current = bound.sql() + "." + database.name(column);
-            StoredColumn.Default fallback = column.forNull();
-            // A clock's or a sequence's default would give another value with each replay.
-            String value = staged(column, fallback == null ? null : fallback.constant() ? fallback.sql() : current);
-            assignments.add(database.name(column) + " = " + value);
-            differs.add(dialect.differs(current, value, column));
+            assignments.add(database.name(column) + " = " + updated(column));
+            differs.add(dialect.differs(current(column), updated(column), column));
         }
-        return "UPDATE " + bound.sql() + " SET " + assignments + " FROM " + stage + " " + STAGED + " WHERE "
-                + stagedMatch + (table.keyIsFree() ? " AND " + STAGED + "." + IS_NEW + " = 0" : "") + " AND ("
+        columnsWhere(column -> column.audit() != null && column.audit() != Audit.INSERTED_AT)
+                .forEach(column -> assignments.add(database.name(column) + " = " + updated(column)));
+        return "UPDATE " + bound.sql() + " SET " + assignments + " FROM " + stage.rows() + " " + STAGED + " WHERE "
+                + stagedMatch() + (table.keyIsFree() ? " AND " + STAGED + "." + Stage.IS_NEW + " = 0" : "") + " AND ("
                 + differs + ")";
     }
 
-    List<String> insertMissing() {
-        String missing = "NOT EXISTS (SELECT 1 FROM " + bound.sql() + " WHERE " + stagedMatch + ")";
-        String flag = " WHERE " + STAGED + "." + IS_NEW;
-        String query = table.keyIsFree()
-                ? selectStaged() + flag + " = 1 UNION ALL " + selectStaged() + flag + " = 0 AND " + missing
-                : selectStaged() + " WHERE " + missing;
-        return dialect.insert(bound.sql(), bound.columns(), query);
+    /** A clock's or a sequence's default would give another value with each replay. */
+    private String updated(StoredColumn column) {
+        StoredColumn.Default fallback = column.forNull();
+        return staged(column, fallback == null ? null : fallback.constant() ? fallback.sql() : current(column));
     }
 
-    List<String> insertAll() {
-        return dialect.insert(bound.sql(), bound.columns(), selectStaged());
+    private String current(StoredColumn column) {
+        return bound.sql() + "." + database.name(column);
     }
 
-    private String selectStaged() {
+    private String stagedMatch() {
+        return database.equal(STAGED, bound.key(), bound.sql(), bound.key());
+    }
+
+    List<String> insertMissing(Stage stage) {
+        String missing = "NOT EXISTS (SELECT 1 FROM " + bound.sql() + " WHERE " + stagedMatch() + ")";
+        String flag = " WHERE " + STAGED + "." + Stage.IS_NEW;
+        String select = selectStaged(stage);
+        return insert(
+                table.keyIsFree()
+                        ? select + flag + " = 1 UNION ALL " + select + flag + " = 0 AND " + missing
+                        : select + " WHERE " + missing,
+                stage);
+    }
+
+    List<String> insertAll(Stage stage) {
+        return insert(selectStaged(stage), stage);
+    }
+
+    private List<String> insert(String query, Stage stage) {
+        List<String> statements = new ArrayList<>(dialect.insert(bound.sql(), bound.columns(), query));
+        statements.addAll(stage.noteIds());
+        Link enclosing = table.layout().enclosing();
+        if (enclosing != null && table.layout().nestsById()) {
+            // A new row inside another new one went in before that had an id.
+            StoredColumn link = bound.column(enclosing.columns().get(0));
+            statements.add("UPDATE " + bound.sql() + " SET " + database.name(link) + " = " + staged(link, null)
+                    + " FROM " + stage.rows() + " " + STAGED + " WHERE " + stagedMatch()
+                    + " AND " + current(link) + " IS NULL AND " + staged(link, null) + " IS NOT NULL"
+                    + (table.keyIsFree() ? " AND " + STAGED + "." + Stage.IS_NEW + " = 1" : ""));
+        }
+        return statements;
+    }
+
+    private String selectStaged(Stage stage) {
         StringJoiner values = new StringJoiner(", ");
         for (StoredColumn column : bound.columns()) {
             StoredColumn.Default fallback = column.forNull();
             values.add(staged(column, fallback == null ? null : fallback.sql()));
         }
-        return "SELECT " + values + " FROM " + stage + " " + STAGED;
+        return "SELECT " + values + " FROM " + stage.rows() + " " + STAGED;
     }
 
     private String staged(StoredColumn column, @Nullable String forNull) {

@@ -129,6 +129,16 @@ public final class TargetConnection implements AutoCloseable {
         }
     }
 
+    /** Deletes the rows of a ledger's table that have one of the keys in these columns. */
+    public void delete(BoundTable table, List<StoredColumn> by, List<Row> keys) throws SQLException {
+        lookUp(
+                by,
+                keys,
+                given -> "DELETE FROM " + table.sql() + " WHERE "
+                        + target.matchesAnyKey(table.sql(), given, alias -> equalKeys(alias, by)),
+                row -> {});
+    }
+
     public void copy(String table, List<StoredColumn> columns, List<Row> rows) throws SQLException {
         if (!rows.isEmpty()) {
             target.copy(connection, table, columns, rows);
@@ -138,15 +148,25 @@ public final class TargetConnection implements AutoCloseable {
     /** Makes a staging table hold just these rows. It is created on first use. */
     public void stage(String stage, List<StoredColumn> columns, List<StoredColumn> key, List<Row> rows)
             throws SQLException {
-        if (stages.add(stage)) {
-            uncommittedStages.add(stage);
-            execute(List.of(target.createStage(stage, columns, key)));
-        } else if (filledStages.contains(stage)) {
-            execute(List.of("DELETE FROM " + stage));
-        }
+        clear(stage, columns, List.of(key));
         if (!rows.isEmpty()) {
             filledStages.add(stage);
             copy(stage, columns, rows);
+        }
+    }
+
+    /** As {@link #stage}, for one that statements will fill. */
+    void emptyStage(String stage, List<StoredColumn> columns, List<List<StoredColumn>> keys) throws SQLException {
+        clear(stage, columns, keys);
+        filledStages.add(stage);
+    }
+
+    private void clear(String stage, List<StoredColumn> columns, List<List<StoredColumn>> keys) throws SQLException {
+        if (stages.add(stage)) {
+            uncommittedStages.add(stage);
+            execute(List.of(target.createStage(stage, columns, keys)));
+        } else if (filledStages.contains(stage)) {
+            execute(List.of("DELETE FROM " + stage));
         }
     }
 
@@ -194,6 +214,29 @@ public final class TargetConnection implements AutoCloseable {
         return IntStream.range(0, columns.size())
                 .mapToObj(i -> alias + "." + name(columns.get(i)) + " = " + TargetDialect.KEYS + ".k" + i)
                 .collect(Collectors.joining(" AND "));
+    }
+
+    /**
+     * A join that goes through an index, if there is one.
+     *
+     * @param by the table's columns in the condition
+     * @param read all that the rest of the statement reads of it
+     */
+    String join(
+            TargetDialect.Join kind,
+            BoundTable joined,
+            List<StoredColumn> by,
+            String alias,
+            List<StoredColumn> read,
+            String condition) {
+        return joined.stored().hasIndexOn(by.stream().map(StoredColumn::name).toList())
+                ? " " + target.joinByIndex(kind, joined.sql(), alias, list("", read), condition)
+                : " " + kind + " JOIN " + joined.sql() + " " + alias + " ON " + condition;
+    }
+
+    /** The keys of a {@link #lookUp}, joined to the rows of a ledger's table that have them in these columns. */
+    public String joinKeys(String keys, BoundTable table, String alias, List<StoredColumn> by) {
+        return keys + " " + target.joinByIndex(TargetDialect.Join.INNER, table.sql(), alias, "*", equalKeys(alias, by));
     }
 
     /** Adds to a condition that the row has a name which the contract can write. Empty if it can write any. */

@@ -2,6 +2,7 @@ package dev.xshred.database.dialect;
 
 import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.catalog.StoredTable;
+import dev.xshred.database.catalog.Trigger;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.rows.Row;
 import java.sql.Connection;
@@ -34,6 +35,11 @@ public interface TargetDialect {
         EXCLUSIVE
     }
 
+    enum Join {
+        INNER,
+        LEFT
+    }
+
     /** Receives each row of a result. */
     interface RowReader {
         void read(ResultSet row) throws SQLException;
@@ -42,6 +48,15 @@ public interface TargetDialect {
     // Definitions. These need no connection.
 
     String typeName(ColumnType type, Use use);
+
+    /** What follows the name of a column of ids that the database generates. */
+    String generatedId();
+
+    /**
+     * @param schema null for the login's default
+     * @param column null for a comment on the table
+     */
+    String comment(@Nullable String schema, String table, @Nullable String column, String text);
 
     /** @param schema a quoted name */
     default String createSchema(String schema) {
@@ -76,7 +91,10 @@ public interface TargetDialect {
         return true;
     }
 
-    /** The tables that have one of these names, in any case of letters. */
+    /** Those that are switched on. */
+    List<Trigger> triggers(Connection connection, List<StoredTable> tables) throws SQLException;
+
+    /** The tables and views that have one of these names, in any case of letters. */
     List<StoredTable> tables(Connection connection, String schema, List<String> names) throws SQLException;
 
     /** Quick to read, and different once a column of one of these tables has changed its type. */
@@ -118,11 +136,18 @@ public interface TargetDialect {
     String selectLocked(String columns, String keys, String table, String alias, String condition);
 
     /**
-     * An inner join that looks rows up for each row before it, whatever the table's statistics say.
+     * A join that looks rows up for each row before it, whatever the table's statistics say.
      *
      * @param columns all that the rest of the statement reads of the table
      */
-    String joinByIndex(String table, String alias, String columns, String condition);
+    String joinByIndex(Join kind, String table, String alias, String columns, String condition);
+
+    /**
+     * For the WHERE of an UPDATE or DELETE on a table of the ledger: its row matches one of the keys of a {@link #lookUp}.
+     *
+     * @param matches gives the condition, from an alias of the table
+     */
+    String matchesAnyKey(String table, String keys, UnaryOperator<String> matches);
 
     /** About how many bytes the driver gets for a value of a text, XML or binary column. Null for a null. */
     String bytesOf(String value, StoredColumn column);
@@ -140,6 +165,9 @@ public interface TargetDialect {
 
     /** Inserts what a query gives, keeping the values that it gives for an identity column. */
     List<String> insert(String table, List<StoredColumn> columns, String query);
+
+    /** Has a sequence go on after this value, unless it is past it. Only for one that the catalog has listed. */
+    default void moveOn(Connection connection, StoredTable.Sequence sequence, long value) throws SQLException {}
 
     /** The variable that holds the number of the trial that is running. */
     String trialNumber();
@@ -160,8 +188,12 @@ public interface TargetDialect {
 
     String stageName(String name);
 
-    /** Every column but the key's is nullable, and text compares as it does in the column's own table. */
-    String createStage(String stage, List<StoredColumn> columns, List<StoredColumn> key);
+    /**
+     * Every column outside a key is nullable, and text compares as it does in the column's own table.
+     *
+     * @param keys each is unique, and indexed
+     */
+    String createStage(String stage, List<StoredColumn> columns, List<List<StoredColumn>> keys);
 
     boolean commitEmptiesStages();
 }

@@ -2,6 +2,7 @@ package dev.xshred.database.dialect;
 
 import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.catalog.StoredTable;
+import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.Table;
 import dev.xshred.engine.rows.Keys;
 import dev.xshred.engine.rows.Row;
@@ -19,6 +20,7 @@ public final class TargetTable {
     private final int[] keyPlaces;
     private final int[] defaultedPlaces;
     private final boolean keyIsFree;
+    private final List<StoredColumn> naturalKey;
 
     TargetTable(int index, BoundTable bound, @Nullable TargetTable parent) {
         Table table = bound.table();
@@ -30,8 +32,10 @@ public final class TargetTable {
         this.defaultedPlaces = IntStream.range(0, bound.columns().size())
                 .filter(i -> bound.columns().get(i).forNull() != null)
                 .toArray();
+        this.naturalKey = bound.naturalKey();
         this.keyIsFree = table.parent() == null
-                || !table.key().containsAll(table.parent().columns());
+                ? table.isRoot()
+                : !table.key().containsAll(table.parent().columns());
     }
 
     /** The place of its rows in a row set. */
@@ -51,7 +55,25 @@ public final class TargetTable {
         return parent;
     }
 
-    /** The columns that refer to the parent's key. */
+    /** The table at the top of its parents. That of a shared table is itself. */
+    public TargetTable root() {
+        return parent == null ? this : parent.root();
+    }
+
+    public Table layout() {
+        return bound.table();
+    }
+
+    List<StoredColumn> naturalKey() {
+        return naturalKey;
+    }
+
+    /** The contract's columns of its key. */
+    List<Column> keyColumns() {
+        return layout().key().stream().map(layout()::column).toList();
+    }
+
+    /** The columns that refer to the parent. */
     List<StoredColumn> link() {
         return bound.columns(Objects.requireNonNull(bound.table().parent()).columns());
     }
@@ -62,7 +84,7 @@ public final class TargetTable {
 
     /**
      * Whether its key does not hold its parent's. Only then can a row change its parent, or belong to another document
-     * than its key suggests. The root's key is free too.
+     * than its key suggests. The root's key is free too. A shared row is no document's, so its key is not.
      */
     public boolean keyIsFree() {
         return keyIsFree;

@@ -1,8 +1,6 @@
 package dev.xshred.database.fit;
 
 import dev.xshred.database.ledger.LedgerPosition;
-import dev.xshred.engine.finding.Finding;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -24,16 +22,8 @@ public record Fitted(
         Content content,
         long bytes,
         Fitter fitter) {
-    public Fitted rejected(Finding reason) {
-        return new Fitted(
-                incoming,
-                sourceKey,
-                nameKey,
-                position,
-                contentHash,
-                new Content.Rejected(List.of(reason)),
-                bytes,
-                fitter);
+    public Fitted with(Content other) {
+        return new Fitted(incoming, sourceKey, nameKey, position, contentHash, other, bytes, fitter);
     }
 
     /** Its source key as the source spells it, or the name of its file. */

@@ -1,6 +1,5 @@
 package dev.xshred.database.fit;
 
-import dev.xshred.database.dialect.TargetTable;
 import dev.xshred.database.dialect.TargetTables;
 import dev.xshred.database.ledger.LedgerTables;
 import dev.xshred.database.ledger.StoredText;
@@ -21,10 +20,14 @@ public final class Fitter {
     private final Mapping mapping;
     private final TargetTables tables;
     private final List<RowFitter> fitters;
+    private final List<AuditColumns> audits;
 
     public Fitter(Mapping mapping, TargetTables tables) {
         this.mapping = mapping;
         this.tables = tables;
+        this.audits = tables.all().stream()
+                .map(table -> new AuditColumns(table.bound()))
+                .toList();
         this.fitters =
                 tables.all().stream().map(table -> new RowFitter(table.bound())).toList();
     }
@@ -39,7 +42,7 @@ public final class Fitter {
         if (incoming.change() instanceof Change.Upsert upsert) {
             hash = mapping.contentHash(upsert.xml(), upsert.source());
             content = upsert.rows() instanceof RowSet.Accepted accepted
-                    ? fit(accepted)
+                    ? fit(accepted, incoming)
                     : new Content.Rejected(upsert.rows().findings());
             bytes += upsert.xml() == null ? 0 : 2L * upsert.xml().length();
             bytes += upsert.rows().heapBytes();
@@ -50,7 +53,7 @@ public final class Fitter {
         return new Fitted(incoming, key, nameKey, incoming.position(), hash, content, bytes, this);
     }
 
-    private Content fit(RowSet.Accepted accepted) {
+    private Content fit(RowSet.Accepted accepted, Incoming incoming) {
         RowFitter.Notes notes = new RowFitter.Notes();
         List<List<Row>> fitted = new ArrayList<>(fitters.size());
         for (int table = 0; table < fitters.size(); table++) {
@@ -59,7 +62,14 @@ public final class Fitter {
         if (!notes.faults().isEmpty()) {
             return new Content.Rejected(notes.faults());
         }
-        List<FreeKey> keys = freeKeys(tables, fitted);
+        fitted = References.follow(tables, accepted.tables(), fitted);
+        for (int table = 0; table < audits.size(); table++) {
+            fitted.set(table, audits.get(table).withOrigin(fitted.get(table), incoming, notes));
+        }
+        if (!notes.faults().isEmpty()) {
+            return new Content.Rejected(notes.faults());
+        }
+        List<FreeKey> keys = FreeKey.allOf(tables, fitted);
         if (!StoredText.fitsKey(keys.get(0).spelling())) {
             String message = "the document's key is longer than the ledger's limit of " + LedgerTables.LONGEST_KEY
                     + " characters";
@@ -70,15 +80,5 @@ public final class Fitter {
         int skipped =
                 accepted.skipped().values().stream().mapToInt(Integer::intValue).sum();
         return new Content.Rows(fitted, keys, findings, skipped);
-    }
-
-    static List<FreeKey> freeKeys(TargetTables tables, List<List<Row>> rows) {
-        List<FreeKey> keys = new ArrayList<>();
-        for (TargetTable table : tables.all()) {
-            if (table.keyIsFree()) {
-                rows.get(table.index()).forEach(row -> keys.add(FreeKey.of(table, row)));
-            }
-        }
-        return keys;
     }
 }

@@ -1,11 +1,14 @@
 package dev.xshred.database.fit;
 
 import dev.xshred.database.dialect.TargetTable;
+import dev.xshred.database.dialect.TargetTables;
 import dev.xshred.engine.rows.Row;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The key of a row whose table's key does not hold its parent's, so that any document might have it. The root's is one.
+ * The key of a row whose table's key does not hold its parent's, so that any document might have it. The root's is one, and so is a shared row's.
  *
  * @param table its place in the layout
  * @param row the whole row, which does not count for equality
@@ -13,6 +16,17 @@ import org.jspecify.annotations.Nullable;
 public record FreeKey(int table, String spelling, Row row) {
     public static FreeKey of(TargetTable table, Row row) {
         return new FreeKey(table.index(), table.spellKey(row), row);
+    }
+
+    /** Those that a document needs for itself, its root's first. */
+    static List<FreeKey> allOf(TargetTables tables, List<List<Row>> rows) {
+        List<FreeKey> keys = new ArrayList<>();
+        for (TargetTable table : tables.all()) {
+            if (table.keyIsFree()) {
+                rows.get(table.index()).forEach(row -> keys.add(of(table, row)));
+            }
+        }
+        return keys;
     }
 
     @Override

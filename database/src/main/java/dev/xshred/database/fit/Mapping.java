@@ -2,7 +2,7 @@ package dev.xshred.database.fit;
 
 import dev.xshred.database.ContentHash;
 import dev.xshred.engine.Shredder;
-import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.document.Document;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.document.Xml;
@@ -16,7 +16,7 @@ import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the loader needs of a contract.
+ * What the loader needs of a pipeline's contracts.
  *
  * @param json complete without any file
  * @param sourceColumns the other columns of the source row that it reads
@@ -32,16 +32,16 @@ public record Mapping(
         IntToLongFunction heapBytes) {
     private static final Limits GENEROUS = new Limits(1 << 30, 100_000, 10_000_000, 10_000_000);
 
-    public static Mapping of(Contract contract, Limits limits) {
+    public static Mapping of(ContractSet contract, Limits limits) {
         return of(contract, limits, limits);
     }
 
     /** Where the pipeline's limits are not known. A waiting document has passed them already, whatever they are. */
-    public static Mapping of(Contract contract) {
+    public static Mapping of(ContractSet contract) {
         return of(contract, GENEROUS, Limits.DEFAULT);
     }
 
-    private static Mapping of(Contract contract, Limits enforced, Limits expected) {
+    private static Mapping of(ContractSet contract, Limits enforced, Limits expected) {
         return new Mapping(
                 contract.layout(),
                 contract.fingerprint(),

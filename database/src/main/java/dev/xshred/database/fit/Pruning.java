@@ -2,6 +2,8 @@ package dev.xshred.database.fit;
 
 import dev.xshred.database.dialect.TargetTable;
 import dev.xshred.database.dialect.TargetTables;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.layout.Link;
 import dev.xshred.engine.layout.Table;
 import dev.xshred.engine.rows.Keys;
@@ -12,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Takes rows out of a document, each with all that hangs from it. */
@@ -41,7 +44,27 @@ public final class Pruning {
             }
             kept.add(staying);
         }
-        return new Content.Rows(kept, Fitter.freeKeys(tables, kept), rows.findings(), rows.skipped());
+        return rows.with(kept, tables);
+    }
+
+    /** Leaves out those of the rows that other documents have, whose tables say {@code "on_taken": "skip"}. */
+    public static Content.Rows skipping(Content.Rows rows, Predicate<FreeKey> isTaken, TargetTables tables) {
+        Set<FreeKey> dropped = new HashSet<>();
+        List<Finding> findings = new ArrayList<>(0);
+        for (FreeKey key : rows.keys()) {
+            TargetTable table = tables.all().get(key.table());
+            if (table.layout().skipsTaken() && isTaken.test(key)) {
+                dropped.add(key);
+                findings.add(new Finding(
+                        FindingCode.KEY_TAKEN,
+                        table.name(),
+                        null,
+                        null,
+                        "another document has the key " + key.spelling() + ", so its row is left out",
+                        null));
+            }
+        }
+        return dropped.isEmpty() ? rows : without(rows, dropped, tables).noting(findings);
     }
 
     private static boolean leadsTo(Map<String, Set<String>> gone, Table table, @Nullable Link link, Row row) {

@@ -4,10 +4,13 @@ import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.dialect.BoundTable;
 import dev.xshred.database.dialect.TargetTable;
 import dev.xshred.database.dialect.TargetTables;
+import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.ColumnType.Kind;
+import dev.xshred.engine.layout.Sharing;
 import dev.xshred.engine.rows.Keys;
 import dev.xshred.engine.rows.Row;
 import dev.xshred.engine.rows.StoredValues;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +31,9 @@ public final class RowComparison {
 
     public void compare(List<List<Row>> expected, List<List<Row>> stored, Consumer<RowDifference> differences) {
         for (int table = 0; table < tables.size(); table++) {
-            if (!expected.get(table).equals(stored.get(table))) {
+            if (tables.get(table).layout().isShared()) {
+                compareShared(table, expected.get(table), stored.get(table), differences);
+            } else if (!expected.get(table).equals(stored.get(table))) {
                 compare(table, expected.get(table), stored.get(table), differences);
             }
         }
@@ -57,29 +62,45 @@ public final class RowComparison {
         unmatched.keySet().forEach(key -> differences.accept(RowDifference.ofRow(RowDifference.Kind.EXTRA, name, key)));
     }
 
-    private void compareCells(int table, Row expected, Row stored, Consumer<RowDifference> differences) {
+    /** A row that is missing shows in the column that refers to it. Other values matter only where they would reject. */
+    private void compareShared(int table, List<Row> expected, List<Row> stored, Consumer<RowDifference> differences) {
+        TargetTable shared = tables.get(table);
+        if (Objects.requireNonNull(shared.layout().sharing()).onChange() == Sharing.OnChange.REJECT) {
+            Map<String, Row> byKey = new HashMap<>();
+            stored.forEach(row -> byKey.put(shared.spellKey(row), row));
+            for (Row row : expected) {
+                Row twin = byKey.get(shared.spellKey(row));
+                if (twin != null && !StoredValues.isBare(shared.layout(), row)) {
+                    compareCells(table, row, twin, differences);
+                }
+            }
+        }
+    }
+
+    /** For two rows with one key. */
+    public void compareCells(int table, Row expected, Row stored, Consumer<RowDifference> differences) {
         BoundTable bound = tables.get(table).bound();
         for (int i = 0; i < expected.size(); i++) {
-            String column = bound.table().columns().get(i).name();
-            if (!holds(bound.columns().get(i), expected.get(i), stored.get(i))) {
+            Column column = bound.table().columns().get(i);
+            if (column.audit() == null && !holds(column, bound.columns().get(i), expected.get(i), stored.get(i))) {
                 differences.accept(new RowDifference(
                         RowDifference.Kind.DIFFERING,
                         bound.table().name(),
                         tables.get(table).spellKey(expected),
-                        column,
+                        column.name(),
                         expected.get(i),
                         stored.get(i)));
             }
         }
     }
 
-    private boolean holds(StoredColumn column, @Nullable Object expected, @Nullable Object stored) {
-        Kind kind = column.knownType().kind();
+    private boolean holds(Column mapped, StoredColumn column, @Nullable Object expected, @Nullable Object stored) {
+        Kind kind = mapped.refers() == null ? column.knownType().kind() : Kind.TEXT;
         StoredColumn.Default fallback = column.forNull();
         if (expected != null || fallback == null) {
             return StoredValues.same(expected, stored, kind);
         }
-        // A clock or a sequence may have given any value.
-        return !fallback.constant() || StoredValues.same(defaults.get(column), stored, kind);
+        // A clock or a sequence may have given any value, and the id of a default says nothing of its key.
+        return !fallback.constant() || mapped.refers() != null || StoredValues.same(defaults.get(column), stored, kind);
     }
 }

@@ -46,14 +46,18 @@ final class RowFitter {
         for (int i = 0; i < bound.columns().size(); i++) {
             Column column = layout.columns().get(i);
             StoredColumn real = bound.columns().get(i);
-            boolean converts = column.type().kind() != real.knownType().kind()
-                    || !Coercion.alwaysFits(column.type(), real.knownType())
-                    || real.narrowing() != StoredColumn.Narrowing.NONE;
+            // The key in place of an id is fitted in its own table.
+            boolean converts = column.refers() == null
+                    && (column.type().kind() != real.knownType().kind()
+                            || !Coercion.alwaysFits(column.type(), real.knownType())
+                            || real.narrowing() != StoredColumn.Narrowing.NONE);
             boolean identifies = layout.key().contains(column.name())
                     || Stream.of(layout.parent(), layout.enclosing())
                             .anyMatch(link -> link != null && link.columns().contains(column.name()));
-            boolean needsValue = !real.nullable() && real.fallback() == null;
-            if (converts || needsValue || column.type().kind() == Kind.TEXT) {
+            // A shared row may be there already, and then needs nothing but its key.
+            boolean needsValue = !real.nullable() && real.fallback() == null && !layout.isShared();
+            if (column.audit() == null
+                    && (converts || needsValue || (column.type().kind() == Kind.TEXT && column.refers() == null))) {
                 checks.add(new Check(i, column, real, converts, identifies, needsValue));
             }
         }

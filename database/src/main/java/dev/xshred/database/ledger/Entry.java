@@ -56,9 +56,9 @@ public record Entry(String pipeline, String sourceKey, long revision, Seen seen,
         return ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
     }
 
-    /** The key of the document that it owns in that table, if it owns one. */
-    public @Nullable String documentIn(String rootTable) {
-        return applied.rootTable().equals(rootTable) ? applied.documentKey() : null;
+    /** The document that it owns, if it owns one. */
+    public @Nullable DocumentId document() {
+        return applied.documentKey() == null ? null : new DocumentId(applied.rootTable(), applied.documentKey());
     }
 
     /** The entry once another document has taken its rows over. No replay brings them back. */

@@ -3,7 +3,6 @@ package dev.xshred.database.ledger;
 import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.dialect.BoundTable;
 import dev.xshred.database.dialect.TargetConnection;
-import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -12,7 +11,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.stream.Collectors;
 
 /**
@@ -35,12 +33,12 @@ public final class Forgotten {
         database.update(
                 "DELETE FROM " + table.sql() + " WHERE pipeline = ? AND key_hash = ?",
                 StoredText.escape(pipeline),
-                hash(sourceKey));
+                StoredText.hash(sourceKey));
         database.copy(
                 table.sql(),
                 table.columns(),
                 List.of(StoredText.row(
-                        pipeline, hash(sourceKey), LedgerTables.FORMAT, readAt.atOffset(ZoneOffset.UTC))));
+                        pipeline, StoredText.hash(sourceKey), LedgerTables.FORMAT, readAt.atOffset(ZoneOffset.UTC))));
     }
 
     /** Those of the keys that were forgotten, each with the time of reading up to which that holds. */
@@ -49,15 +47,15 @@ public final class Forgotten {
             return Map.of();
         }
         Map<String, String> byHash =
-                sourceKeys.stream().distinct().collect(Collectors.toMap(Forgotten::hash, key -> key));
+                sourceKeys.stream().distinct().collect(Collectors.toMap(StoredText::hash, key -> key));
         Map<String, Instant> found = new HashMap<>();
         database.lookUp(
                 table.key(),
                 byHash.keySet().stream()
                         .map(hash -> StoredText.row(pipeline, hash))
                         .toList(),
-                keys -> "SELECT f.format, f.key_hash, f.read_at FROM " + keys + " JOIN " + table.sql() + " f ON "
-                        + database.equalKeys("f", table.key()),
+                keys -> "SELECT f.format, f.key_hash, f.read_at FROM "
+                        + database.joinKeys(keys, table, "f", table.key()),
                 row -> {
                     LedgerTables.checkFormat(row.getInt(1));
                     found.put(
@@ -65,10 +63,5 @@ public final class Forgotten {
                             row.getObject(3, OffsetDateTime.class).toInstant());
                 });
         return found;
-    }
-
-    private static String hash(String sourceKey) {
-        return UUID.nameUUIDFromBytes(sourceKey.getBytes(StandardCharsets.UTF_8))
-                .toString();
     }
 }

@@ -4,6 +4,7 @@ import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.dialect.BoundTable;
 import dev.xshred.database.dialect.TargetConnection;
+import dev.xshred.database.dialect.TargetDialect;
 import dev.xshred.engine.document.Document;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.rows.Row;
@@ -12,6 +13,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,32 +53,37 @@ public final class Ledger {
         return bySourceKey(sourceKeys, true);
     }
 
-    /** The entries, of any pipeline, that own these documents. They come by document key. */
-    public Map<String, Entry> owners(String rootTable, Collection<String> documentKeys) throws SQLException {
-        return byDocumentKey(rootTable, documentKeys, false);
+    /** The entries, of any pipeline, that own these documents. */
+    public Map<DocumentId, Entry> owners(Collection<DocumentId> owned) throws SQLException {
+        return byDocument(owned, false);
     }
 
     /** Like {@link #owners}, and locks them. */
-    public Map<String, Entry> lockOwners(String rootTable, Collection<String> documentKeys) throws SQLException {
-        return byDocumentKey(rootTable, documentKeys, true);
+    public Map<DocumentId, Entry> lockOwners(Collection<DocumentId> owned) throws SQLException {
+        return byDocument(owned, true);
     }
 
     private Map<String, Entry> bySourceKey(Collection<String> sourceKeys, boolean lock) throws SQLException {
         return find(documents.key(), keys(pipeline, sourceKeys), Entry::sourceKey, lock);
     }
 
-    private Map<String, Entry> byDocumentKey(String rootTable, Collection<String> documentKeys, boolean lock)
-            throws SQLException {
+    private Map<DocumentId, Entry> byDocument(Collection<DocumentId> owned, boolean lock) throws SQLException {
+        List<Row> keys = owned.stream()
+                .distinct()
+                .filter(document -> StoredText.fitsKey(document.key()))
+                .sorted(Comparator.comparing(DocumentId::rootTable).thenComparing(DocumentId::key))
+                .map(document -> StoredText.row(document.rootTable(), document.key()))
+                .toList();
         return find(
                 documents.columns(List.of("root_table", "document_key")),
-                keys(rootTable, documentKeys),
-                entry -> Objects.requireNonNull(entry.applied().documentKey()),
+                keys,
+                entry -> Objects.requireNonNull(entry.document()),
                 lock);
     }
 
-    private Map<String, Entry> find(
-            List<StoredColumn> by, List<Row> values, Function<Entry, String> keyOf, boolean lock) throws SQLException {
-        Map<String, Entry> entries = new HashMap<>();
+    private <K> Map<K, Entry> find(List<StoredColumn> by, List<Row> values, Function<Entry, K> keyOf, boolean lock)
+            throws SQLException {
+        Map<K, Entry> entries = new HashMap<>();
         String columns = entryColumns.stream()
                 .map(column -> documents.stored().column(column.name()).isPresent()
                         ? ALIAS + "." + database.name(column)
@@ -90,8 +97,9 @@ public final class Ledger {
                 values,
                 keys -> lock
                         ? database.target().selectLocked(columns, keys, documents.sql(), ALIAS, condition)
-                        : "SELECT " + columns + " FROM " + keys + " JOIN " + documents.sql() + " " + ALIAS + " ON "
-                                + condition,
+                        : "SELECT " + columns + " FROM " + keys + " "
+                                + database.target()
+                                        .joinByIndex(TargetDialect.Join.INNER, documents.sql(), ALIAS, "*", condition),
                 row -> {
                     Entry entry = EntryRows.entry(row);
                     entries.put(keyOf.apply(entry), entry);
@@ -136,8 +144,8 @@ public final class Ledger {
         database.lookUp(
                 documents.key(),
                 keys(pipeline, sourceKeys),
-                keys -> "SELECT " + database.list("d.", columns) + ", d.source_key FROM " + keys + " JOIN "
-                        + documents.sql() + " d ON " + database.equalKeys("d", documents.key()),
+                keys -> "SELECT " + database.list("d.", columns) + ", d.source_key FROM "
+                        + database.joinKeys(keys, documents, "d", documents.key()),
                 row -> {
                     Document kept = EntryRows.kept(row);
                     if (kept != null) {
@@ -154,8 +162,8 @@ public final class Ledger {
         database.lookUp(
                 documents.key(),
                 keys(pipeline, sourceKeys),
-                keys -> "SELECT d.source_key, " + size + " FROM " + keys + " JOIN " + documents.sql() + " d ON "
-                        + database.equalKeys("d", documents.key()),
+                keys -> "SELECT d.source_key, " + size + " FROM "
+                        + database.joinKeys(keys, documents, "d", documents.key()),
                 row -> found.put(StoredText.unescape(row.getString(1)), row.getLong(2)));
         return found;
     }
@@ -182,10 +190,8 @@ public final class Ledger {
                 replaced.add(row);
                 stale.add(before);
             }
-            String owned = before == null ? null : before.applied().documentKey();
-            if (before != null
-                    && owned != null
-                    && !owned.equals(booking.entry().applied().documentKey())) {
+            DocumentId owned = before == null ? null : before.document();
+            if (before != null && owned != null && !owned.equals(booking.entry().document())) {
                 released.add(EntryRows.row(before.withoutRows(before.revision()), null, now));
             }
             found.addAll(findingRows(booking.entry().sourceKey(), details.findings()));
@@ -244,13 +250,7 @@ public final class Ledger {
     }
 
     private void delete(BoundTable table, List<Row> entryKeys) throws SQLException {
-        List<StoredColumn> by = table.columns(LedgerTables.DOCUMENTS.key());
-        database.lookUp(
-                by,
-                entryKeys,
-                keys -> "DELETE FROM " + table.sql() + " WHERE EXISTS (SELECT 1 FROM " + keys + " WHERE "
-                        + database.equalKeys(table.sql(), by) + ")",
-                row -> {});
+        database.delete(table, table.columns(LedgerTables.DOCUMENTS.key()), entryKeys);
     }
 
     private void update(String stageName, List<StoredColumn> columns, List<Row> rows) throws SQLException {

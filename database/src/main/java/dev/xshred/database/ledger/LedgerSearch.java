@@ -3,6 +3,7 @@ package dev.xshred.database.ledger;
 import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.dialect.BoundTable;
 import dev.xshred.database.dialect.TargetConnection;
+import dev.xshred.database.dialect.TargetDialect;
 import dev.xshred.engine.finding.Finding;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -71,7 +72,14 @@ public final class LedgerSearch {
         List<Reason> reasons = new ArrayList<>();
         database.query(
                 "SELECT f.code, f.table_name, f.column_name, COUNT(DISTINCT f.source_key) FROM " + findings.sql()
-                        + " f JOIN " + documents.sql() + " d ON d.pipeline = f.pipeline AND d.source_key = f.source_key"
+                        + " f "
+                        + database.target()
+                                .joinByIndex(
+                                        TargetDialect.Join.INNER,
+                                        documents.sql(),
+                                        "d",
+                                        "status",
+                                        "d.pipeline = f.pipeline AND d.source_key = f.source_key")
                         + " WHERE f.pipeline = ? AND d.status = '" + Status.REJECTED + "'"
                         + " GROUP BY f.code, f.table_name, f.column_name ORDER BY 4 DESC, 1, 2, 3",
                 limit,
@@ -132,8 +140,8 @@ public final class LedgerSearch {
                         .map(key -> StoredText.row(pipeline, key))
                         .toList(),
                 keys -> "SELECT f.source_key, f.code, f.table_name, f.column_name, f.path, f.message,"
-                        + " f.original_value FROM " + keys + " JOIN " + findings.sql() + " f ON "
-                        + database.equalKeys("f", by) + " ORDER BY f.ordinal",
+                        + " f.original_value FROM " + database.joinKeys(keys, findings, "f", by)
+                        + " ORDER BY f.ordinal",
                 row -> found.computeIfAbsent(StoredText.unescape(row.getString(1)), key -> new ArrayList<>())
                         .add(new Finding(
                                 row.getString(2),
@@ -158,8 +166,7 @@ public final class LedgerSearch {
                         .distinct()
                         .map(key -> StoredText.row(pipeline, key))
                         .toList(),
-                keys -> "SELECT f.source_key, " + sizes + " FROM " + keys + " JOIN " + findings.sql() + " f ON "
-                        + database.equalKeys("f", by),
+                keys -> "SELECT f.source_key, " + sizes + " FROM " + database.joinKeys(keys, findings, "f", by),
                 row -> bytes.merge(
                         StoredText.unescape(row.getString(1)), BYTES_PER_FINDING + row.getLong(2), Long::sum));
         return bytes;

@@ -147,7 +147,7 @@ public final class LedgerTables {
                     required("contract", TEXT),
                     required("recorded_at", MOMENT)));
 
-    // Nothing writes the next three yet. They are part of the format so that no DBA has to migrate a second time.
+    // Nothing writes the next two yet. They are part of the format so that no DBA has to migrate a second time.
 
     /** Constraints and indexes that a table of xshred's own still lacks. */
     private static final Table OWED = table(
@@ -168,15 +168,16 @@ public final class LedgerTables {
                     required("last_seen", MOMENT),
                     optional("source_key", KEY)));
 
-    /** The time of the version that last updated a row which belongs to no document. */
-    private static final Table SHARED_ROWS = table(
+    /** The version that last gave a shared row its values. */
+    static final Table SHARED_ROWS = table(
             "xshred_shared_rows",
             2,
             List.of(
                     TABLE_ID,
                     required("key_hash", ColumnType.text(36)),
                     FORMAT_COLUMN,
-                    required("ordered_at", MOMENT)));
+                    required("ordered_at", MOMENT),
+                    required("counter", TEXT)));
 
     public static final List<Table> ALL = List.of(
             DOCUMENTS,
@@ -232,7 +233,7 @@ public final class LedgerTables {
 
     private static Table table(String name, int keyColumns, List<Column> columns) {
         List<String> key = columns.stream().limit(keyColumns).map(Column::name).toList();
-        return new Table(name, columns, key, null, null, null, false);
+        return new Table(name, columns, key, null);
     }
 
     private static Column required(String name, ColumnType type) {

@@ -6,9 +6,9 @@ import dev.xshred.database.dialect.TargetConnection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Which pipelines fill which tables, in the connection's open transaction. */
 public final class PipelineTables {
@@ -32,17 +32,17 @@ public final class PipelineTables {
     }
 
     /** Takes the place of the pipeline's earlier list. */
-    public void record(String root, List<String> children) throws SQLException {
-        List<String> names = Stream.concat(Stream.of(root), children.stream()).toList();
-        Set<Use> wanted =
-                names.stream().map(name -> new Use(pipeline, name, root)).collect(Collectors.toSet());
+    public void record(Map<String, String> rootOfEach) throws SQLException {
+        Set<Use> wanted = rootOfEach.entrySet().stream()
+                .map(use -> new Use(pipeline, use.getKey(), use.getValue()))
+                .collect(Collectors.toSet());
         if (!Set.copyOf(own()).equals(wanted)) {
             database.update("DELETE FROM " + table.sql() + " WHERE pipeline = ?", StoredText.escape(pipeline));
             database.copy(
                     table.sql(),
                     table.columns(),
-                    names.stream()
-                            .map(name -> StoredText.row(pipeline, name, LedgerTables.FORMAT, root))
+                    wanted.stream()
+                            .map(use -> StoredText.row(pipeline, use.table(), LedgerTables.FORMAT, use.rootTable()))
                             .toList());
         }
     }

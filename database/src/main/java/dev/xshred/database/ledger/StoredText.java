@@ -2,9 +2,11 @@ package dev.xshred.database.ledger;
 
 import dev.xshred.database.ContentHash;
 import dev.xshred.engine.rows.Row;
+import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HexFormat;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,11 @@ public final class StoredText {
     /** The key itself or, if it is too long for the ledger, its start and a hash of the whole. */
     public static String asKey(String key) {
         return fitsKey(key) ? key : startOfShortened(key) + ContentHash.ofText(key);
+    }
+
+    /** Stands for a key that the ledger must find again, and should not show. */
+    static String hash(String key) {
+        return UUID.nameUUIDFromBytes(key.getBytes(StandardCharsets.UTF_8)).toString();
     }
 
     /** What {@link #asKey} puts before the hash. */

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
  * How one blocker of a waiting document stands now.
  *
  * @param sourceKey that of the waiting document
- * @param documentKey that of the waiting document
+ * @param document that of the waiting document
  * @param blockerKey the document that had one of its keys
  * @param ownerKey the source key that owns the blocker, if that is one of the same pipeline
  * @param changed whether the blocker has been written or given up since
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Wait(
         String sourceKey,
-        String documentKey,
+        DocumentId document,
         String blockerKey,
         @Nullable String ownerKey,
         boolean changed,

@@ -4,6 +4,7 @@ import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.dialect.BoundTable;
 import dev.xshred.database.dialect.TargetConnection;
+import dev.xshred.database.dialect.TargetDialect;
 import dev.xshred.engine.rows.Row;
 import java.sql.SQLException;
 import java.time.ZoneOffset;
@@ -38,18 +39,19 @@ public final class Waits {
         // One pass, with a window. Under stale statistics PostgreSQL makes a join of the waits with themselves
         // quadratic.
         database.query(
-                "SELECT source_key, document_key, blocker_key, holder, changed, tried FROM ("
-                        + "SELECT w.source_key, w.document_key, w.blocker_key, w.tried, w.ordered_at,"
+                "SELECT source_key, document_key, blocker_key, holder, changed, tried, root_table FROM ("
+                        + "SELECT w.source_key, w.document_key, w.blocker_key, w.tried, w.ordered_at, w.root_table,"
                         + " CASE WHEN o.pipeline = w.pipeline THEN o.source_key END AS holder,"
                         + " CASE WHEN " + unchanged + " THEN 0 ELSE 1 END AS changed,"
                         + " MAX(CASE WHEN " + unchanged + " AND (o.pipeline <> w.pipeline OR o.status <> '"
                         + Status.REJECTED + "') THEN 1 ELSE 0 END) OVER (PARTITION BY w.source_key) AS hopeless"
-                        + " FROM " + waits.sql() + " w LEFT JOIN " + documents + " o ON " + owns("o", "w")
+                        + " FROM " + waits.sql() + " w "
+                        + database.target().joinByIndex(TargetDialect.Join.LEFT, documents, "o", "*", owns("o", "w"))
                         + " WHERE w.pipeline = ?) x WHERE hopeless = 0 ORDER BY changed DESC, ordered_at, source_key",
                 limit,
                 row -> found.add(new Wait(
                         StoredText.unescape(row.getString(1)),
-                        StoredText.unescape(row.getString(2)),
+                        new DocumentId(StoredText.unescape(row.getString(7)), StoredText.unescape(row.getString(2))),
                         StoredText.unescape(row.getString(3)),
                         StoredText.read(row, 4),
                         row.getInt(5) == 1,
@@ -62,14 +64,20 @@ public final class Waits {
      * Notes that rows without an owner have changed, for the documents of every pipeline that wait for them. They have
      * no revision to show it, and may be without an owner again before anybody looks.
      */
-    public void wake(String rootTable, List<String> documentKeys) throws SQLException {
+    public void wake(List<DocumentId> blockers) throws SQLException {
         List<StoredColumn> by = waits.columns(LedgerTables.BLOCKER);
         database.lookUp(
                 by,
-                documentKeys.stream().map(key -> StoredText.row(rootTable, key)).toList(),
-                keys -> "UPDATE " + waits.sql() + " SET blocker_revision = " + CHANGED
-                        + " WHERE blocker_key IS NOT NULL AND EXISTS (SELECT 1 FROM " + keys + " WHERE "
-                        + database.equalKeys(waits.sql(), by) + ")",
+                blockers.stream()
+                        .map(blocker -> StoredText.row(blocker.rootTable(), blocker.key()))
+                        .toList(),
+                keys -> "UPDATE " + waits.sql() + " SET blocker_revision = " + CHANGED + " WHERE "
+                        + database.target()
+                                .matchesAnyKey(
+                                        waits.sql(),
+                                        keys,
+                                        alias -> alias + ".blocker_key IS NOT NULL AND "
+                                                + database.equalKeys(alias, by)),
                 row -> {});
     }
 
@@ -89,8 +97,8 @@ public final class Waits {
                         entry.pipeline(),
                         entry.sourceKey(),
                         rows.size() + 1,
-                        entry.applied().rootTable(),
-                        waiting.documentKey(),
+                        waiting.document().rootTable(),
+                        waiting.document().key(),
                         blocker,
                         revision,
                         waiting.tried(),

@@ -1,6 +1,7 @@
 package dev.xshred.database.load;
 
 import dev.xshred.database.SetupException;
+import dev.xshred.database.catalog.Trigger;
 import dev.xshred.database.connection.Refusal;
 import dev.xshred.database.decide.Outcome;
 import dev.xshred.database.fit.Content;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -68,7 +70,7 @@ final class BatchWriter {
             return commit(batch, refused);
         } catch (Refusal refusal) {
             if (batch.size() == 1) {
-                refuse(batch.get(0), refusal.reason(), refused);
+                refuse(batch, Map.of(0, refusal), refused);
                 return sessions.despiteRaces(() -> commit(batch, refused));
             }
         }
@@ -95,9 +97,9 @@ final class BatchWriter {
             return false;
         }
         try {
-            Map<Integer, String> reasons =
+            Map<Integer, Refusal> reasons =
                     sessions.run(limited(session -> session.screen(fittedTo(session, wanted), held.keySet(), refused)));
-            reasons.forEach((place, reason) -> refuse(wanted.get(place), reason, refused));
+            refuse(wanted, reasons, refused);
             return !reasons.isEmpty();
         } catch (SetupException e) {
             // It is only a short cut. If the fault is real, writing will meet it too.
@@ -106,15 +108,39 @@ final class BatchWriter {
         }
     }
 
-    private static void refuse(Fitted change, String reason, Map<Incoming, Finding> refused) {
-        refused.put(
-                change.incoming(),
-                change.content() instanceof Content.Deleted
-                        ? Finding.of(FindingCode.DELETE_REFUSED, "the database refused to delete the rows: " + reason)
-                        : Finding.of(FindingCode.REFUSED, "the database refused the document: " + reason));
+    /** @param reasons by the place in the batch */
+    private void refuse(List<Fitted> batch, Map<Integer, Refusal> reasons, Map<Incoming, Finding> refused) {
+        boolean byTrigger =
+                reasons.values().stream().anyMatch(reason -> reason.complaint().isPresent());
+        List<Trigger> triggers = byTrigger ? sessions.ask(Session::triggers) : List.of();
+        reasons.forEach((place, reason) ->
+                refused.put(batch.get(place).incoming(), finding(batch.get(place), reason, triggers)));
+    }
+
+    /** A trigger's own words may quote the row, so they are the finding's value. */
+    private static Finding finding(Fitted change, Refusal refusal, List<Trigger> triggers) {
+        boolean deletes = change.content() instanceof Content.Deleted;
+        List<Trigger> suspects =
+                refusal.complaint().map(complaint -> complaint.among(triggers)).orElse(List.of());
+        List<String> tables = suspects.stream().map(Trigger::table).distinct().toList();
+        String message = (deletes ? "the database refused to delete the rows: " : "the database refused the document: ")
+                + refusal.reason()
+                + (suspects.isEmpty()
+                        ? ""
+                        : suspects.stream()
+                                .map(Trigger::toString)
+                                .collect(Collectors.joining(" or ", "; the trigger is ", "")));
+        return new Finding(
+                deletes ? FindingCode.DELETE_REFUSED : FindingCode.REFUSED,
+                tables.size() == 1 ? tables.get(0) : null,
+                null,
+                null,
+                message,
+                refusal.complaint().map(Trigger.Complaint::words).orElse(null));
     }
 
     private List<Outcome> commit(List<Fitted> batch, Map<Incoming, Finding> refused) {
+        SharedRace race = new SharedRace();
         while (true) {
             Map<Partition, Claim> held = claims.held();
             List<Fitted> wanted = wanted(batch, held);
@@ -124,9 +150,17 @@ final class BatchWriter {
             AtomicLong start = new AtomicLong();
             Sessions.Work<Session.Written> work = session -> {
                 start.set(System.nanoTime());
-                return session.write(fittedTo(session, wanted), held, refused, listener);
+                return session.write(fittedTo(session, wanted), held, refused, race, listener);
             };
-            Session.Written written = sessions.run(batch.size() > 1 ? limited(work) : work);
+            Session.Written written;
+            try {
+                written = sessions.run(batch.size() > 1 ? limited(work) : work);
+            } catch (Refusal refusal) {
+                if (race.isWorthAnotherTry()) {
+                    continue;
+                }
+                throw refusal;
+            }
             written.claims().forEach(claims::update);
             if (written.outcomes().isPresent()) {
                 listener.committed(written.outcomes().get(), Duration.ofNanos(System.nanoTime() - start.get()));
@@ -140,7 +174,7 @@ final class BatchWriter {
         AtomicInteger tries = new AtomicInteger();
         return session -> {
             if (tries.incrementAndGet() > TRIES_BEFORE_HALVING) {
-                throw new Refusal("cannot write a batch", "it keeps failing");
+                throw new Refusal("cannot write a batch", "it keeps failing", null);
             }
             return work.run(session);
         };

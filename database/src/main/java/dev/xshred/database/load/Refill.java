@@ -4,6 +4,7 @@ import dev.xshred.database.SetupException;
 import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.decide.Policy;
 import dev.xshred.database.dialect.TargetConnection;
+import dev.xshred.database.dialect.TargetTable;
 import dev.xshred.database.fit.Mapping;
 import dev.xshred.database.ledger.Offsets;
 import dev.xshred.database.ledger.PipelineTables;
@@ -13,7 +14,9 @@ import dev.xshred.database.schema.TargetPlan;
 import dev.xshred.engine.layout.Table;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,7 +30,7 @@ final class Refill {
 
     private final Mapping mapping;
     private final String pipeline;
-    private boolean foundEmpty;
+    private final Set<String> foundEmpty = new HashSet<>();
 
     Refill(Mapping mapping, String pipeline) {
         this.mapping = mapping;
@@ -37,7 +40,6 @@ final class Refill {
     /** In the transaction that has created what was missing. */
     void afterCreation(TargetConnection database, TargetPlan before, TargetPlan after) throws SQLException {
         TableIds ids = new TableIds(database, after.ledger());
-        RootTables roots = new RootTables(database, after.ledger());
         List<String> created = new ArrayList<>();
         for (Table table : mapping.layout().tables()) {
             if (before.schema().table(table.name()).isEmpty()) {
@@ -45,18 +47,31 @@ final class Refill {
                 created.add(ids.idOf(nameOf(table, after)));
             }
         }
-        String root = ids.idOf(nameOf(mapping.layout().root(), after));
+        // A shared table that is made anew has none of the rows that the stored ids stand for.
+        boolean lostValues = mapping.layout().tables().stream()
+                .anyMatch(table -> lacksColumn(before.schema(), table)
+                        || (table.isShared()
+                                && before.schema().table(table.name()).isEmpty()));
+        for (Table root : mapping.layout().roots()) {
+            afterCreation(database, after, ids.idOf(nameOf(root, after)), created, lostValues);
+        }
+    }
+
+    private void afterCreation(
+            TargetConnection database, TargetPlan after, String root, List<String> created, boolean lostValues)
+            throws SQLException {
+        RootTables roots = new RootTables(database, after.ledger());
         if (created.contains(root)) {
             rewind(database, after.ledger(), roots.outdate(root), DROPPED);
             return;
         }
         // What is missing below the root may simply be new, unless the ledger shows who has filled it.
         for (PipelineTables.Use use : new PipelineTables(database, after.ledger(), pipeline).all()) {
-            if (created.contains(use.table())) {
+            if (created.contains(use.table()) && use.rootTable().equals(root)) {
                 rewind(database, after.ledger(), roots.outdateOfPipeline(root, use.pipeline()), DROPPED);
             }
         }
-        if (mapping.layout().tables().stream().anyMatch(table -> lacksColumn(before.schema(), table))) {
+        if (lostValues) {
             rewind(database, after.ledger(), roots.outdateUnderContract(root, mapping.fingerprint()), DROPPED);
         }
     }
@@ -78,20 +93,27 @@ final class Refill {
      * @throws SetupException the second time, since something that drains the table would keep it going for ever
      */
     void ifEmptied(TargetConnection database, Policy policy, StoredSchema ledger) throws SQLException {
-        String anyRow = "SELECT 1 FROM " + policy.tables().root().bound().sql();
+        for (TargetTable root : policy.tables().roots()) {
+            ifEmptied(database, root, policy.idOf(root), ledger);
+        }
+    }
+
+    private void ifEmptied(TargetConnection database, TargetTable root, String id, StoredSchema ledger)
+            throws SQLException {
+        String anyRow = "SELECT 1 FROM " + root.bound().sql();
         RootTables roots = new RootTables(database, ledger);
         // Asked twice, because another writer may commit the first documents in between.
-        if (database.exists(anyRow) || !roots.vouchesFor(policy.rootTable()) || database.exists(anyRow)) {
+        if (database.exists(anyRow) || !roots.vouchesFor(id) || database.exists(anyRow)) {
             return;
         }
-        if (foundEmpty) {
+        if (foundEmpty.contains(id)) {
             throw new SetupException("the table "
-                    + policy.tables().qualifiedNames().get(0) + " has been emptied a second time; its rows must"
+                    + root.bound().stored().name() + " has been emptied a second time; its rows must"
                     + " stay for updates to find them. Start again to refill it");
         }
-        rewind(database, ledger, roots.outdate(policy.rootTable()), "a table that is empty now");
+        rewind(database, ledger, roots.outdate(id), "a table that is empty now");
         database.commit();
-        foundEmpty = true;
+        foundEmpty.add(id);
     }
 
     private static void rewind(TargetConnection database, StoredSchema ledger, List<String> pipelines, String place)

@@ -1,15 +1,22 @@
 package dev.xshred.database.load;
 
+import dev.xshred.database.decide.Policy;
+import dev.xshred.database.decide.SharedWrites;
 import dev.xshred.database.decide.WritePlan;
+import dev.xshred.database.dialect.DocumentKeys;
 import dev.xshred.database.dialect.TableOperations;
 import dev.xshred.database.dialect.TableOperations.Merge;
+import dev.xshred.database.dialect.TableOperations.Share;
 import dev.xshred.database.dialect.TargetTable;
 import dev.xshred.database.dialect.TargetTables;
+import dev.xshred.database.fit.AuditColumns;
 import dev.xshred.database.fit.Content;
-import dev.xshred.database.fit.DocumentKeys;
 import dev.xshred.database.fit.FreeKey;
+import dev.xshred.database.ledger.DocumentId;
 import dev.xshred.engine.rows.Row;
 import java.sql.SQLException;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -17,11 +24,16 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Applies a plan's rows: known documents through the staging tables, then new ones straight into the tables. */
 final class RowWriter {
     private final TableOperations operations;
+    private final Policy policy;
     private final TargetTables tables;
+    private final List<AuditColumns> audits;
     private final List<TargetTable> childrenFirst;
 
     /** Tables that staying rows may refer to until they have been updated, so that gone rows are deleted last. */
@@ -32,18 +44,23 @@ final class RowWriter {
 
     private final Set<TargetTable> selfReferring = new HashSet<>();
 
-    RowWriter(TableOperations operations, TargetTables tables) {
+    RowWriter(TableOperations operations, Policy policy) {
         this.operations = operations;
-        this.tables = tables;
-        this.childrenFirst = new ArrayList<>(tables.inLoadOrder());
+        this.policy = policy;
+        this.tables = policy.tables();
+        this.audits = tables.all().stream()
+                .map(table -> new AuditColumns(table.bound()))
+                .toList();
+        this.childrenFirst = new ArrayList<>(tables.ofDocuments());
         Collections.reverse(childrenFirst);
-        tables.references().forEach((table, referred) -> {
+        for (TargetTable table : childrenFirst) {
+            List<TargetTable> referred = tables.references(table);
             deletedLast.addAll(referred);
             if (table.bound().table().enclosing() != null || referred.contains(table)) {
                 selfReferring.add(table);
                 deletedLast.add(table);
             }
-        });
+        }
         for (TargetTable table : childrenFirst) {
             if (table.parent() != null && (table.keyIsFree() || lingers(table))) {
                 lingeringChildren
@@ -53,71 +70,77 @@ final class RowWriter {
         }
     }
 
+    void insertShared(SharedWrites writes) throws SQLException {
+        operations.insert(withClock(writes.inserted()));
+    }
+
+    void updateShared(SharedWrites writes) throws SQLException {
+        if (!writes.updated().stream().allMatch(List::isEmpty)) {
+            operations.merge(
+                    new Share(tables.noRows(), withClock(writes.updated())),
+                    (table, row) -> true,
+                    tables.shared().stream()
+                            .<Merge>map(Merge.UpdateChanged::new)
+                            .toList());
+        }
+    }
+
     void apply(WritePlan.RowChanges changes) throws SQLException {
         if (changes.touchesKnownRows()) {
-            stage(changes);
-            operations.merge(steps(changes));
+            operations.merge(
+                    new Share(scope(changes.removed(), changes.replaced()), rowsOf(changes.replaced())),
+                    exists(changes),
+                    steps(changes));
         }
-        for (TargetTable table : tables.inLoadOrder()) {
-            operations.insert(table, rowsOf(changes.inserted(), table));
-        }
+        operations.insert(rowsOf(changes.inserted()));
     }
 
     /** Finds the documents that the database refuses, and leaves the transaction to be rolled back. They come by arrival. */
     Map<Integer, SQLException> tryEach(WritePlan.RowChanges changes) throws SQLException {
-        TargetTable root = tables.root();
-        List<TableOperations.Trial> trials = new ArrayList<>();
+        List<Share> trials = new ArrayList<>();
         for (WritePlan.DocumentChange change : changes.documents()) {
-            Content.Rows rows = change.rows();
-            List<Row> scope = new ArrayList<>(2);
-            if (change.removed() != null) {
-                scope.add(DocumentKeys.parse(change.removed(), root.bound().key()));
-            }
-            if (rows != null && !(change.isNew() && scope.isEmpty())) {
-                scope.add(root.keyOf(rows.keys().get(0).row()));
-            }
-            trials.add(new TableOperations.Trial(scope, rows == null ? List.of() : rows.tables()));
+            List<Content.Rows> written = Stream.ofNullable(change.rows()).toList();
+            List<DocumentId> removed = Stream.ofNullable(change.removed()).toList();
+            trials.add(new Share(
+                    scope(removed, change.isNew() && removed.isEmpty() ? List.of() : written), rowsOf(written)));
         }
         Map<Integer, SQLException> errors = new HashMap<>();
         if (!trials.isEmpty()) {
             operations
-                    .tryEach(
-                            trials, (table, row) -> changes.existing().contains(FreeKey.of(table, row)), steps(changes))
+                    .tryEach(trials, exists(changes), steps(changes))
                     .forEach((trial, error) ->
                             errors.put(changes.documents().get(trial).arrival(), error));
         }
         return errors;
     }
 
-    private void stage(WritePlan.RowChanges changes) throws SQLException {
-        TargetTable root = tables.root();
-        List<Row> scope = new ArrayList<>();
-        changes.removed()
-                .forEach(document ->
-                        scope.add(DocumentKeys.parse(document, root.bound().key())));
-        rowsOf(changes.replaced(), root).forEach(row -> scope.add(root.keyOf(row)));
-        operations.scope(scope);
-        for (TargetTable table : tables.all()) {
-            operations.stage(
-                    table,
-                    rowsOf(changes.replaced(), table),
-                    row -> changes.existing().contains(FreeKey.of(table, row)));
+    private List<List<Row>> scope(List<DocumentId> removed, List<Content.Rows> replaced) {
+        List<List<Row>> scope = tables.noRows();
+        for (DocumentId document : removed) {
+            TargetTable root = policy.rootOf(document);
+            scope.get(root.index()).add(DocumentKeys.parse(document.key(), root));
         }
+        replaced.forEach(rows -> scope.get(rows.root())
+                .add(tables.all().get(rows.root()).keyOf(rows.keys().get(0).row())));
+        return scope;
+    }
+
+    private static BiPredicate<TargetTable, Row> exists(WritePlan.RowChanges changes) {
+        return (table, row) -> changes.existing().contains(FreeKey.of(table, row));
     }
 
     /** Gone rows go first, to free their unique values. A gone row that a moving row still hangs from goes after the move. */
     private List<Merge> steps(WritePlan.RowChanges changes) {
         List<TargetTable> losing = new ArrayList<>(childrenFirst);
-        if (changes.removed().isEmpty()) {
-            losing.remove(tables.root());
-        }
+        // A login that removes no document needs no right to delete from a root table.
+        losing.removeIf(table -> table.parent() == null && changes.removed().isEmpty());
         List<Merge> steps = new ArrayList<>();
         for (TargetTable table : losing) {
             if (!deletedLast.contains(table)) {
                 steps.add(new Merge.DeleteMissing(table, lingeringChildren.getOrDefault(table, List.of())));
             }
         }
-        for (TargetTable table : tables.inLoadOrder()) {
+        for (TargetTable table : tables.ofDocuments()) {
             Merge update = new Merge.UpdateChanged(table);
             Merge insert = new Merge.InsertMissing(table);
             // An update may free a unique value for an insert, but may also refer to a new row of its own table.
@@ -136,9 +159,20 @@ final class RowWriter {
         return deletedLast.contains(table) || lingeringChildren.containsKey(table);
     }
 
-    private static List<Row> rowsOf(List<Content.Rows> documents, TargetTable table) {
-        List<Row> rows = new ArrayList<>();
-        documents.forEach(document -> rows.addAll(document.tables().get(table.index())));
-        return rows;
+    /** By table, without the shared rows. */
+    private List<List<Row>> rowsOf(List<Content.Rows> documents) {
+        List<List<Row>> rows = tables.noRows();
+        for (TargetTable table : childrenFirst) {
+            documents.forEach(
+                    document -> rows.get(table.index()).addAll(document.tables().get(table.index())));
+        }
+        return withClock(rows);
+    }
+
+    private List<List<Row>> withClock(List<List<Row>> rows) {
+        OffsetDateTime now = OffsetDateTime.now(ZoneOffset.UTC);
+        return IntStream.range(0, rows.size())
+                .mapToObj(table -> audits.get(table).withClock(rows.get(table), now))
+                .toList();
     }
 }

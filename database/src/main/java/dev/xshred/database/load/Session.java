@@ -5,13 +5,11 @@ import dev.xshred.database.Fault;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.catalog.StoredTable;
-import dev.xshred.database.decide.Batch;
-import dev.xshred.database.decide.Decision;
+import dev.xshred.database.catalog.Trigger;
+import dev.xshred.database.connection.Refusal;
 import dev.xshred.database.decide.Erasure;
-import dev.xshred.database.decide.LedgerState;
 import dev.xshred.database.decide.Outcome;
 import dev.xshred.database.decide.Policy;
-import dev.xshred.database.decide.TableState;
 import dev.xshred.database.decide.WritePlan;
 import dev.xshred.database.dialect.TableOperations;
 import dev.xshred.database.dialect.TargetConnection;
@@ -24,12 +22,12 @@ import dev.xshred.database.fit.Incoming;
 import dev.xshred.database.fit.Mapping;
 import dev.xshred.database.fit.TopicRecord;
 import dev.xshred.database.ledger.Claim;
-import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.ledger.Forgotten;
 import dev.xshred.database.ledger.Ledger;
 import dev.xshred.database.ledger.Marks;
 import dev.xshred.database.ledger.Offsets;
 import dev.xshred.database.ledger.Partition;
+import dev.xshred.database.ledger.SharedStamps;
 import dev.xshred.database.ledger.StoredContracts;
 import dev.xshred.database.ledger.StoredText;
 import dev.xshred.database.ledger.Waits;
@@ -39,15 +37,13 @@ import dev.xshred.engine.finding.FindingCode;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** One connection to the target, with all that was read from its catalog when it was made. Its caller commits. */
 final class Session {
@@ -71,6 +67,8 @@ final class Session {
     private final Forgotten forgotten;
     private final StateReader reader;
     private final RowWriter rows;
+    private final SharedWriter shared;
+    private final Sequences sequences;
     private final List<StoredTable> stored;
     private final String typesStamp;
 
@@ -86,13 +84,15 @@ final class Session {
         this.ledgerSchema = plan.ledger();
         this.refill = refill;
         this.registration = new TableRegistration(database, ledgerSchema, tables, pipeline);
-        this.policy = new Policy(settings, tables, registration.root(), mapping.fingerprint(), mapping.readsSource());
+        this.policy = new Policy(settings, tables, registration.ids(), mapping.fingerprint(), mapping.readsSource());
         this.fitter = new Fitter(mapping, tables);
         this.ledger = new Ledger(database, ledgerSchema, pipeline);
         this.offsets = new Offsets(database, ledgerSchema, pipeline);
         this.forgotten = new Forgotten(database, ledgerSchema, pipeline);
-        this.reader = new StateReader(ledger, forgotten, operations, policy);
-        this.rows = new RowWriter(operations, tables);
+        this.reader = new StateReader(ledger, forgotten, new SharedStamps(database, ledgerSchema), operations, policy);
+        this.rows = new RowWriter(operations, policy);
+        this.shared = new SharedWriter(database, ledgerSchema, policy, rows);
+        this.sequences = new Sequences(database, tables);
         this.stored = plan.schema().tables();
         this.typesStamp = database.target().typesStamp(database.jdbc(), stored);
         this.pipelineLock = ContentHash.asNumber("pipeline\0" + ledgerSchema.name() + "\0" + pipeline);
@@ -114,12 +114,20 @@ final class Session {
             List<Fitted> changes,
             Map<Partition, Claim> claims,
             Map<Incoming, Finding> refused,
+            SharedRace race,
             Loader.Listener listener)
             throws SQLException {
         refillIfEmptied();
         Map<Partition, Incoming.FromTopic> last = begin(changes, claims.keySet());
-        WritePlan plan = plan(changes, refused);
+        Planner.Plan planned = new Planner(reader, policy, changes, refused).plan();
+        WritePlan plan = planned.documents();
+        shared.write(planned.shared(), race);
         apply(plan);
+        sequences.moveOn(() -> Stream.concat(
+                Stream.of(planned.shared().inserted()),
+                plan.rows().documents().stream()
+                        .flatMap(change -> Stream.ofNullable(change.rows()))
+                        .map(Content.Rows::tables)));
 
         // Read while the tables are locked against changes of definition.
         if (!typesStamp.equals(database.target().typesStamp(database.jdbc(), stored))) {
@@ -135,13 +143,15 @@ final class Session {
      *
      * @return the reasons by the place of the change. There may be more that it refuses
      */
-    Map<Integer, String> screen(List<Fitted> changes, Set<Partition> held, Map<Incoming, Finding> refused)
+    Map<Integer, Refusal> screen(List<Fitted> changes, Set<Partition> held, Map<Incoming, Finding> refused)
             throws SQLException {
         begin(changes, held);
-        Map<Integer, String> reasons = new HashMap<>();
-        rows.tryEach(plan(changes, refused).rows()).forEach((arrival, error) -> {
+        Planner.Plan plan = new Planner(reader, policy, changes, refused).plan();
+        shared.write(plan.shared(), new SharedRace());
+        Map<Integer, Refusal> reasons = new HashMap<>();
+        rows.tryEach(plan.documents().rows()).forEach((arrival, error) -> {
             if (database.dialect().classify(error) == Fault.BAD_DOCUMENT) {
-                reasons.put(arrival, database.dialect().describe(error));
+                reasons.put(arrival, Refusal.of("in a trial", error, database.dialect()));
             }
         });
         database.rollback();
@@ -161,44 +171,8 @@ final class Session {
         }
         offsets.tagTransaction(held);
         database.lock(pipelineLock, TargetDialect.Lock.SHARED);
+        shared.awaitTurn();
         return last;
-    }
-
-    /**
-     * A refusal holds only if the change would still be written. It may have lost a race with another writer, whom it
-     * can now name, or have met rows that outlived their root.
-     */
-    private WritePlan plan(List<Fitted> changes, Map<Incoming, Finding> refused) throws SQLException {
-        Set<String> thorough = new HashSet<>();
-        for (Fitted change : changes) {
-            if (refused.containsKey(change.incoming()) && change.content() instanceof Content.Rows suspect) {
-                thorough.add(suspect.documentKey());
-            }
-        }
-        LedgerState entries = reader.lockEntries(changes);
-        List<Fitted> remaining = new ArrayList<>(changes);
-        Set<Content.Rows> lookedUp = Collections.newSetFromMap(new IdentityHashMap<>());
-        TableState tables = null;
-        while (true) {
-            Batch batch = Batch.coalesce(remaining, entries, policy);
-            if (tables == null || !lookedUp.containsAll(batch.documents())) {
-                tables = reader.readTables(batch.documents(), entries, thorough);
-                lookedUp.clear();
-                lookedUp.addAll(refused.isEmpty() ? List.of() : batch.documents());
-            }
-            WritePlan plan = Decision.decide(batch, tables, policy, Entry.newRevision());
-            List<Integer> guilty = plan.rows().documents().stream()
-                    .map(WritePlan.DocumentChange::arrival)
-                    .filter(arrival -> refused.containsKey(changes.get(arrival).incoming()))
-                    .toList();
-            if (guilty.isEmpty()) {
-                return plan;
-            }
-            for (int arrival : guilty) {
-                Fitted change = changes.get(arrival);
-                remaining.set(arrival, change.rejected(Objects.requireNonNull(refused.get(change.incoming()))));
-            }
-        }
     }
 
     Erasure erase(Erasure.By by, String key) throws SQLException {
@@ -206,8 +180,9 @@ final class Session {
         Erasure erasure = by == Erasure.By.SOURCE_KEY
                 ? reader.erasureOfSourceRow(StoredText.asKey(key))
                 : reader.erasureOfDocument(key);
+        List<Erasure.SharedRow> left = reader.sharedRowsOf(erasure.documents());
         apply(erasure.plan());
-        return erasure;
+        return erasure.leaving(left);
     }
 
     private void apply(WritePlan plan) throws SQLException {
@@ -216,7 +191,7 @@ final class Session {
         }
         rows.apply(plan.rows());
         ledger.write(plan.bookings(), plan.dropped());
-        waits().wake(policy.rootTable(), plan.firstTouched());
+        waits().wake(plan.firstTouched());
         for (Map.Entry<String, Instant> erased : plan.forgotten().entrySet()) {
             forgotten.record(erased.getKey(), erased.getValue());
         }
@@ -251,6 +226,10 @@ final class Session {
             advanced.add(claim);
         }
         return new Written(Optional.of(outcomes), advanced);
+    }
+
+    List<Trigger> triggers() throws SQLException {
+        return database.target().triggers(database.jdbc(), stored);
     }
 
     boolean isOn(TargetConnection connection) {

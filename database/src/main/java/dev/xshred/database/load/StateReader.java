@@ -4,24 +4,29 @@ import dev.xshred.database.SetupException;
 import dev.xshred.database.decide.Erasure;
 import dev.xshred.database.decide.LedgerState;
 import dev.xshred.database.decide.Policy;
+import dev.xshred.database.decide.SharedState;
 import dev.xshred.database.decide.TableState;
+import dev.xshred.database.dialect.DocumentKeys;
 import dev.xshred.database.dialect.TableOperations;
 import dev.xshred.database.dialect.TargetTable;
 import dev.xshred.database.dialect.TargetTables;
 import dev.xshred.database.fit.Content;
-import dev.xshred.database.fit.DocumentKeys;
 import dev.xshred.database.fit.Fitted;
 import dev.xshred.database.fit.FreeKey;
 import dev.xshred.database.fit.Incoming;
+import dev.xshred.database.ledger.DocumentId;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.ledger.Forgotten;
 import dev.xshred.database.ledger.Ledger;
+import dev.xshred.database.ledger.SharedStamps;
 import dev.xshred.database.ledger.Status;
-import dev.xshred.database.ledger.StoredText;
+import dev.xshred.database.stored.KeyHolders;
+import dev.xshred.database.stored.SharedRowReader;
 import dev.xshred.engine.rows.Row;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -44,13 +49,15 @@ import java.util.stream.Collectors;
 final class StateReader {
     private final Ledger ledger;
     private final Forgotten forgotten;
+    private final SharedStamps stamps;
     private final TableOperations operations;
     private final Policy policy;
     private final TargetTables tables;
 
-    StateReader(Ledger ledger, Forgotten forgotten, TableOperations operations, Policy policy) {
+    StateReader(Ledger ledger, Forgotten forgotten, SharedStamps stamps, TableOperations operations, Policy policy) {
         this.ledger = ledger;
         this.forgotten = forgotten;
+        this.stamps = stamps;
         this.operations = operations;
         this.policy = policy;
         this.tables = policy.tables();
@@ -68,22 +75,46 @@ final class StateReader {
         return new LedgerState(ledger.lock(keys), forgotten.among(keys));
     }
 
-    /** @param thorough the documents for which rows that have outlived their root are sought even where that is slow */
-    TableState readTables(List<Content.Rows> documents, LedgerState locked, Set<String> thorough) throws SQLException {
-        Map<String, Entry> owners = new HashMap<>();
-        for (Entry entry : locked.entries().values()) {
-            Optional.ofNullable(entry.documentIn(policy.rootTable()))
-                    .ifPresent(document -> owners.put(document, entry));
+    SharedState readShared(Collection<Content.Rows> documents) throws SQLException {
+        Map<FreeKey, Row> rows = SharedRowReader.read(operations, tables, documents);
+        Map<FreeKey, SharedStamps.Stamp> stamped = new HashMap<>();
+        for (TargetTable table : tables.shared()) {
+            if (Objects.requireNonNull(table.layout().sharing()).updates()) {
+                List<FreeKey> keys = rows.keySet().stream()
+                        .filter(key -> key.table() == table.index())
+                        .toList();
+                Map<String, SharedStamps.Stamp> found = stamps.read(
+                        policy.idOf(table), keys.stream().map(FreeKey::spelling).toList());
+                keys.forEach(key ->
+                        Optional.ofNullable(found.get(key.spelling())).ifPresent(stamp -> stamped.put(key, stamp)));
+            }
         }
-        Set<String> asked =
-                documents.stream().map(Content.Rows::documentKey).collect(Collectors.toCollection(HashSet::new));
+        return new SharedState(rows, stamped, operations.defaults());
+    }
+
+    /** @param thorough the documents for which rows that have outlived their root are sought even where that is slow */
+    TableState readTables(List<Content.Rows> documents, LedgerState locked, Set<DocumentId> thorough)
+            throws SQLException {
+        Map<DocumentId, Entry> owners = new HashMap<>();
+        for (Entry entry : locked.entries().values()) {
+            Optional.ofNullable(policy.ownedBy(entry)).ifPresent(document -> owners.put(document, entry));
+        }
+        Set<DocumentId> asked = documents.stream().map(policy::document).collect(Collectors.toCollection(HashSet::new));
         readOwners(asked, owners);
         while (true) {
-            Map<FreeKey, Optional<String>> holders = findKeys(documents);
-            Map<String, List<List<Row>>> unbooked = readUnbooked(documents, holders, owners, thorough);
+            Map<FreeKey, Optional<String>> holders =
+                    KeyHolders.find(operations, tables, documents.stream().flatMap(rows -> rows.keys().stream()));
+            Map<DocumentId, List<List<Row>>> unbooked = new HashMap<>();
+            for (TargetTable root : tables.roots()) {
+                List<Content.Rows> own = documents.stream()
+                        .filter(rows -> rows.root() == root.index())
+                        .toList();
+                unbooked.putAll(readUnbooked(root, own, holders, owners, thorough));
+            }
             // Rows count only if their owner, or the lack of one, was known before they were seen and still holds.
-            Set<String> ownerless = new HashSet<>(unbooked.keySet());
-            holders.values().forEach(holder -> holder.ifPresent(ownerless::add));
+            Set<DocumentId> ownerless = new HashSet<>(unbooked.keySet());
+            holders.forEach((key, holder) ->
+                    holder.ifPresent(document -> ownerless.add(policy.document(key.table(), document))));
             ownerless.removeIf(owners::containsKey);
             boolean foundOwner = readOwners(ownerless, owners);
             if (!asked.addAll(ownerless) && !foundOwner) {
@@ -93,61 +124,44 @@ final class StateReader {
     }
 
     /** @return whether it found any that was not known */
-    private boolean readOwners(Set<String> documents, Map<String, Entry> owners) throws SQLException {
-        List<String> unknown = documents.stream()
-                .filter(key -> !owners.containsKey(key) && StoredText.fitsKey(key))
-                .toList();
-        Map<String, Entry> found = ledger.owners(policy.rootTable(), unknown);
+    private boolean readOwners(Set<DocumentId> documents, Map<DocumentId, Entry> owners) throws SQLException {
+        Map<DocumentId, Entry> found = ledger.owners(documents.stream()
+                .filter(document -> !owners.containsKey(document))
+                .toList());
         boolean foundAny = !found.isEmpty();
-        List<String> yielding = found.keySet().stream()
+        List<DocumentId> yielding = found.keySet().stream()
                 .filter(key ->
                         Objects.requireNonNull(found.get(key)).seen().status().yieldsKeys())
                 .toList();
         yielding.forEach(found::remove);
         owners.putAll(found);
-        owners.putAll(ledger.lockOwners(policy.rootTable(), yielding));
+        owners.putAll(ledger.lockOwners(yielding));
         return foundAny;
     }
 
-    private Map<FreeKey, Optional<String>> findKeys(List<Content.Rows> documents) throws SQLException {
-        List<Set<FreeKey>> byTable = tables.all().stream()
-                .<Set<FreeKey>>map(table -> new LinkedHashSet<>())
-                .toList();
-        documents.forEach(
-                rows -> rows.keys().forEach(key -> byTable.get(key.table()).add(key)));
-        Map<FreeKey, Optional<String>> holders = new HashMap<>();
-        for (TargetTable table : tables.all()) {
-            List<FreeKey> keys = List.copyOf(byTable.get(table.index()));
-            operations.findKeys(
-                    table,
-                    keys.stream().map(key -> table.keyOf(key.row())).toList(),
-                    (index, document) -> holders.put(keys.get(index), Optional.ofNullable(document)));
-        }
-        return holders;
-    }
-
-    private Map<String, List<List<Row>>> readUnbooked(
+    private Map<DocumentId, List<List<Row>>> readUnbooked(
+            TargetTable root,
             List<Content.Rows> documents,
             Map<FreeKey, Optional<String>> holders,
-            Map<String, Entry> owners,
-            Set<String> thorough)
+            Map<DocumentId, Entry> owners,
+            Set<DocumentId> thorough)
             throws SQLException {
-        Map<String, Row> present = new LinkedHashMap<>();
-        Map<String, Row> rootless = new LinkedHashMap<>();
+        Map<DocumentId, Row> present = new LinkedHashMap<>();
+        Map<DocumentId, Row> rootless = new LinkedHashMap<>();
         for (Content.Rows rows : documents) {
-            String document = TableState.documentKeyOf(rows, holders);
+            DocumentId document = TableState.documentOf(rows, holders, policy);
             if (!owners.containsKey(document)) {
-                Optional<String> own = Optional.of(document);
+                Optional<String> own = Optional.of(document.key());
                 boolean hasRow =
                         !holders.isEmpty() && rows.keys().stream().anyMatch(key -> own.equals(holders.get(key)));
                 (hasRow ? present : rootless)
-                        .put(document, tables.root().keyOf(rows.keys().get(0).row()));
+                        .put(document, root.keyOf(rows.keys().get(0).row()));
             }
         }
         for (TargetTable table : tables.all()) {
             // Without a foreign key, a child may have outlived its root.
-            if (tables.root().equals(table.parent()) && !table.linkIsEnforced()) {
-                Map<String, Row> sought = new LinkedHashMap<>(rootless);
+            if (root.equals(table.parent()) && !table.linkIsEnforced()) {
+                Map<DocumentId, Row> sought = new LinkedHashMap<>(rootless);
                 sought.keySet().removeIf(document -> !table.linkIsIndexed() && !thorough.contains(document));
                 Iterator<List<Row>> found =
                         operations.read(table, List.copyOf(sought.values())).iterator();
@@ -159,8 +173,8 @@ final class StateReader {
             }
         }
         Iterator<List<List<Row>>> stored =
-                operations.readDocuments(List.copyOf(present.values())).iterator();
-        Map<String, List<List<Row>>> unbooked = new HashMap<>();
+                operations.readDocuments(root, List.copyOf(present.values())).iterator();
+        Map<DocumentId, List<List<Row>>> unbooked = new HashMap<>();
         present.keySet().forEach(document -> unbooked.put(document, stored.next()));
         unbooked.values().removeIf(rows -> rows.stream().allMatch(List::isEmpty));
         return unbooked;
@@ -173,19 +187,30 @@ final class StateReader {
         return Erasure.ofSourceRow(sourceKey, entries, policy, Instant.now());
     }
 
+    /** @throws SetupException if several root tables have the key */
     Erasure erasureOfDocument(String key) throws SQLException {
-        List<String> stored = new ArrayList<>();
-        operations.findKeys(
-                tables.root(),
-                DocumentKeys.parseIfPossible(key, tables.root().bound().key()).stream()
-                        .toList(),
-                (index, document) -> Optional.ofNullable(document).ifPresent(stored::add));
-        String document = stored.isEmpty() ? key : stored.get(0);
-        Entry owner = ledger.lockOwners(policy.rootTable(), List.of(StoredText.asKey(document)))
-                .get(document);
-        if (owner == null) {
+        List<DocumentId> stored = new ArrayList<>();
+        for (TargetTable root : tables.roots()) {
+            operations.findKeys(
+                    root,
+                    DocumentKeys.parseIfPossible(key, root).stream().toList(),
+                    (index, spelled) -> Optional.ofNullable(spelled)
+                            .ifPresent(whole -> stored.add(policy.document(root.index(), whole))));
+        }
+        Map<DocumentId, Entry> owners = ledger.lockOwners(
+                stored.isEmpty()
+                        ? tables.roots().stream()
+                                .map(root -> policy.document(root.index(), key))
+                                .toList()
+                        : stored);
+        if (stored.stream().map(DocumentId::rootTable).distinct().count() > 1 || owners.size() > 1) {
+            throw new SetupException("several root tables have a document " + key + "; name it by its source key");
+        }
+        if (owners.isEmpty()) {
             return new Erasure(null, stored, List.of(), Instant.now());
         }
+        DocumentId document = owners.keySet().iterator().next();
+        Entry owner = owners.values().iterator().next();
         if (!owner.pipeline().equals(policy.pipeline())) {
             throw new SetupException("document " + key + " belongs to the pipeline " + owner.pipeline()
                     + "; name that pipeline to forget it");
@@ -194,5 +219,19 @@ final class StateReader {
         return owner.seen().status() == Status.REPLACED
                 ? new Erasure(null, List.of(document), List.of(owner), Instant.now())
                 : erasureOfSourceRow(owner.sourceKey());
+    }
+
+    List<Erasure.SharedRow> sharedRowsOf(List<DocumentId> documents) throws SQLException {
+        Set<Erasure.SharedRow> referred = new LinkedHashSet<>();
+        for (DocumentId document : tables.shared().isEmpty() ? List.<DocumentId>of() : documents) {
+            TargetTable root = policy.rootOf(document);
+            List<List<Row>> rows = operations
+                    .readDocuments(root, List.of(DocumentKeys.parse(document.key(), root)))
+                    .get(0);
+            tables.shared()
+                    .forEach(table -> rows.get(table.index())
+                            .forEach(row -> referred.add(new Erasure.SharedRow(table.name(), table.spellKey(row)))));
+        }
+        return List.copyOf(referred);
     }
 }

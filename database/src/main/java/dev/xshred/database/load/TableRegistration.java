@@ -8,7 +8,10 @@ import dev.xshred.database.ledger.PipelineTables;
 import dev.xshred.database.ledger.RootTables;
 import dev.xshred.database.ledger.TableIds;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
  * Keeps the ledger's view of a pipeline's tables true. Ownership is followed through the root table, so a row that hangs
@@ -19,7 +22,7 @@ final class TableRegistration {
     private final String pipeline;
     private final RootTables roots;
     private final TableIds ids;
-    private final String root;
+    private final List<String> tableIds;
     private final List<String> children;
 
     /** Records the tables as the pipeline's, unless another's rows are in the way. The caller commits. */
@@ -31,35 +34,52 @@ final class TableRegistration {
         this.ids = new TableIds(database, ledger);
         PipelineTables recorded = new PipelineTables(database, ledger, pipeline);
         List<String> names = tables.qualifiedNames();
-        followRename(recorded.own(), names.get(0));
+        followRename(
+                recorded.own(),
+                tables.roots().stream().map(root -> names.get(root.index())).toList());
         for (String name : names) {
             ids.register(name, false);
         }
-        this.root = ids.idOf(names.get(0));
-        this.children = names.stream().skip(1).map(ids::idOf).toList();
+        this.tableIds = names.stream().map(ids::idOf).toList();
+        // A shared table is below no root, and any pipeline may refer to it.
+        Map<String, String> rootOfEach = tables.ofDocuments().stream()
+                .collect(Collectors.toMap(
+                        table -> tableIds.get(table.index()),
+                        table -> tableIds.get(table.root().index())));
+        this.children = rootOfEach.keySet().stream()
+                .filter(table -> !table.equals(rootOfEach.get(table)))
+                .toList();
         requireOwnChildTables();
         for (PipelineTables.Use use : recorded.ofOthers()) {
-            boolean isOurs = use.table().equals(root) || children.contains(use.table());
-            if (isOurs && !use.isRoot() && !use.rootTable().equals(root) && exists(ids.nameOf(use.rootTable()))) {
+            if (tableIds.contains(use.table())
+                    && !use.isRoot()
+                    && !use.rootTable().equals(rootOfEach.get(use.table()))
+                    && exists(ids.nameOf(use.rootTable()))) {
                 throw shared(
                         "the table " + ids.nameOf(use.table()) + " is below " + ids.nameOf(use.rootTable())
                                 + ", the root table",
                         use.pipeline());
             }
         }
-        recorded.record(root, children);
+        recorded.record(rootOfEach);
     }
 
-    /** The id of the root table. */
-    String root() {
-        return root;
+    /** In the order of the layout. */
+    List<String> ids() {
+        return tableIds;
     }
 
     /** If the former root table was dropped and not renamed, its successor is empty, and so will be refilled. */
-    private void followRename(List<PipelineTables.Use> former, String name) throws SQLException {
+    private void followRename(List<PipelineTables.Use> former, List<String> rootNames) throws SQLException {
+        List<String> added = new ArrayList<>(rootNames);
+        former.stream().filter(PipelineTables.Use::isRoot).forEach(use -> added.remove(ids.nameOf(use.table())));
+        if (added.size() != 1) {
+            return;
+        }
+        String name = added.get(0);
         for (PipelineTables.Use use : former) {
             String formerName = ids.nameOf(use.table());
-            if (!use.isRoot() || formerName.equals(name) || exists(formerName)) {
+            if (!use.isRoot() || exists(formerName)) {
                 continue;
             }
             if (roots.hasDocuments(ids.idOf(name))) {
@@ -80,9 +100,11 @@ final class TableRegistration {
     /** @param name a schema and a table with a dot between them, either of which may have dots of its own */
     private boolean exists(String name) throws SQLException {
         for (int dot = name.indexOf('.'); dot >= 0; dot = name.indexOf('.', dot + 1)) {
-            if (!database.target()
+            if (database
+                    .target()
                     .tables(database.jdbc(), name.substring(0, dot), List.of(name.substring(dot + 1)))
-                    .isEmpty()) {
+                    .stream()
+                    .anyMatch(table -> !table.traits().isView())) {
                 return true;
             }
         }

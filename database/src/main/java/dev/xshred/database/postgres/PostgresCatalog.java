@@ -3,6 +3,7 @@ package dev.xshred.database.postgres;
 import dev.xshred.database.catalog.CatalogQuery;
 import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.catalog.StoredTable;
+import dev.xshred.database.catalog.Trigger;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -16,9 +17,9 @@ final class PostgresCatalog {
     private static final String TABLES = """
             SELECT c.oid, c.relname,
                    has_any_column_privilege(c.oid, 'SELECT'), has_any_column_privilege(c.oid, 'INSERT'),
-                   has_any_column_privilege(c.oid, 'UPDATE'), has_table_privilege(c.oid, 'DELETE')
+                   has_any_column_privilege(c.oid, 'UPDATE'), has_table_privilege(c.oid, 'DELETE'), c.relkind IN ('v', 'm')
             FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
-            WHERE n.nspname = ? AND c.relkind IN ('r', 'p')
+            WHERE n.nspname = ? AND c.relkind IN ('r', 'p', 'v', 'm')
               AND lower(c.relname) IN (SELECT lower(wanted COLLATE "C") FROM unnest(CAST(? AS text[])) wanted)""";
 
     /** Follows domains down to their base type, so that staging tables are free of the domains' constraints. */
@@ -48,11 +49,37 @@ final class PostgresCatalog {
             WHERE indrelid = CAST(? AS oid) AND indisvalid AND indpred IS NULL AND indexprs IS NULL""";
 
     private static final String REFERENCES = """
-            SELECT ARRAY(SELECT CAST(attname AS text) FROM pg_attribute
-                         WHERE attrelid = conrelid AND attnum = ANY (conkey)),
-                   nspname, relname, condeferred
+            SELECT ARRAY(SELECT CAST(attname AS text) FROM unnest(conkey) WITH ORDINALITY k(number, place)
+                         JOIN pg_attribute ON attrelid = conrelid AND attnum = number ORDER BY place),
+                   nspname, relname, condeferred,
+                   ARRAY(SELECT CAST(attname AS text) FROM unnest(confkey) WITH ORDINALITY k(number, place)
+                         JOIN pg_attribute ON attrelid = confrelid AND attnum = number ORDER BY place)
             FROM pg_constraint JOIN pg_class c ON c.oid = confrelid JOIN pg_namespace n ON n.oid = relnamespace
             WHERE conrelid = CAST(? AS oid) AND contype = 'f' AND conparentid = 0""";
+
+    private static final String PARTITION_KEY = """
+            SELECT coalesce(attname, '') FROM pg_partitioned_table CROSS JOIN unnest(partattrs) number
+            LEFT JOIN pg_attribute ON attrelid = partrelid AND attnum = number WHERE partrelid = CAST(? AS oid)""";
+
+    /** Those of identity columns, and those that a default takes its value from. */
+    private static final String SEQUENCES = """
+            SELECT attname, format('%s.%I', CAST(relnamespace AS regnamespace), relname), seqmax,
+                   has_sequence_privilege(seqrelid, 'SELECT') AND has_sequence_privilege(seqrelid, 'UPDATE')
+            FROM (SELECT refobjid, refobjsubid, objid FROM pg_depend
+                  WHERE refclassid = CAST('pg_class' AS regclass) AND refobjid = CAST(? AS oid) AND deptype = 'i'
+                    AND classid = CAST('pg_class' AS regclass)
+                  UNION
+                  SELECT adrelid, adnum, refobjid FROM pg_attrdef d
+                  JOIN pg_depend ON classid = CAST('pg_attrdef' AS regclass) AND objid = d.oid
+                                AND refclassid = CAST('pg_class' AS regclass)
+                  WHERE adrelid = CAST(? AS oid) AND pg_get_expr(adbin, adrelid) LIKE 'nextval(%') used(owner, number, sequence)
+            JOIN pg_sequence ON seqrelid = sequence AND seqincrement > 0 JOIN pg_class c ON c.oid = seqrelid
+            JOIN pg_attribute ON attrelid = owner AND attnum = number""";
+
+    private static final String TRIGGERS = """
+            SELECT tgname, relname, proname FROM pg_trigger JOIN pg_class c ON c.oid = tgrelid JOIN pg_proc p ON p.oid = tgfoid
+            WHERE tgrelid = ANY (CAST(CAST(? AS text[]) AS regclass[])) AND NOT tgisinternal AND tgenabled <> 'D'
+            ORDER BY relname, tgname""";
 
     private static final String REFERRERS = """
             SELECT DISTINCT nspname, relname
@@ -97,6 +124,11 @@ final class PostgresCatalog {
         return query.list(TYPES_STAMP, row -> row.getString(1), names).get(0);
     }
 
+    List<Trigger> triggers(List<String> qualifiedNames) throws SQLException {
+        Object names = qualifiedNames.toArray(String[]::new);
+        return query.list(TRIGGERS, row -> new Trigger(row.getString(1), row.getString(2), row.getString(3)), names);
+    }
+
     private StoredTable table(String schema, ResultSet found) throws SQLException {
         long id = found.getLong(1);
         Set<String> privileges = new HashSet<>();
@@ -108,11 +140,23 @@ final class PostgresCatalog {
         return new StoredTable(
                 new StoredTable.Name(schema, found.getString(2)),
                 query.list(COLUMNS, PostgresCatalog::column, id),
-                query.list(INDEXES, row -> new StoredTable.Index(names(row), row.getBoolean(2)), id),
+                query.list(INDEXES, row -> new StoredTable.Index(names(row, 1), row.getBoolean(2)), id),
                 query.list(
-                        REFERENCES, row -> new StoredTable.ForeignKey(names(row), name(row, 2), row.getBoolean(4)), id),
+                        REFERENCES,
+                        row -> new StoredTable.ForeignKey(
+                                names(row, 1), name(row, 2), names(row, 5), row.getBoolean(4)),
+                        id),
                 query.list(REFERRERS, row -> name(row, 1), id),
-                privileges);
+                privileges,
+                new StoredTable.Traits(
+                        found.getBoolean(7),
+                        query.list(PARTITION_KEY, row -> row.getString(1), id),
+                        query.list(
+                                SEQUENCES,
+                                row -> new StoredTable.Sequence(
+                                        row.getString(1), row.getString(2), row.getLong(3), row.getBoolean(4)),
+                                id,
+                                id)));
     }
 
     private static StoredColumn column(ResultSet row) throws SQLException {
@@ -138,8 +182,8 @@ final class PostgresCatalog {
                 PostgresTypes.narrowing(base));
     }
 
-    private static List<String> names(ResultSet row) throws SQLException {
-        return List.of((String[]) row.getArray(1).getArray());
+    private static List<String> names(ResultSet row, int index) throws SQLException {
+        return List.of((String[]) row.getArray(index).getArray());
     }
 
     private static StoredTable.Name name(ResultSet row, int first) throws SQLException {

@@ -1,14 +1,17 @@
 package dev.xshred.database.postgres;
 
 import dev.xshred.database.Fault;
+import dev.xshred.database.catalog.Trigger;
 import dev.xshred.database.dialect.Dialect;
 import dev.xshred.database.dialect.SourceDialect;
 import dev.xshred.database.dialect.TargetDialect;
 import dev.xshred.database.dialect.UrlSyntax;
+import java.net.URL;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -74,6 +77,11 @@ public final class PostgresDialect implements Dialect {
     @Override
     public String describe(SQLException error) {
         return PostgresErrors.describe(error);
+    }
+
+    @Override
+    public Optional<Trigger.Complaint> complaint(SQLException error) {
+        return PostgresErrors.complaint(error);
     }
 
     @Override

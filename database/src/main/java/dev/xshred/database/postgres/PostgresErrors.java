@@ -1,10 +1,12 @@
 package dev.xshred.database.postgres;
 
 import dev.xshred.database.Fault;
+import dev.xshred.database.catalog.Trigger;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +78,7 @@ final class PostgresErrors {
     static Fault classify(SQLException thrown) {
         SQLException error = origin(thrown);
         String state = state(error);
-        if (SETUP.contains(state)) {
+        if (SETUP.contains(state) || lacksPartition(error)) {
             return Fault.SETUP;
         }
         if (state.startsWith("08") || PASSING.contains(state) || (server(error) == null && isBrokenSocket(error))) {
@@ -91,17 +93,22 @@ final class PostgresErrors {
         SQLException error = origin(thrown);
         String state = state(error);
         ServerErrorMessage server = server(error);
+        if (server != null && lacksPartition(error)) {
+            return "the table " + server.getTable()
+                    + " has no partition for a row; add one, or a default partition (SQLSTATE " + state + ")";
+        }
         StringBuilder text = new StringBuilder();
         String context = server == null ? null : server.getWhere();
         // A function may raise any state with any text, and may build statements and names from the rows' values.
-        boolean inFunction = context != null && !OWN_CONTEXT.matcher(context).matches();
+        boolean inFunction = isInFunction(error);
         String kind = state.length() == 5 ? state.substring(0, 2) : "";
         if (!inFunction && SAFE_CLASSES.contains(kind) && (context == null || !NAMING_CLASSES.contains(kind))) {
             text.append(server == null ? error.getMessage() : server.getMessage());
         } else {
             text.append(MEANINGS.getOrDefault(state, "the database reported an error"));
             if (inFunction) {
-                text.append(", in a trigger or function; the server's log has its words");
+                text.append(", in a trigger or function")
+                        .append(classify(error) == Fault.BAD_DOCUMENT ? "" : "; the server's log has its words");
             } else if (server != null) {
                 append(text, "table", server.getTable());
                 append(text, "column", server.getColumn());
@@ -109,6 +116,31 @@ final class PostgresErrors {
             }
         }
         return text.append(" (SQLSTATE ").append(state).append(')').toString();
+    }
+
+    static Optional<Trigger.Complaint> complaint(SQLException thrown) {
+        SQLException error = origin(thrown);
+        return Optional.ofNullable(server(error))
+                .filter(server -> isInFunction(error))
+                .map(server ->
+                        new Trigger.Complaint(String.valueOf(server.getMessage()), String.valueOf(server.getWhere())));
+    }
+
+    private static boolean isInFunction(SQLException error) {
+        ServerErrorMessage server = server(error);
+        return server != null
+                && server.getWhere() != null
+                && !OWN_CONTEXT.matcher(server.getWhere()).matches();
+    }
+
+    /** It has the state of a check constraint's violation, and names a table but no constraint. */
+    private static boolean lacksPartition(SQLException error) {
+        ServerErrorMessage server = server(error);
+        return state(error).equals("23514")
+                && server != null
+                && server.getTable() != null
+                && server.getConstraint() == null
+                && !isInFunction(error);
     }
 
     private static void append(StringBuilder text, String what, @Nullable String name) {

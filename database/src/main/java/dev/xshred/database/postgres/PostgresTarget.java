@@ -4,6 +4,7 @@ import dev.xshred.database.Fault;
 import dev.xshred.database.SetupException;
 import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.catalog.StoredTable;
+import dev.xshred.database.catalog.Trigger;
 import dev.xshred.database.dialect.Dialect;
 import dev.xshred.database.dialect.TargetDialect;
 import dev.xshred.database.dialect.Trials;
@@ -59,6 +60,18 @@ final class PostgresTarget implements TargetDialect {
     }
 
     @Override
+    public String generatedId() {
+        return "bigint GENERATED ALWAYS AS IDENTITY";
+    }
+
+    @Override
+    public String comment(@Nullable String schema, String table, @Nullable String column, String text) {
+        String name = dialect.qualify(schema, table);
+        return "COMMENT ON " + (column == null ? "TABLE " + name : "COLUMN " + name + "." + dialect.quote(column))
+                + " IS " + text(text);
+    }
+
+    @Override
     public String addColumn(String table, String definition) {
         return "ALTER TABLE " + table + " ADD COLUMN " + definition;
     }
@@ -111,11 +124,19 @@ final class PostgresTarget implements TargetDialect {
 
     @Override
     public String typesStamp(Connection connection, List<StoredTable> tables) throws SQLException {
-        return new PostgresCatalog(connection)
-                .typesStamp(tables.stream()
-                        .map(table -> dialect.qualify(
-                                table.name().schema(), table.name().table()))
-                        .toList());
+        return new PostgresCatalog(connection).typesStamp(qualified(tables));
+    }
+
+    @Override
+    public List<Trigger> triggers(Connection connection, List<StoredTable> tables) throws SQLException {
+        return new PostgresCatalog(connection).triggers(qualified(tables));
+    }
+
+    private List<String> qualified(List<StoredTable> tables) {
+        return tables.stream()
+                .map(table ->
+                        dialect.qualify(table.name().schema(), table.name().table()))
+                .toList();
     }
 
     @Override
@@ -201,15 +222,24 @@ final class PostgresTarget implements TargetDialect {
 
     @Override
     public String selectLocked(String columns, String keys, String table, String alias, String condition) {
-        return "SELECT " + columns + " FROM " + keys + " JOIN " + table + " " + alias + " ON " + condition
-                + " FOR UPDATE OF " + alias;
+        return "SELECT " + columns + " FROM " + keys + " CROSS JOIN LATERAL (SELECT * FROM " + table + " " + alias
+                + " WHERE " + condition + " OFFSET 0 FOR UPDATE) " + alias;
     }
 
-    /** Until a table has been analysed, the planner thinks that each parent has a 200th of its rows. */
+    /**
+     * Until a table has been analysed, the planner thinks that each parent has a 200th of its rows. If that happened
+     * before its first rows were committed, it thinks that the table is empty, and would compare all of it with each key.
+     */
     @Override
-    public String joinByIndex(String table, String alias, String columns, String condition) {
-        return "CROSS JOIN LATERAL (SELECT " + columns + " FROM " + table + " " + alias + " WHERE " + condition
-                + " OFFSET 0) " + alias;
+    public String joinByIndex(Join kind, String table, String alias, String columns, String condition) {
+        return kind + " JOIN LATERAL (SELECT " + columns + " FROM " + table + " " + alias + " WHERE " + condition
+                + " OFFSET 0) " + alias + " ON true";
+    }
+
+    @Override
+    public String matchesAnyKey(String table, String keys, UnaryOperator<String> matches) {
+        return "ctid = ANY (ARRAY(SELECT xshred_m.ctid FROM " + keys + " "
+                + joinByIndex(Join.INNER, table, "xshred_m", "ctid", matches.apply("xshred_m")) + "))";
     }
 
     @Override
@@ -252,6 +282,15 @@ final class PostgresTarget implements TargetDialect {
     }
 
     @Override
+    public void moveOn(Connection connection, StoredTable.Sequence sequence, long value) throws SQLException {
+        long reached = Math.min(value, sequence.last());
+        run(
+                connection,
+                "SELECT setval(" + text(sequence.sql()) + ", " + reached + ") FROM " + sequence.sql()
+                        + " WHERE last_value <= " + reached);
+    }
+
+    @Override
     public String trialNumber() {
         return PostgresTrials.NUMBER;
     }
@@ -281,13 +320,13 @@ final class PostgresTarget implements TargetDialect {
     }
 
     @Override
-    public String createStage(String stage, List<StoredColumn> columns, List<StoredColumn> key) {
+    public String createStage(String stage, List<StoredColumn> columns, List<List<StoredColumn>> keys) {
         String definitions = columns.stream()
                 .map(column -> dialect.quote(column.name()) + " " + column.sqlType()
                         + (column.collation() == null ? "" : " COLLATE " + column.collation()))
                 .collect(Collectors.joining(", "));
-        return "CREATE TEMPORARY TABLE " + stage + " (" + definitions + ", PRIMARY KEY " + names(key)
-                + ") ON COMMIT DELETE ROWS";
+        return "CREATE TEMPORARY TABLE " + stage + " (" + definitions + ", PRIMARY KEY "
+                + keys.stream().map(this::names).collect(Collectors.joining(", UNIQUE ")) + ") ON COMMIT DELETE ROWS";
     }
 
     @Override

@@ -47,45 +47,90 @@ final class Ddl {
     /** Only keys are NOT NULL, so that a contract can be relaxed and another pipeline can share the table. */
     String createTable(StoredSchema schema, Table table, Layout layout) {
         List<String> parts = new ArrayList<>();
-        for (Column column : table.columns()) {
-            boolean identifies = identifies(table, column.name());
-            boolean encloses =
-                    table.enclosing() != null && table.enclosing().columns().contains(column.name());
-            TargetDialect.Use use = identifies || encloses ? TargetDialect.Use.KEY : TargetDialect.Use.VALUE;
-            String type = inherited(schema, table, column.name(), layout)
-                    .map(real -> real.sqlType() + (real.collation() == null ? "" : " COLLATE " + real.collation()))
-                    .orElseGet(() -> target.typeName(column.type(), use));
-            parts.add(dialect.quote(column.name()) + " " + type + (identifies ? " NOT NULL" : ""));
+        if (table.id() != null) {
+            parts.add(dialect.quote(table.id()) + " " + target.generatedId());
         }
-        parts.add("PRIMARY KEY " + columns(schema, table, table.key()));
-        for (Link link : Stream.of(table.parent(), table.enclosing())
-                .filter(Objects::nonNull)
-                .toList()) {
-            Table parent = layout.table(link.table());
-            if (schema.table(parent.name())
-                    .map(stored -> stored.hasUniqueKey(parent.key()))
-                    .orElse(true)) {
-                parts.add("FOREIGN KEY " + columns(schema, table, link.columns()) + " REFERENCES "
-                        + name(schema, parent) + " " + columns(schema, parent, parent.key()));
-            }
+        for (Column column : table.columns()) {
+            parts.add(dialect.quote(column.name()) + " " + type(schema, table, column, layout)
+                    + (identifies(table, column.name()) ? " NOT NULL" : ""));
+        }
+        parts.add("PRIMARY KEY " + columns(schema, table, table.identity()));
+        if (table.id() != null) {
+            parts.add("UNIQUE " + columns(schema, table, table.key()));
+        }
+        for (Link link : links(table, layout)) {
+            references(schema, layout.table(link.table()))
+                    .ifPresent(clause -> parts.add("FOREIGN KEY " + columns(schema, table, link.columns()) + clause));
         }
         return create(schema, table, parts);
     }
 
-    /** The existing column that a link leads to. A foreign key may demand the very same type and collation. */
-    private static Optional<StoredColumn> inherited(StoredSchema schema, Table table, String column, Layout layout) {
-        return Stream.of(table.parent(), table.enclosing())
-                .filter(link -> link != null && link.columns().contains(column))
-                .findFirst()
-                .flatMap(link -> {
-                    Table above = layout.table(link.table());
-                    String key = above.key().get(link.columns().indexOf(column));
-                    return schema.table(above.name())
-                            .flatMap(stored -> stored.column(key))
-                            .or(() -> above.equals(table) && key.equals(column)
-                                    ? Optional.empty()
-                                    : inherited(schema, above, key, layout));
-                });
+    /** To its parent, to its enclosing row, and from its own columns to shared tables. */
+    private static List<Link> links(Table table, Layout layout) {
+        List<Link> links = new ArrayList<>();
+        Stream.of(table.parent(), table.enclosing()).filter(Objects::nonNull).forEach(links::add);
+        List<String> linking =
+                links.stream().flatMap(link -> link.columns().stream()).toList();
+        for (Column column : table.columns()) {
+            if (column.refers() != null
+                    && layout.table(column.refers()).isShared()
+                    && !linking.contains(column.name())) {
+                links.add(new Link(column.refers(), List.of(column.name())));
+            }
+        }
+        return links;
+    }
+
+    /** Empty if the table exists without the unique index that a foreign key needs. */
+    private Optional<String> references(StoredSchema schema, Table referred) {
+        boolean possible = schema.table(referred.name())
+                .map(stored -> stored.hasUniqueKey(referred.identity())
+                        && !stored.traits().isView())
+                .orElse(true);
+        return possible
+                ? Optional.of(
+                        " REFERENCES " + name(schema, referred) + " " + columns(schema, referred, referred.identity()))
+                : Optional.empty();
+    }
+
+    /** A link has the type of the column that it leads to. A foreign key may demand the very same, and its collation. */
+    private String type(StoredSchema schema, Table table, Column column, Layout layout) {
+        Link link = column.refers() != null
+                ? new Link(column.refers(), List.of(column.name()))
+                : links(table, layout).stream()
+                        .filter(some -> some.columns().contains(column.name()))
+                        .findFirst()
+                        .orElse(null);
+        if (link == null) {
+            return target.typeName(
+                    column.type(), identifies(table, column.name()) ? TargetDialect.Use.KEY : TargetDialect.Use.VALUE);
+        }
+        Table above = layout.table(link.table());
+        String name = above.identity().get(link.columns().indexOf(column.name()));
+        return schema.table(above.name())
+                .flatMap(stored -> stored.column(name))
+                .map(real -> real.sqlType() + (real.collation() == null ? "" : " COLLATE " + real.collation()))
+                .orElseGet(() -> above.id() != null
+                        ? target.typeName(ColumnType.of(Kind.BIGINT), TargetDialect.Use.KEY)
+                        : above.equals(table) && name.equals(column.name())
+                                ? target.typeName(column.type(), TargetDialect.Use.KEY)
+                                : type(schema, above, above.column(name), layout));
+    }
+
+    /** Of a table that is new, or of those of its columns that are. */
+    List<String> comments(StoredSchema schema, Table table, List<Column> added) {
+        Optional<StoredTable> stored = schema.table(table.name());
+        String name = stored.map(real -> real.name().table()).orElse(table.name());
+        List<String> comments = new ArrayList<>();
+        if (stored.isEmpty() && table.description() != null) {
+            comments.add(target.comment(schema.name(), name, null, table.description()));
+        }
+        for (Column column : added) {
+            if (column.description() != null) {
+                comments.add(target.comment(schema.name(), name, column.name(), column.description()));
+            }
+        }
+        return comments;
     }
 
     List<String> createLedgerTable(StoredSchema schema, Table table) {
@@ -104,8 +149,13 @@ final class Ddl {
         return statements;
     }
 
-    String addColumn(StoredSchema schema, Table table, Column column) {
-        return target.addColumn(name(schema, table), define(column, TargetDialect.Use.VALUE));
+    String addColumn(StoredSchema schema, Table table, Column column, Layout layout) {
+        String references = column.refers() == null
+                ? ""
+                : references(schema, layout.table(column.refers())).orElse("");
+        return target.addColumn(
+                name(schema, table),
+                dialect.quote(column.name()) + " " + type(schema, table, column, layout) + references);
     }
 
     boolean spellsAlike(ColumnType one, ColumnType other) {
@@ -133,7 +183,8 @@ final class Ddl {
                 .forEach(missing -> statements.addAll(createLedgerTable(ledger, missing)));
         FormatOne.ADDED_COLUMNS.stream()
                 .filter(column -> stored.column(column).isEmpty())
-                .forEach(column -> statements.add(addColumn(ledger, documents, documents.column(column))));
+                .forEach(column -> statements.add(
+                        target.addColumn(table, define(documents.column(column), TargetDialect.Use.VALUE))));
         statements.add(FormatOne.moveBlockers(table, name(ledger, LedgerTables.WAITS)));
         statements.addAll(target.dropColumns(
                 table,

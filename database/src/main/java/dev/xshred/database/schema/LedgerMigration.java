@@ -31,7 +31,10 @@ public final class LedgerMigration {
         database.lock(TargetPlan.DEFINITIONS, TargetDialect.Lock.EXCLUSIVE);
         ledger = database.inspect(schema, LedgerTables.ALL);
         if (FormatOne.describes(ledger)) {
-            execute(new Ddl(database.dialect(), database.target()).migrateFromFormatOne(ledger), ledger, database);
+            List<String> statements = new Ddl(database.dialect(), database.target()).migrateFromFormatOne(ledger);
+            execute(statements, ledger, database);
+            database.commit();
+            statements.forEach(sql -> new Definition(sql, false).announce());
         }
         return database.inspect(schema, LedgerTables.ALL);
     }

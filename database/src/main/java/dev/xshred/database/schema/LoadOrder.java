@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -84,6 +85,7 @@ public record LoadOrder(List<Step> steps) {
         if (table.parent() != null) {
             names.add(table.parent().table());
         }
+        table.columns().stream().map(Column::refers).filter(Objects::nonNull).forEach(names::add);
         names.remove(table.name());
         return List.copyOf(names);
     }

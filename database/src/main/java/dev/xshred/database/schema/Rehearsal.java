@@ -24,15 +24,15 @@ public final class Rehearsal {
             return Optional.empty();
         }
         database.commit();
-        String attempt = plan.required().get(0);
+        Definition attempt = plan.required().get(0);
         try (Statement statement = database.jdbc().createStatement()) {
             statement.setEscapeProcessing(false);
             statement.setQueryTimeout(PATIENCE_SECONDS);
             // A task that is starting may create the same.
             database.target().lock(statement, TargetPlan.DEFINITIONS, TargetDialect.Lock.EXCLUSIVE);
-            for (String sql : plan.readAgain(database).required()) {
-                attempt = sql;
-                statement.execute(sql);
+            for (Definition next : plan.readAgain(database).required()) {
+                attempt = next;
+                statement.execute(next.sql());
             }
             return Optional.empty();
         } catch (SQLException e) {
@@ -42,9 +42,9 @@ public final class Rehearsal {
         }
     }
 
-    private static Mismatch mismatch(TargetPlan plan, String sql, SQLException error, Dialect dialect) {
+    private static Mismatch mismatch(TargetPlan plan, Definition failed, SQLException error, Dialect dialect) {
         String place = String.valueOf(plan.schema().name());
-        String attempt = sql.replaceFirst("(?s) \\(\n.*", "") + ": " + dialect.describeSetup(error);
+        String attempt = failed.headline() + ": " + dialect.describeSetup(error);
         return dialect.classify(error) == Fault.PASSING
                 ? new Mismatch(
                         Mismatch.Severity.WARNING,

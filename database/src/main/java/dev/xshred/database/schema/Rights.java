@@ -1,9 +1,11 @@
 package dev.xshred.database.schema;
 
+import dev.xshred.database.TargetSettings;
 import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.ledger.LedgerTables;
 import dev.xshred.engine.layout.Layout;
+import dev.xshred.engine.layout.Sharing;
 import dev.xshred.engine.layout.Table;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -26,6 +28,22 @@ public final class Rights {
         this.database = database;
         this.ddl = new Ddl(database.dialect(), database.target());
         this.login = database.jdbc().getMetaData().getUserName();
+    }
+
+    /** On every database. */
+    static List<String> needed(Table table, TargetSettings settings) {
+        Sharing sharing = table.sharing();
+        List<String> privileges = new ArrayList<>(List.of("SELECT"));
+        if (sharing == null || sharing.inserts()) {
+            privileges.add("INSERT");
+        }
+        if (sharing == null || sharing.updates()) {
+            privileges.add("UPDATE");
+        }
+        if (table.parent() != null || (table.isRoot() && settings.deletes() == TargetSettings.Deletes.APPLY)) {
+            privileges.add("DELETE");
+        }
+        return privileges;
     }
 
     public String login() {

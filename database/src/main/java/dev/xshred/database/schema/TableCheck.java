@@ -4,11 +4,15 @@ import dev.xshred.database.catalog.Coercion;
 import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.catalog.StoredTable;
+import dev.xshred.engine.layout.Audit;
 import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.ColumnType;
+import dev.xshred.engine.layout.ColumnType.Kind;
+import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.layout.Link;
 import dev.xshred.engine.layout.Table;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -19,27 +23,27 @@ final class TableCheck {
     private final Table table;
     private final StoredTable stored;
     private final StoredSchema schema;
+    private final Layout layout;
     private final Ddl ddl;
     private final List<Mismatch> found = new ArrayList<>();
 
-    private TableCheck(Table table, StoredTable stored, StoredSchema schema, Ddl ddl) {
+    private TableCheck(Table table, StoredTable stored, StoredSchema schema, Layout layout, Ddl ddl) {
+        this.layout = layout;
         this.schema = schema;
         this.ddl = ddl;
         this.table = table;
         this.stored = stored;
     }
 
-    static List<Mismatch> compare(Table table, StoredTable stored, StoredSchema schema, Ddl ddl) {
-        TableCheck check = new TableCheck(table, stored, schema, ddl);
-        List<StoredColumn> unmapped = new ArrayList<>(stored.columns());
-        for (Column column : table.columns()) {
-            stored.column(column.name()).ifPresent(real -> {
-                unmapped.remove(real);
-                check.mapped(column, real);
-            });
+    static List<Mismatch> compare(Table table, StoredTable stored, StoredSchema schema, Layout layout, Ddl ddl) {
+        TableCheck check = new TableCheck(table, stored, schema, layout, ddl);
+        Optional.ofNullable(table.id()).ifPresent(check::id);
+        table.columns().forEach(column -> stored.column(column.name()).ifPresent(real -> check.mapped(column, real)));
+        List<StoredColumn> unmapped = unmapped(table, stored);
+        if (table.sharing() == null || table.sharing().inserts()) {
+            unmapped.forEach(check::unfilled);
+            stored.traits().sequences().forEach(check::sequence);
         }
-        unmapped.removeIf(column -> column.generation() == StoredColumn.Generation.COMPUTED);
-        unmapped.forEach(check::unmapped);
         if (table.shiftingKey()) {
             check.shifting(unmapped);
         }
@@ -47,31 +51,120 @@ final class TableCheck {
         return check.found;
     }
 
+    /** The columns that are neither the contract's nor computed. */
+    static List<StoredColumn> unmapped(Table table, StoredTable stored) {
+        Set<String> mapped = new HashSet<>(
+                stored.spell(table.columns().stream().map(Column::name).toList()));
+        mapped.addAll(stored.spell(table.identity()));
+        return stored.columns().stream()
+                .filter(column ->
+                        !mapped.contains(column.name()) && column.generation() != StoredColumn.Generation.COMPUTED)
+                .toList();
+    }
+
+    private void id(String name) {
+        StoredColumn real = stored.column(name).orElse(null);
+        if (real == null) {
+            List<String> generated = unmapped(table, stored).stream()
+                    .filter(StoredColumn::isGenerated)
+                    .map(StoredColumn::name)
+                    .toList();
+            error(
+                    name,
+                    "the table lacks this id; add it, or correct the contract"
+                            + (generated.isEmpty() ? "" : ". The database fills " + generated));
+        } else if (real.type() == null) {
+            error(name, "an id cannot be of the type " + real.sqlType());
+        } else if (!real.isGenerated()
+                && (table.sharing() == null || table.sharing().inserts())) {
+            error(
+                    name,
+                    "the database does not generate this id; make it an identity, or give it a sequence or a UUID as its default");
+        }
+    }
+
+    private void sequence(StoredTable.Sequence sequence) {
+        if (!sequence.maySet()
+                && table.columns().stream()
+                        .anyMatch(column -> stored.spell(List.of(column.name())).contains(sequence.column()))) {
+            warn(
+                    sequence.column(),
+                    "its sequence will fall behind the documents' values, and other programs' inserts fail, until the login gets GRANT SELECT, UPDATE ON SEQUENCE "
+                            + sequence.sql());
+        }
+    }
+
     private void mapped(Column column, StoredColumn real) {
-        String types = "the contract gives " + column.type() + " and the column is " + real.sqlType();
-        ColumnType type = real.type();
-        if (real.generation() == StoredColumn.Generation.COMPUTED) {
+        if (real.generation() == StoredColumn.Generation.COMPUTED
+                && (table.sharing() == null
+                        || table.sharing().inserts()
+                        || table.sharing().updates())) {
             error(column.name(), "the database computes this column; remove it from the contract");
         } else if (real.generation() == StoredColumn.Generation.IDENTITY
                 && !table.key().contains(column.name())) {
+            error(column.name(), "an identity column cannot be updated; make it the key, or the table's \"id\"");
+        } else if (column.refers() != null) {
+            referring(column, real, layout.table(column.refers()));
+        } else if (column.audit() != null) {
+            audit(column, column.audit(), real);
+        } else {
+            value(column, real);
+        }
+        if (!column.required()
+                && column.audit() == null
+                && !real.nullable()
+                && real.fallback() == null
+                && !Ddl.identifies(table, column.name())
+                && !table.isShared()) {
+            warn(
+                    column.name(),
+                    "the column is NOT NULL without a default, so a document without this value is rejected");
+        }
+    }
+
+    private void referring(Column column, StoredColumn real, Table referred) {
+        String name = referred.identity().get(0);
+        ColumnType id = schema.table(referred.name())
+                .flatMap(other -> other.column(name))
+                .map(StoredColumn::type)
+                .orElseGet(() -> referred.id() == null && referred.column(name).refers() == null
+                        ? referred.column(name).type()
+                        : ColumnType.of(Kind.BIGINT));
+        ColumnType type = real.type();
+        // A narrower integer serves until the ids outgrow it.
+        boolean holds = type != null
+                && (isWhole(id) ? isWhole(type) : id.kind() == type.kind() && Coercion.alwaysFits(id, type));
+        if (!holds) {
             error(
                     column.name(),
-                    "an identity column cannot be updated; make it the key or remove it from the contract");
-        } else if (type == null || !Coercion.exists(column.type().kind(), type.kind())) {
+                    "the column is " + real.sqlType() + ", and must hold " + referred.name() + "." + name
+                            + ", which is " + id);
+        }
+    }
+
+    private static boolean isWhole(ColumnType type) {
+        return type.kind().isInteger() || (type.kind() == Kind.DECIMAL && type.scale() == 0);
+    }
+
+    private void audit(Column column, Audit audit, StoredColumn real) {
+        ColumnType type = real.type();
+        if (type == null
+                || (audit.isClock()
+                        && !List.of(Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMPTZ).contains(type.kind()))) {
+            error(column.name(), "the column is " + real.sqlType() + ", which cannot hold " + audit);
+        }
+    }
+
+    private void value(Column column, StoredColumn real) {
+        String types = "the contract gives " + column.type() + " and the column is " + real.sqlType();
+        ColumnType type = real.type();
+        if (type == null || !Coercion.exists(column.type().kind(), type.kind())) {
             error(column.name(), types + "; change one of them");
         } else if (!Coercion.alwaysFits(column.type(), type)) {
             warn(
                     column.name(),
                     types + ", which holds less; values that do not fit meet the contract's policy"
                             + remedy(column, real));
-        }
-        if (!column.required()
-                && !real.nullable()
-                && real.fallback() == null
-                && !Ddl.identifies(table, column.name())) {
-            warn(
-                    column.name(),
-                    "the column is NOT NULL without a default, so a document without this value is rejected");
         }
     }
 
@@ -89,8 +182,8 @@ final class TableCheck {
                 : " until you widen it";
     }
 
-    private void unmapped(StoredColumn real) {
-        if (!real.nullable() && real.fallback() == null && real.generation() == StoredColumn.Generation.NONE) {
+    private void unfilled(StoredColumn real) {
+        if (!real.nullable() && !real.fillsItself()) {
             error(
                     real.name(),
                     "the column is NOT NULL and nothing fills it; map it in the contract or give it a default");
@@ -116,10 +209,17 @@ final class TableCheck {
     private void shifting(List<StoredColumn> unmapped) {
         String risk = "the table is keyed by position, so an update can make a row stand for another element, which ";
         String remedy = "; key it by a value of the document, or give the table \"stable_positions\": true";
-        if (!unmapped.isEmpty()) {
-            List<String> names = unmapped.stream().map(StoredColumn::name).toList();
+        List<String> names = unmapped.stream()
+                .filter(column -> !column.fillsItself())
+                .map(StoredColumn::name)
+                .toList();
+        if (!names.isEmpty()) {
             error(null, risk + "would inherit the unmapped columns " + names + remedy);
         }
+        // A constant default is often only a start, such as a flag that people set later.
+        unmapped.stream()
+                .filter(column -> column.fillsItself() && !column.isGenerated())
+                .forEach(column -> warn(column.name(), risk + "would inherit any value that is set here" + remedy));
         List<StoredTable.Name> outside = new ArrayList<>(stored.referrers());
         schema.tables().forEach(own -> outside.removeIf(own.name()::equals));
         if (!outside.isEmpty()) {

@@ -2,6 +2,7 @@ package dev.xshred.database.schema;
 
 import dev.xshred.database.SetupException;
 import dev.xshred.database.TargetSettings;
+import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.catalog.StoredTable;
 import dev.xshred.database.dialect.BoundTable;
@@ -13,12 +14,13 @@ import dev.xshred.database.ledger.FormatOne;
 import dev.xshred.database.ledger.LedgerTables;
 import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.Layout;
-import dev.xshred.engine.layout.Link;
 import dev.xshred.engine.layout.Table;
+import dev.xshred.engine.syntax.Nearest;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +40,7 @@ public final class TargetPlan {
     private final TargetDialect target;
     private final StoredSchema schema;
     private final StoredSchema ledger;
-    private final List<String> required = new ArrayList<>();
+    private final List<Definition> required = new ArrayList<>();
     private final List<String> advised = new ArrayList<>();
     private final List<Mismatch> mismatches = new ArrayList<>();
     private final List<Mismatch> lackingRights = new ArrayList<>();
@@ -60,19 +62,29 @@ public final class TargetPlan {
                 .filter(wanted -> !wanted.exists())
                 .map(wanted -> ddl.createSchema(Objects.requireNonNull(wanted.name())))
                 .distinct()
-                .forEach(required::add);
-        for (Table table : layout.tables()) {
+                .forEach(this::require);
+        for (Table table : referredFirst(layout)) {
             schema.table(table.name()).ifPresentOrElse(stored -> compare(table, stored), () -> create(table));
         }
         LedgerTables.ALL.forEach(this::planLedgerTable);
         if (FormatOne.describes(ledger)) {
-            required.addAll(ddl.migrateFromFormatOne(ledger));
+            ddl.migrateFromFormatOne(ledger).forEach(this::require);
         }
         try {
             loadOrder();
         } catch (SetupException cycle) {
             error(layout.root(), null, String.valueOf(cycle.getMessage()));
         }
+    }
+
+    private static List<Table> referredFirst(Layout layout) {
+        Layout shared =
+                new Layout(layout.tables().stream().filter(Table::isShared).toList());
+        return Stream.concat(
+                        LoadOrder.of(shared, StoredSchema.empty(null)).steps().stream()
+                                .map(LoadOrder.Step::table),
+                        layout.tables().stream().filter(table -> !table.isShared()))
+                .toList();
     }
 
     /** The plan for a database that has nothing yet. */
@@ -111,11 +123,14 @@ public final class TargetPlan {
             database.commit();
             database.lock(DEFINITIONS, TargetDialect.Lock.EXCLUSIVE);
             TargetPlan before = read(layout, settings, database).requireNoErrors();
-            LedgerMigration.execute(before.required, before.ledger, database);
+            LedgerMigration.execute(
+                    before.required.stream().map(Definition::sql).toList(), before.ledger, database);
             plan = read(layout, settings, database).requireNoErrors();
             if (!before.required.isEmpty()) {
                 creation.created(before, plan);
             }
+            database.commit();
+            before.required.forEach(Definition::announce);
         }
         database.commit();
         return plan;
@@ -127,7 +142,8 @@ public final class TargetPlan {
 
     /** Every missing definition, in order. The last are indexes on existing tables, which only a DBA creates. */
     public List<String> statements() {
-        return Stream.concat(required.stream(), advised.stream()).toList();
+        return Stream.concat(required.stream().map(Definition::sql), advised.stream())
+                .toList();
     }
 
     TargetPlan readAgain(TargetConnection database) throws SQLException {
@@ -135,7 +151,7 @@ public final class TargetPlan {
     }
 
     /** Those that the loader runs by itself. */
-    List<String> required() {
+    List<Definition> required() {
         return List.copyOf(required);
     }
 
@@ -159,7 +175,7 @@ public final class TargetPlan {
 
     /** @throws SetupException if a table or column is missing */
     public TargetTables tables(Dialect dialect) {
-        return TargetTables.of(
+        return new TargetTables(
                 layout.tables().stream()
                         .map(table -> BoundTable.of(table, schema, dialect))
                         .toList(),
@@ -176,12 +192,12 @@ public final class TargetPlan {
     }
 
     public TargetPlan requireNoErrors() {
-        return require(mismatches);
+        return requireNone(mismatches);
     }
 
     /** As {@link #requireNoErrors}, for a login that only reads. */
     public TargetPlan requireReadable() {
-        return require(mismatchesBeyondRights());
+        return requireNone(mismatchesBeyondRights());
     }
 
     /** Those that no grant mends. */
@@ -191,7 +207,7 @@ public final class TargetPlan {
                 .toList();
     }
 
-    private TargetPlan require(List<Mismatch> found) {
+    private TargetPlan requireNone(List<Mismatch> found) {
         List<String> errors =
                 found.stream().filter(Mismatch::isError).map(Mismatch::toString).toList();
         if (!errors.isEmpty()) {
@@ -202,47 +218,68 @@ public final class TargetPlan {
 
     private void create(Table table) {
         requireAutoCreate(table);
-        required.add(ddl.createTable(schema, table, layout));
+        require(ddl.createTable(schema, table, layout));
+        ddl.comments(schema, table, table.columns()).forEach(this::requireRoutine);
         List<List<String>> indexed = new ArrayList<>(List.of(table.key()));
-        for (List<String> columns : linkColumns(table)) {
+        for (List<String> columns : IndexAdvice.linkColumns(table)) {
             if (indexed.stream().noneMatch(index -> StoredTable.leads(columns, index))) {
                 indexed.add(columns);
-                required.add(ddl.createIndex(schema, table, new StoredTable.Index(columns, false)));
+                require(ddl.createIndex(schema, table, new StoredTable.Index(columns, false)));
             }
         }
     }
 
     private void compare(Table table, StoredTable stored) {
-        for (Column column : table.columns()) {
-            if (stored.column(column.name()).isPresent()) {
-                continue;
-            }
-            if (Ddl.identifies(table, column.name())) {
-                error(
-                        table,
-                        column.name(),
-                        "the table lacks this key column; add and fill it, or correct the contract");
-            } else {
-                required.add(ddl.addColumn(schema, table, column));
-                if (!settings.autoEvolve()) {
-                    error(table, column.name(), "the column is missing; add it, or switch auto.evolve on");
-                }
-            }
+        if (stored.traits().isView() && !List.of("SELECT").equals(Rights.needed(table, settings))) {
+            error(
+                    table,
+                    null,
+                    stored.name()
+                            + " is a view, and rows are copied in bulk only into tables; name the table behind it, or another schema");
+            return;
         }
-        mismatches.addAll(TableCheck.compare(table, stored, schema, ddl));
+        table.columns().stream()
+                .filter(column -> stored.column(column.name()).isEmpty())
+                .forEach(column -> add(table, stored, column));
+        mismatches.addAll(TableCheck.compare(table, stored, schema, layout, ddl));
         checkPrivileges(table, stored, privileges(table));
-        if (!stored.hasUniqueKey(table.key())) {
-            advise(table, new StoredTable.Index(table.key(), true), "no unique index guards the key ");
-        }
-        for (List<String> columns : linkColumns(table)) {
-            if (!stored.hasIndexOn(columns) && !StoredTable.leads(columns, advisedKey(table, stored))) {
-                advise(table, new StoredTable.Index(columns, false), "updates are slow without an index on ");
+        IndexAdvice.of(table, stored).forEach(advice -> advise(table, advice.index(), advice.reason()));
+    }
+
+    private void add(Table table, StoredTable stored, Column column) {
+        String statement = ddl.addColumn(schema, table, column, layout);
+        List<String> unmapped = TableCheck.unmapped(table, stored).stream()
+                .map(StoredColumn::name)
+                .toList();
+        Optional<String> meant = Nearest.mistypedAs(column.name(), unmapped);
+        if (Ddl.identifies(table, column.name())) {
+            error(
+                    table,
+                    column.name(),
+                    "the table lacks this key column; "
+                            + meant.map(name -> "did you mean " + name + "?")
+                                    .orElse("add and fill it, or correct the contract"));
+        } else if (meant.isPresent()) {
+            error(
+                    table,
+                    column.name(),
+                    "the table has no such column, and nothing fills its " + meant.get()
+                            + "; correct the contract or, if both are meant, run " + statement);
+        } else {
+            require(statement);
+            ddl.comments(schema, table, List.of(column)).forEach(this::requireRoutine);
+            if (!settings.autoEvolve()) {
+                error(table, column.name(), "the column is missing; add it, or switch auto.evolve (--evolve) on");
             }
         }
     }
 
-    private static List<String> advisedKey(Table table, StoredTable stored) {
-        return stored.hasUniqueKey(table.key()) ? List.of() : table.key();
+    private void require(String statement) {
+        required.add(new Definition(statement, false));
+    }
+
+    private void requireRoutine(String statement) {
+        required.add(new Definition(statement, true));
     }
 
     private void advise(Table table, StoredTable.Index index, String reason) {
@@ -259,7 +296,7 @@ public final class TargetPlan {
             // An upgrade is no mistyped schema, which is what auto.create=false guards against.
             if (!migrates) {
                 requireAutoCreate(table);
-                required.addAll(ddl.createLedgerTable(ledger, table));
+                ddl.createLedgerTable(ledger, table).forEach(this::requireRoutine);
             }
         } else if (table.columns().stream()
                 .map(Column::name)
@@ -291,24 +328,13 @@ public final class TargetPlan {
     }
 
     List<String> privileges(Table table) {
-        boolean neverDeletes = table.parent() == null && settings.deletes() == TargetSettings.Deletes.KEEP;
-        List<String> privileges = new ArrayList<>(List.of("SELECT", "INSERT", "UPDATE"));
-        if (!neverDeletes) {
-            privileges.add("DELETE");
-        }
+        List<String> privileges = new ArrayList<>(Rights.needed(table, settings));
         schema.table(table.name())
+                .filter(stored -> privileges.contains("INSERT"))
                 .ifPresent(stored -> privileges.addAll(target.extraPrivileges(table.columns().stream()
                         .flatMap(column -> stored.column(column.name()).stream())
                         .toList())));
         return privileges;
-    }
-
-    /** The longer link comes first, since its index may serve the other too. */
-    private static List<List<String>> linkColumns(Table table) {
-        return Stream.of(table.enclosing(), table.parent())
-                .filter(Objects::nonNull)
-                .map(Link::columns)
-                .toList();
     }
 
     private void error(Table table, @Nullable String column, String message) {

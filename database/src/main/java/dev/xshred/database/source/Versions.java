@@ -3,6 +3,7 @@ package dev.xshred.database.source;
 import dev.xshred.database.dialect.InvalidSource;
 import dev.xshred.database.dialect.SourceColumn;
 import dev.xshred.engine.change.SourceVersion;
+import dev.xshred.engine.layout.ColumnType.Kind;
 import java.math.BigInteger;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -14,7 +15,9 @@ import java.time.format.DateTimeFormatterBuilder;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.util.Comparator;
+import java.util.HexFormat;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Orders the values of a version column by their spelling, which shows whether they are numbers or times. */
 public final class Versions {
@@ -51,6 +54,34 @@ public final class Versions {
         return new SourceVersion(
                 SourceVersion.COLUMN + column.name().toLowerCase(Locale.ROOT),
                 ordinal(version).add(BIAS).toString());
+    }
+
+    /**
+     * A version as its source would show it. Null for a row that has none of its own.
+     *
+     * @param wanted a polled time is a count of nanoseconds since 1970, unless a time is wanted
+     */
+    public static @Nullable String plain(SourceVersion version, Kind wanted) {
+        String counter = version.counter();
+        if (counter.isEmpty() || version.isStandIn() || version.scheme().equals(SourceVersion.READING)) {
+            return null;
+        }
+        try {
+            if (version.scheme().startsWith(SourceVersion.COLUMN)) {
+                BigInteger ordinal = new BigInteger(counter).subtract(BIAS);
+                BigInteger[] parts = ordinal.divideAndRemainder(NANOS_PER_SECOND);
+                return wanted.hasTime()
+                        ? Instant.ofEpochSecond(parts[0].longValue(), parts[1].longValue())
+                                .toString()
+                        : wanted == Kind.BINARY ? HexFormat.of().toHexDigits(ordinal.longValue()) : ordinal.toString();
+            }
+            return version.scheme().equals(SourceVersion.POSTGRESQL_LOG)
+                    ? new BigInteger(counter, 16).toString()
+                    : counter;
+        } catch (DateTimeException | NumberFormatException e) {
+            // A producer may have written anything.
+            return counter;
+        }
     }
 
     /** For a row without a version of its own: a later reading never finds an older row. */

@@ -5,6 +5,7 @@ import dev.xshred.database.catalog.CatalogQuery;
 import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.catalog.StoredColumn.Generation;
 import dev.xshred.database.catalog.StoredTable;
+import dev.xshred.database.catalog.Trigger;
 import dev.xshred.database.dialect.Dialect;
 import dev.xshred.engine.layout.ColumnType;
 import java.sql.Connection;
@@ -26,7 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class SqlServerCatalog {
     static final String VIEW_DEFINITION = "VIEW DEFINITION";
 
-    private static final String TABLES = "SELECT object_id, name FROM sys.tables WHERE schema_id = SCHEMA_ID(?)";
+    private static final String TABLES = """
+            SELECT object_id, name, 0 FROM sys.tables WHERE schema_id = SCHEMA_ID(?)
+            UNION ALL SELECT object_id, name, 1 FROM sys.views WHERE schema_id = SCHEMA_ID(?)""";
 
     private static final String COLUMNS = """
             SELECT column_id, name, COALESCE(TYPE_NAME(system_type_id), TYPE_NAME(user_type_id)), max_length,
@@ -48,7 +51,8 @@ final class SqlServerCatalog {
     private static final String FOREIGN_KEYS = """
             SELECT constraint_object_id, parent_object_id, parent_column_id, referenced_object_id,
                    OBJECT_SCHEMA_NAME(parent_object_id), OBJECT_NAME(parent_object_id),
-                   OBJECT_SCHEMA_NAME(referenced_object_id), OBJECT_NAME(referenced_object_id)
+                   OBJECT_SCHEMA_NAME(referenced_object_id), OBJECT_NAME(referenced_object_id),
+                   (SELECT name FROM sys.columns WHERE object_id = referenced_object_id AND column_id = referenced_column_id)
             FROM sys.foreign_key_columns WHERE parent_object_id IN (%1$s) OR referenced_object_id IN (%1$s)""";
 
     private static final List<String> PRIVILEGES = List.of("SELECT", "INSERT", "UPDATE", "DELETE", "ALTER");
@@ -60,7 +64,7 @@ final class SqlServerCatalog {
     /** A sequence may not be used inside an expression, and an old bound default is a whole statement. */
     private static final Pattern NO_EXPRESSION = Pattern.compile("(?is)NEXT\\s+VALUE\\s+FOR|CREATE\\s+DEFAULT");
 
-    private record Found(int id, StoredTable.Name name) {}
+    private record Found(int id, StoredTable.Name name, boolean isView) {}
 
     private record Index(int id, @Nullable String name, boolean unique, boolean ignoresDuplicates, boolean filtered) {}
 
@@ -69,7 +73,13 @@ final class SqlServerCatalog {
 
     /** One column of a foreign key. */
     private record Reference(
-            int key, int from, int column, int to, StoredTable.Name fromName, StoredTable.Name toName) {}
+            int key,
+            int from,
+            int column,
+            int to,
+            StoredTable.Name fromName,
+            StoredTable.Name toName,
+            String toColumn) {}
 
     private record IndexColumn(int index, int column) {}
 
@@ -98,7 +108,12 @@ final class SqlServerCatalog {
     /** Names are compared here, since the database's collation may or may not ignore case. */
     List<StoredTable> tables(String schema, List<String> names) throws SQLException {
         List<Found> found = query
-                .list(TABLES, row -> new Found(row.getInt(1), new StoredTable.Name(schema, row.getString(2))), schema)
+                .list(
+                        TABLES,
+                        row -> new Found(
+                                row.getInt(1), new StoredTable.Name(schema, row.getString(2)), row.getInt(3) == 1),
+                        schema,
+                        schema)
                 .stream()
                 .filter(table -> names.stream().anyMatch(table.name().table()::equalsIgnoreCase))
                 .toList();
@@ -125,6 +140,17 @@ final class SqlServerCatalog {
                 .filter(row -> row.getKey() == id)
                 .map(Map.Entry::getValue)
                 .toList();
+    }
+
+    List<Trigger> triggers(List<StoredTable> tables) throws SQLException {
+        List<Trigger> triggers = new ArrayList<>();
+        for (StoredTable table : tables) {
+            triggers.addAll(query.list(
+                    "SELECT name FROM sys.triggers WHERE parent_id = OBJECT_ID(?) AND is_disabled = 0 ORDER BY name",
+                    row -> new Trigger(row.getString(1), table.name().table(), row.getString(1)),
+                    qualified(table.name())));
+        }
+        return triggers;
     }
 
     String typesStamp(List<StoredTable> tables) throws SQLException {
@@ -154,7 +180,8 @@ final class SqlServerCatalog {
                         .map(Reference::fromName)
                         .distinct()
                         .toList(),
-                privileges);
+                privileges,
+                new StoredTable.Traits(found.isView(), List.of(), List.of()));
     }
 
     private Set<String> privileges(Found found) throws SQLException {
@@ -206,6 +233,7 @@ final class SqlServerCatalog {
                                 .map(part -> Objects.requireNonNull(names.get(part.column())))
                                 .toList(),
                         parts.get(0).toName(),
+                        parts.stream().map(Reference::toColumn).toList(),
                         false))
                 .toList();
     }
@@ -215,7 +243,14 @@ final class SqlServerCatalog {
     }
 
     private static Reference reference(ResultSet row) throws SQLException {
-        return new Reference(row.getInt(1), row.getInt(2), row.getInt(3), row.getInt(4), name(row, 5), name(row, 7));
+        return new Reference(
+                row.getInt(1),
+                row.getInt(2),
+                row.getInt(3),
+                row.getInt(4),
+                name(row, 5),
+                name(row, 7),
+                Objects.requireNonNullElse(row.getString(9), "?"));
     }
 
     /** A table that the login may not see has no name. */

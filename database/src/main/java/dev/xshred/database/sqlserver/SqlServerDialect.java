@@ -2,15 +2,18 @@ package dev.xshred.database.sqlserver;
 
 import com.microsoft.sqlserver.jdbc.SQLServerDriver;
 import dev.xshred.database.Fault;
+import dev.xshred.database.catalog.Trigger;
 import dev.xshred.database.dialect.Dialect;
 import dev.xshred.database.dialect.SourceDialect;
 import dev.xshred.database.dialect.TargetDialect;
 import dev.xshred.database.dialect.UrlSyntax;
+import java.net.URL;
 import java.sql.Driver;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Pattern;
 
@@ -70,6 +73,11 @@ public final class SqlServerDialect implements Dialect {
     @Override
     public SourceDialect source() {
         return new SqlServerSource(this);
+    }
+
+    @Override
+    public Optional<Trigger.Complaint> complaint(SQLException error) {
+        return SqlServerErrors.complaint(error);
     }
 
     @Override

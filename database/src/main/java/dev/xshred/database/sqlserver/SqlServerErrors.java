@@ -1,6 +1,9 @@
 package dev.xshred.database.sqlserver;
 
+import com.microsoft.sqlserver.jdbc.SQLServerError;
+import com.microsoft.sqlserver.jdbc.SQLServerException;
 import dev.xshred.database.Fault;
+import dev.xshred.database.catalog.Trigger;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
@@ -8,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -137,6 +141,31 @@ final class SqlServerErrors {
                 .findFirst()
                 .orElse(0);
         return number == 0 ? "the driver reported an error" : "the database reported error " + number;
+    }
+
+    /** An error that a trial has caught on the server. */
+    static final class TrialError extends SQLException {
+        private final String routine;
+
+        TrialError(String message, int number, @Nullable String routine) {
+            super(message, null, number);
+            this.routine = Objects.requireNonNullElse(routine, "");
+        }
+    }
+
+    static Optional<Trigger.Complaint> complaint(SQLException thrown) {
+        return chain(thrown).stream()
+                .filter(error -> error.getErrorCode() >= FIRST_USER_ERROR && error.getErrorCode() <= LAST_USER_ERROR)
+                .findFirst()
+                .map(error -> new Trigger.Complaint(String.valueOf(error.getMessage()), routine(error)));
+    }
+
+    private static String routine(SQLException error) {
+        if (error instanceof TrialError trial) {
+            return trial.routine;
+        }
+        SQLServerError sent = error instanceof SQLServerException known ? known.getSQLServerError() : null;
+        return sent == null ? "" : Objects.requireNonNullElse(sent.getProcedureName(), "");
     }
 
     private static String numbered(@Nullable String description, SQLException error) {

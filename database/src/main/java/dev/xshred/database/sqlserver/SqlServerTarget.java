@@ -5,6 +5,7 @@ import dev.xshred.database.SetupException;
 import dev.xshred.database.catalog.CatalogQuery;
 import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.catalog.StoredTable;
+import dev.xshred.database.catalog.Trigger;
 import dev.xshred.database.dialect.Dialect;
 import dev.xshred.database.dialect.Statements;
 import dev.xshred.database.dialect.TargetDialect;
@@ -12,6 +13,7 @@ import dev.xshred.database.dialect.Trials;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.ColumnType.Kind;
 import dev.xshred.engine.rows.Row;
+import dev.xshred.engine.value.Fitting;
 import dev.xshred.engine.value.Spelling;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -42,6 +44,9 @@ final class SqlServerTarget implements TargetDialect {
 
     private static final int LOCK_TIMED_OUT = 1222;
 
+    /** A property holds 7,500 bytes, and a character may take four. */
+    private static final int LONGEST_COMMENT = 1_875;
+
     private final Dialect dialect;
 
     private boolean babelfish;
@@ -62,6 +67,29 @@ final class SqlServerTarget implements TargetDialect {
     public String createSchema(String schema) {
         return "IF NOT EXISTS (SELECT 1 FROM sys.schemas WHERE QUOTENAME(name) = " + text(schema) + ") "
                 + alone("CREATE SCHEMA " + schema);
+    }
+
+    @Override
+    public String generatedId() {
+        return "bigint IDENTITY(1,1) NOT NULL";
+    }
+
+    /** The property that SQL Server's tools show as the description. */
+    @Override
+    public String comment(@Nullable String schema, String table, @Nullable String column, String text) {
+        String words = text.codePointCount(0, text.length()) > LONGEST_COMMENT
+                ? Fitting.truncate(text, LONGEST_COMMENT)
+                : text;
+        // An argument cannot be an expression, which a literal with a backslash at the end of a line is.
+        return alone("DECLARE @schema sysname = " + (schema == null ? "SCHEMA_NAME()" : text(schema))
+                + ", @words nvarchar(3750) = " + text(words)
+                + "; EXEC sp_addextendedproperty 'MS_Description', @words, 'SCHEMA', @schema, 'TABLE', " + text(table)
+                + (column == null ? "" : ", 'COLUMN', " + text(column)));
+    }
+
+    @Override
+    public List<Trigger> triggers(Connection connection, List<StoredTable> tables) throws SQLException {
+        return new SqlServerCatalog(connection, dialect).triggers(tables);
     }
 
     @Override
@@ -204,8 +232,13 @@ final class SqlServerTarget implements TargetDialect {
 
     /** SQL Server keeps statistics up to date by itself. */
     @Override
-    public String joinByIndex(String table, String alias, String columns, String condition) {
-        return "JOIN " + table + " " + alias + " ON " + condition;
+    public String joinByIndex(Join kind, String table, String alias, String columns, String condition) {
+        return kind + " JOIN " + table + " " + alias + " ON " + condition;
+    }
+
+    @Override
+    public String matchesAnyKey(String table, String keys, UnaryOperator<String> matches) {
+        return "EXISTS (SELECT 1 FROM " + keys + " WHERE " + matches.apply(table) + ")";
     }
 
     @Override
@@ -288,14 +321,14 @@ final class SqlServerTarget implements TargetDialect {
 
     /** Without a collation of its own, a column would take tempdb's. */
     @Override
-    public String createStage(String stage, List<StoredColumn> columns, List<StoredColumn> key) {
+    public String createStage(String stage, List<StoredColumn> columns, List<List<StoredColumn>> keys) {
         StringJoiner parts = new StringJoiner(", ");
         for (StoredColumn column : columns) {
             parts.add(dialect.quote(column.name()) + " " + column.sqlType() + collate(column)
-                    + (key.contains(column) ? " NOT NULL" : " NULL"));
+                    + (keys.stream().anyMatch(key -> key.contains(column)) ? " NOT NULL" : " NULL"));
         }
-        if (!key.isEmpty()) {
-            parts.add("PRIMARY KEY " + names(key));
+        for (int i = 0; i < keys.size(); i++) {
+            parts.add((i == 0 ? "PRIMARY KEY " : "UNIQUE ") + names(keys.get(i)));
         }
         return "CREATE TABLE " + stage + " (" + parts + ")";
     }

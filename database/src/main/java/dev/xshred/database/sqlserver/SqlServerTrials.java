@@ -27,7 +27,7 @@ final class SqlServerTrials {
                     BEGIN TRY
                         IF %3$s BEGIN %4$s END ELSE BEGIN %5$s END
                     END TRY BEGIN CATCH
-                        SELECT %1$s AS xshred_refused, ERROR_NUMBER(), ERROR_MESSAGE();
+                        SELECT %1$s AS xshred_refused, ERROR_NUMBER(), ERROR_MESSAGE(), ERROR_PROCEDURE();
                         IF XACT_STATE() <> 1 BREAK;
                         ROLLBACK TRANSACTION xshred_trial;
                     END CATCH;
@@ -57,7 +57,9 @@ final class SqlServerTrials {
     private static void read(ResultSet result, Map<Integer, SQLException> errors) throws SQLException {
         try (result) {
             if (result.getMetaData().getColumnLabel(1).equals("xshred_refused") && result.next()) {
-                errors.put(result.getInt(1), new SQLException(result.getString(3), null, result.getInt(2)));
+                errors.put(
+                        result.getInt(1),
+                        new SqlServerErrors.TrialError(result.getString(3), result.getInt(2), result.getString(4)));
             }
         }
     }

@@ -2,9 +2,12 @@ package dev.xshred.database.stored;
 
 import dev.xshred.database.Batches;
 import dev.xshred.database.SetupException;
+import dev.xshred.database.dialect.DocumentKeys;
+import dev.xshred.database.dialect.TargetTable;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.engine.rows.Row;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -26,8 +29,10 @@ public final class DocumentScan {
 
     private final StoredDocuments documents;
     private final StoredLedger ledger;
+    private final TargetTable root;
 
-    public DocumentScan(StoredDocuments documents, StoredLedger ledger) {
+    public DocumentScan(StoredDocuments documents, StoredLedger ledger, TargetTable root) {
+        this.root = root;
         this.documents = documents;
         this.ledger = ledger;
     }
@@ -43,24 +48,33 @@ public final class DocumentScan {
     }
 
     private long read(List<String> keys, int attempt, Consumer<Found> reader) {
-        String root = documents.policy().rootTable();
-        Map<String, Entry> before = ledger.owners(root, keys);
-        List<Row> rootKeys = keys.stream().map(documents::rootKey).toList();
+        Map<String, Entry> before = owners(keys);
+        List<Row> rootKeys =
+                keys.stream().map(key -> DocumentKeys.parse(key, root)).toList();
         List<String> changed = new ArrayList<>();
-        long bytes = documents.read(rootKeys, Batches.USUAL_BYTES, (first, rows) -> {
+        long bytes = documents.read(root, rootKeys, Batches.USUAL_BYTES, (first, rows) -> {
             List<String> part = keys.subList(first, first + rows.size());
-            Map<String, Entry> after = ledger.owners(root, part);
+            Map<String, Entry> after = owners(part);
             for (int i = 0; i < part.size(); i++) {
                 String key = part.get(i);
                 if (!Objects.equals(before.get(key), after.get(key))) {
                     changed.add(key);
-                } else if (!rows.get(i).get(0).isEmpty()) {
+                } else if (!rows.get(i).get(root.index()).isEmpty()) {
                     reader.accept(new Found(key, after.get(key), rows.get(i)));
                 }
             }
         });
         changed.forEach(key -> readAgain(key, attempt, reader));
         return bytes;
+    }
+
+    private Map<String, Entry> owners(List<String> keys) {
+        Map<String, Entry> owners = new HashMap<>();
+        ledger.owners(keys.stream()
+                        .map(key -> documents.policy().document(root.index(), key))
+                        .toList())
+                .forEach((document, owner) -> owners.put(document.key(), owner));
+        return owners;
     }
 
     private void readAgain(String key, int attempt, Consumer<Found> reader) {

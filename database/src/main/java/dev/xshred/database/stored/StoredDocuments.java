@@ -6,21 +6,26 @@ import dev.xshred.database.MemoryBudget;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.connection.Transactions;
 import dev.xshred.database.decide.Policy;
-import dev.xshred.database.dialect.BoundTable;
+import dev.xshred.database.decide.SharedState;
+import dev.xshred.database.decide.TableState;
+import dev.xshred.database.dialect.DocumentKeys;
 import dev.xshred.database.dialect.TableOperations;
 import dev.xshred.database.dialect.TargetConnection;
+import dev.xshred.database.dialect.TargetTable;
 import dev.xshred.database.dialect.TargetTables;
-import dev.xshred.database.fit.DocumentKeys;
+import dev.xshred.database.fit.Content;
 import dev.xshred.database.fit.Fitter;
+import dev.xshred.database.fit.FreeKey;
 import dev.xshred.database.fit.Mapping;
+import dev.xshred.database.fit.Pruning;
 import dev.xshred.database.fit.RowComparison;
 import dev.xshred.database.ledger.TableIds;
 import dev.xshred.database.schema.TargetPlan;
-import dev.xshred.engine.rows.Keys;
 import dev.xshred.engine.rows.Row;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 
@@ -42,9 +47,13 @@ public final class StoredDocuments {
             TargetPlan plan = TargetPlan.read(mapping.layout(), settings.creatingAll(), database)
                     .requireReadable();
             TargetTables bound = plan.tables(database.dialect());
-            String root = new TableIds(database, plan.ledger())
-                    .idOf(bound.qualifiedNames().get(0));
-            return new Policy(settings, bound, root, mapping.fingerprint(), mapping.readsSource());
+            TableIds ids = new TableIds(database, plan.ledger());
+            return new Policy(
+                    settings,
+                    bound,
+                    bound.qualifiedNames().stream().map(ids::idOf).toList(),
+                    mapping.fingerprint(),
+                    mapping.readsSource());
         });
         this.tables = policy.tables();
         this.fitter = new Fitter(mapping, tables);
@@ -65,9 +74,32 @@ public final class StoredDocuments {
                 tables, transactions.run(database -> operations(database).defaults()));
     }
 
-    /** @throws dev.xshred.database.SetupException if the root table cannot have this key */
-    public Row rootKey(String documentKey) {
-        return DocumentKeys.parse(documentKey, tables.root().bound().key());
+    /**
+     * The rows that a loader would store of these documents, as the tables stand: with the keys of shared rows as their
+     * tables spell them, and without the rows that would be skipped because other documents have them.
+     */
+    public List<Content.Rows> asStored(List<Content.Rows> documents) {
+        if (tables.all().stream()
+                .noneMatch(table -> table.layout().isShared() || table.layout().skipsTaken())) {
+            return documents;
+        }
+        return transactions.run(database -> {
+            TableOperations operations = operations(database);
+            SharedState shared =
+                    new SharedState(SharedRowReader.read(operations, tables, documents), Map.of(), Map.of());
+            List<Content.Rows> respelled = documents.stream()
+                    .map(document -> shared.respell(document, tables))
+                    .toList();
+            Map<FreeKey, Optional<String>> holders = KeyHolders.find(
+                    operations, tables, respelled.stream().flatMap(document -> document.keys().stream()));
+            return respelled.stream()
+                    .map(document -> {
+                        String own =
+                                TableState.documentOf(document, holders, policy).key();
+                        return Pruning.skipping(document, key -> TableState.isAnothers(key, own, holders), tables);
+                    })
+                    .toList();
+        });
     }
 
     /** Receives consecutive documents. No transaction is open meanwhile, but their memory is reserved: it must not wait for more. */
@@ -83,27 +115,27 @@ public final class StoredDocuments {
      * @param partBytes a part ends with the document that takes its heap past this
      * @return an estimate of the heap of all the parts
      */
-    public long read(List<Row> rootKeys, long partBytes, Part reader) {
+    public long read(TargetTable root, List<Row> rootKeys, long partBytes, Part reader) {
         TableOperations.Glance glance =
-                transactions.run(database -> operations(database).glance(rootKeys, partBytes));
+                transactions.run(database -> operations(database).glance(root, rootKeys, partBytes));
         if (glance.documents().isPresent()) {
             reader.accept(0, glance.documents().get());
         } else {
             int first = 0;
             for (Iterator<Long> sizes = glance.bytes().iterator(); sizes.hasNext(); ) {
                 List<Long> part = Batches.take(sizes, rootKeys.size(), partBytes, Long::longValue);
-                readPart(rootKeys.subList(first, first + part.size()), first, sum(part), reader);
+                readPart(root, rootKeys.subList(first, first + part.size()), first, sum(part), reader);
                 first += part.size();
             }
         }
         return sum(glance.bytes());
     }
 
-    private void readPart(List<Row> rootKeys, int first, long bytes, Part reader) {
+    private void readPart(TargetTable root, List<Row> rootKeys, int first, long bytes, Part reader) {
         try (MemoryBudget.Lease unused =
                 MemoryBudget.ofJvm().reserve(COPIES * bytes, Backoff.FOR_EVER).orElseThrow()) {
             reader.accept(
-                    first, transactions.run(database -> operations(database).readDocuments(rootKeys)));
+                    first, transactions.run(database -> operations(database).readDocuments(root, rootKeys)));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new CancellationException("interrupted");
@@ -114,30 +146,26 @@ public final class StoredDocuments {
         return bytes.stream().mapToLong(Long::longValue).sum();
     }
 
-    /** The key of every row of the root table, whoever owns it, in the table's order. The caller closes it. */
-    public Spool documentKeys() {
-        BoundTable root = tables.root().bound();
+    /** The key of every row of a root table, whoever owns it, in the table's order. The caller closes it. */
+    public Spool documentKeys(TargetTable root) {
         Spool keys = new Spool();
         return transactions.run(database -> {
             keys.clear();
-            String columns = database.list("", root.key());
-            database.query(
-                    "SELECT " + columns + " FROM " + root.sql() + " ORDER BY " + columns,
-                    0,
-                    found -> Optional.ofNullable(Keys.spellIfWhole(database.read(found, 1, root.key())))
-                            .ifPresent(keys::add));
+            operations(database).eachKey(root, keys::add);
             return keys;
         });
     }
 
     /** Those of these documents that have a root row. */
-    public List<String> existing(List<String> documentKeys) {
+    public List<String> existing(TargetTable root, List<String> documentKeys) {
         return transactions.run(database -> {
             List<String> existing = new ArrayList<>();
             operations(database)
                     .findKeys(
-                            tables.root(),
-                            documentKeys.stream().map(this::rootKey).toList(),
+                            root,
+                            documentKeys.stream()
+                                    .map(key -> DocumentKeys.parse(key, root))
+                                    .toList(),
                             (index, stored) -> existing.add(documentKeys.get(index)));
             return existing;
         });

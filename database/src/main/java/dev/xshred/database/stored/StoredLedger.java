@@ -6,6 +6,7 @@ import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.connection.Transactions;
 import dev.xshred.database.dialect.TargetConnection;
+import dev.xshred.database.ledger.DocumentId;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.ledger.FormatOne;
 import dev.xshred.database.ledger.Ledger;
@@ -16,7 +17,6 @@ import dev.xshred.database.ledger.Partition;
 import dev.xshred.database.ledger.PartitionProgress;
 import dev.xshred.database.ledger.Reason;
 import dev.xshred.database.ledger.Status;
-import dev.xshred.database.ledger.StoredText;
 import dev.xshred.database.schema.LedgerMigration;
 import dev.xshred.database.schema.TargetPlan;
 import dev.xshred.engine.document.Document;
@@ -133,10 +133,9 @@ public final class StoredLedger implements AutoCloseable {
         return sourceKeys.isEmpty() ? Map.of() : ask(Map.of(), (ledger, search) -> ledger.read(sourceKeys));
     }
 
-    /** The entries, of any pipeline, that own these documents. They come by document key. */
-    public Map<String, Entry> owners(String rootTable, Collection<String> documentKeys) {
-        List<String> keys = documentKeys.stream().filter(StoredText::fitsKey).toList();
-        return keys.isEmpty() ? Map.of() : ask(Map.of(), (ledger, search) -> ledger.owners(rootTable, keys));
+    /** The entries, of any pipeline, that own these documents. */
+    public Map<DocumentId, Entry> owners(Collection<DocumentId> documents) {
+        return documents.isEmpty() ? Map.of() : ask(Map.of(), (ledger, search) -> ledger.owners(documents));
     }
 
     /**

@@ -11,6 +11,7 @@ import dev.xshred.database.fit.FreeKey;
 import dev.xshred.database.fit.Incoming;
 import dev.xshred.database.fit.Mapping;
 import dev.xshred.database.ledger.Booking;
+import dev.xshred.database.ledger.DocumentId;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.ledger.Wait;
 import dev.xshred.database.ledger.Waiting;
@@ -36,7 +37,7 @@ import java.util.function.Function;
 final class MemoryTarget {
     private static final int CONTACT = 2;
     private static final Mapping MAPPING = Mapping.of(Contracts.load(Shop.CONTRACT));
-    private static final TargetTables TABLES = TargetTables.of(
+    private static final TargetTables TABLES = new TargetTables(
             MAPPING.layout().tables().stream().map(MemoryTarget::bind).toList(),
             MAPPING.layout().tables().stream().map(Table::name).toList(),
             table -> List.of());
@@ -54,7 +55,12 @@ final class MemoryTarget {
     private long revision;
 
     MemoryTarget(TargetSettings settings, Function<Xml, Doc> shredder) {
-        this.policy = new Policy(settings, TABLES, "orders", "contract", false);
+        this.policy = new Policy(
+                settings,
+                TABLES,
+                MAPPING.layout().tables().stream().map(Table::name).toList(),
+                "contract",
+                false);
         this.shredder = shredder;
     }
 
@@ -63,7 +69,13 @@ final class MemoryTarget {
                 .map(column -> StoredColumn.plain(column.name(), column.type().toString(), column.type()))
                 .toList();
         StoredTable stored = new StoredTable(
-                new StoredTable.Name("s", table.name()), columns, List.of(), List.of(), List.of(), Set.of());
+                new StoredTable.Name("s", table.name()),
+                columns,
+                List.of(),
+                List.of(),
+                List.of(),
+                Set.of(),
+                StoredTable.Traits.PLAIN);
         return new BoundTable(table, stored, table.name(), columns);
     }
 
@@ -134,7 +146,7 @@ final class MemoryTarget {
                     long now = owner == null ? Entry.ABSENT : owner.applied().revision();
                     waits.add(new Wait(
                             key,
-                            waiting.documentKey(),
+                            waiting.document(),
                             blocker,
                             owner == null ? null : owner.sourceKey(),
                             now != then,
@@ -149,8 +161,8 @@ final class MemoryTarget {
         Map<Object, String> contacts = contacts();
         Map<String, Entry> owners = owners();
         Map<FreeKey, Optional<String>> holders = new HashMap<>();
-        Map<String, List<List<Row>>> unbooked = new HashMap<>();
-        for (Content.Rows rows : batch.documents()) {
+        Map<DocumentId, List<List<Row>>> unbooked = new HashMap<>();
+        for (Content.Rows rows : batch.documents().values()) {
             for (FreeKey key : rows.keys()) {
                 String holder = key.table() == CONTACT ? contacts.get(key.row().get(1)) : key.spelling();
                 if (holder != null && documents.containsKey(holder)) {
@@ -158,16 +170,18 @@ final class MemoryTarget {
                 }
             }
             if (documents.containsKey(rows.documentKey()) && !owners.containsKey(rows.documentKey())) {
-                unbooked.put(rows.documentKey(), documents.get(rows.documentKey()));
+                unbooked.put(policy.document(rows), documents.get(rows.documentKey()));
             }
         }
-        return new TableState(holders, owners, unbooked, Map.of());
+        Map<DocumentId, Entry> byDocument = new HashMap<>();
+        owners.values().forEach(entry -> byDocument.put(entry.document(), entry));
+        return new TableState(holders, byDocument, unbooked, Map.of());
     }
 
     private void apply(WritePlan plan) {
         WritePlan.RowChanges rows = plan.rows();
         Map<Object, String> before = contacts();
-        rows.removed().forEach(documents::remove);
+        rows.removed().forEach(document -> documents.remove(document.key()));
         Set<Object> written = new HashSet<>();
         for (Content.Rows document : rows.replaced()) {
             for (Row contact : document.tables().get(CONTACT)) {
@@ -198,7 +212,7 @@ final class MemoryTarget {
                 .map(Booking.Details::waiting)
                 .filter(Objects::nonNull)
                 .forEach(waiting -> plan.firstTouched()
-                        .forEach(document -> waiting.blockers().replace(document, -1L)));
+                        .forEach(document -> waiting.blockers().replace(document.key(), -1L)));
         forgotten.putAll(plan.forgotten());
     }
 

@@ -36,7 +36,8 @@ interface Cases {
     }
 
     default Shop shop(String contract, TargetSettings settings) {
-        return shop(Mapping.of(Contracts.load(contract)), settings, database().settings());
+        return shop(
+                Mapping.of(Contracts.loadAll(contract)), settings, database().settings());
     }
 
     default Shop shop(ExistingRows policy) {

@@ -12,10 +12,12 @@ import dev.xshred.database.SetupException;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.decide.Outcome;
 import dev.xshred.database.dialect.TargetConnection;
+import dev.xshred.database.dialect.TargetDialect;
 import dev.xshred.database.schema.TargetPlan;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.Layout;
 import java.sql.SQLException;
 import java.util.List;
@@ -204,5 +206,39 @@ interface ExistingTableCases extends Cases {
         Outcome outcome = shop(Shop.CONTRACT.replace("text(20)", "text(30)")).load("a", order(1, "x".repeat(21)));
 
         assertThat(outcome.findings().get(0).message()).contains("ALTER it to hold the contract's text(30)");
+    }
+
+    @Test
+    default void refusesToAddAColumnThatLooksLikeAnUnmappedOne() {
+        database().execute("CREATE TABLE orders (order_id bigint PRIMARY KEY, notes varchar(20))");
+        assertThatThrownBy(() -> shop().loader().start())
+                .hasMessageContainingAll("orders.note:", "nothing fills its notes", "ALTER TABLE");
+        assertThatThrownBy(() -> database().query("SELECT note FROM orders")).isInstanceOf(IllegalStateException.class);
+    }
+
+    @Test
+    default void namesAViewAsWhatItIs() {
+        database()
+                .execute(
+                        "CREATE TABLE real_orders (order_id bigint PRIMARY KEY, note varchar(20))",
+                        "CREATE VIEW orders AS SELECT order_id, note FROM real_orders");
+        assertThatThrownBy(() -> shop().loader().start()).hasMessageContaining("orders is a view");
+    }
+
+    @Test
+    default void goesOnWhenATableKeyedByPositionGainsAColumnThatFillsItself() {
+        Shop shop = shop(Shop.CONTRACT.replace("@no\"", "position()\""));
+        shop.load("a", Shop.order(1, "x", Shop.line(1, "pen")));
+        String time = database()
+                .settings()
+                .dialect()
+                .target()
+                .typeName(ColumnType.of(ColumnType.Kind.TIMESTAMP), TargetDialect.Use.VALUE);
+        addColumn("line", "loaded_at " + time + " DEFAULT CURRENT_TIMESTAMP");
+
+        shop.load("b", Shop.order(2, "x", Shop.line(1, "ink")));
+
+        assertThat(database().query("SELECT sku FROM line WHERE order_id = 2 AND loaded_at IS NOT NULL"))
+                .containsExactly("ink");
     }
 }

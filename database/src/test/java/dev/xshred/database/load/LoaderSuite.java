@@ -24,7 +24,10 @@ public abstract class LoaderSuite
                 ErasureCases,
                 ReuseCases,
                 UpgradeCases,
-                ShuffleCases {
+                ShuffleCases,
+                IdCases,
+                SharedRowCases,
+                KindCases {
     private final List<Shop> shops = new CopyOnWriteArrayList<>();
 
     @Override

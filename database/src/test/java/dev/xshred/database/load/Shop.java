@@ -145,7 +145,7 @@ public final class Shop implements AutoCloseable {
     }
 
     /** As {@code load} reads a source row now. */
-    Incoming reread(String key, String xml) {
+    public Incoming reread(String key, String xml) {
         return new Incoming.FromSource(upsert(key, Xml.of(xml), null, Instant.now()), Incoming.Condition.UNLESS_LOADED);
     }
 

@@ -123,7 +123,11 @@ interface UpdateCases extends Cases {
                         t.parent(),
                         null,
                         Map.of("address", kinds, "contact", contacts).get(t.name()),
-                        false))
+                        false,
+                        null,
+                        null,
+                        false,
+                        null))
                 .toList());
         Shop shop = shop(
                 new Mapping(layout, "f", plain.json(), Set.of(), plain.shredder(), plain.heapBytes()),

@@ -68,10 +68,11 @@ interface UpgradeCases extends Cases {
                         "1@0bccab1d-44370eaf-95274c03"));
         try (Transactions transactions = new Transactions(database().settings(), Duration.ZERO)) {
             StoredDocuments documents = new StoredDocuments(transactions, OLD_SETTINGS, OLD_MAPPING);
-            assertThat(documents.existing(List.of("2", "24"))).containsExactly("2");
+            assertThat(documents.existing(documents.policy().tables().roots().get(0), List.of("2", "24")))
+                    .containsExactly("2");
             assertThat(new StoredLedger(transactions, OLD_SETTINGS)
-                            .owners(documents.policy().rootTable(), List.of("2"))
-                            .get("2")
+                            .owners(List.of(documents.policy().document(0, "2")))
+                            .get(documents.policy().document(0, "2"))
                             .sourceKey())
                     .isEqualTo("good");
         }

@@ -35,6 +35,6 @@ class LoadOrderTest {
     private static Table table(String name, String parent) {
         Column id = new Column("id", ColumnType.of(Kind.BIGINT), true, Leniency.STRICT);
         Link link = parent == null ? null : new Link(parent, List.of("id"));
-        return new Table(name, List.of(id), List.of("id"), link, null, null, false);
+        return new Table(name, List.of(id), List.of("id"), link);
     }
 }

@@ -14,6 +14,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import org.awaitility.core.ThrowingRunnable;
@@ -111,17 +112,18 @@ record Faults(LocalStack stack, Relay relay, Workload workload, List<TestPipelin
         return pipeline.target().query("SELECT partition_no, next_offset FROM xshred_offsets ORDER BY 1");
     }
 
-    /** The worker that runs the sink's first task. */
+    /** A worker that runs one of the sink's tasks. After a broker's crash, Connect may show the others in a stale state. */
     private LocalWorker workerOf(TestPipeline pipeline) {
-        ConnectorStatus status = await().atMost(TestPipeline.PATIENCE)
+        String address = await().atMost(TestPipeline.PATIENCE)
                 .until(
-                        () -> pipeline.connect()
-                                .status(pipeline.pipeline().sinkName())
-                                .orElseThrow(),
-                        ConnectorStatus::isRunning);
+                        () -> pipeline.connect().status(pipeline.pipeline().sinkName()).orElseThrow().tasks().stream()
+                                .filter(task -> task.state().equals("RUNNING"))
+                                .map(ConnectorStatus.Instance::worker)
+                                .findFirst(),
+                        Optional::isPresent)
+                .orElseThrow();
         return stack.workers().stream()
-                .filter(worker ->
-                        worker.url().getAuthority().equals(status.tasks().get(0).worker()))
+                .filter(worker -> worker.url().getAuthority().equals(address))
                 .findFirst()
                 .orElseThrow();
     }

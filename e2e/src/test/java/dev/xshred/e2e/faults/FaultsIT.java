@@ -12,6 +12,7 @@ import dev.xshred.e2e.harness.SharedStack;
 import dev.xshred.e2e.harness.Teams;
 import dev.xshred.e2e.harness.TestPipeline;
 import dev.xshred.e2e.harness.Witness;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.pipeline.demo.DemoSource;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -37,6 +38,8 @@ class FaultsIT {
     private static final int FAULTS = Integer.getInteger("faults.count", Faults.Kind.values().length);
     private static final int KEYS = CHANGES / 5;
 
+    private static final ContractSet CONTRACTS = ContractSet.of(List.of(Teams.CONTRACT, Clubs.CONTRACT));
+
     /** Enough new documents for each partition and each source task to get one. */
     private static final int MARKERS = 30;
 
@@ -53,11 +56,10 @@ class FaultsIT {
     void noDocumentIsLostDoubledOrPartial() throws SQLException, IOException {
         pipelines.stack().addWorker();
         try (var relay = new Relay(pipelines)) {
-            TestPipeline captured =
-                    relay.carry(pipelines.create(Teams.CONTRACT)).withTarget("deletes", "apply");
+            TestPipeline captured = relay.carry(pipelines.create(CONTRACTS)).withTarget("deletes", "apply");
             Database source = captured.source();
             TestPipeline polled = relay.carry(
-                            pipelines.create(Teams.CONTRACT, DemoSource.Storage.TEXT, source, pipelines.newDatabase()))
+                            pipelines.create(CONTRACTS, DemoSource.Storage.TEXT, source, pipelines.newDatabase()))
                     .withSource("tasks.max", "2")
                     .withTarget("deletes", "apply");
             List<TestPipeline> both = List.of(captured, polled);
@@ -75,6 +77,7 @@ class FaultsIT {
             passMarkers(both, KEYS + MARKERS);
 
             Map<String, List<String>> clean = captured.cleanRun();
+            assertThat(clean.get("fee")).isNotEmpty();
             repairDeletes(polled);
             for (TestPipeline pipeline : both) {
                 pipeline.awaitRows("SELECT DISTINCT code FROM xshred_findings", "too_long");

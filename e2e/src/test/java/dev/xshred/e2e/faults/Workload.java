@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +17,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
-/** An application that inserts, updates and deletes documents, moves children among them, and outlasts a crash of its database. */
+/** An application that inserts, updates and deletes documents, moves children among them, turns teams into clubs and back, and outlasts a crash of its database. */
 final class Workload {
     private static final int MOST_IN_TRANSACTION = 25;
     private static final int HOT_KEYS = 30;
@@ -33,6 +34,7 @@ final class Workload {
     /** The live teams, each with the players that it has on loan. */
     private final Map<Long, List<Long>> live = new HashMap<>();
 
+    private final Set<Long> clubs = new HashSet<>();
     private int rings;
     private CompletableFuture<Void> written = CompletableFuture.completedFuture(null);
     private int revision;
@@ -99,12 +101,21 @@ final class Workload {
 
     private String change(long id, boolean stays) {
         revision++;
-        if (!stays && random.nextInt(5) == 0 && live.remove(id) != null) {
+        if (!stays && random.nextInt(5) == 0 && (live.remove(id) != null || clubs.remove(id))) {
             return "DELETE FROM documents WHERE id = " + id + ";";
         }
+        if (!stays && !isFlawed(id) && random.nextInt(id % 3 == 0 ? 1 : 10) == 0) {
+            live.remove(id);
+            clubs.add(id);
+            return upsert(id, Clubs.document(id, revision));
+        }
+        clubs.remove(id);
         List<Long> loaned = live.computeIfAbsent(
                 id, fresh -> List.of(FIRST_LOANED + 2L * revision, FIRST_LOANED + 2L * revision + 1));
-        String xml = isFlawed(id) ? Teams.flawed(id, revision) : Teams.withLoans(id, revision, loaned);
+        return upsert(id, isFlawed(id) ? Teams.flawed(id, revision) : Teams.withLoans(id, revision, loaned));
+    }
+
+    private static String upsert(long id, String xml) {
         return "INSERT INTO documents (id, xml) VALUES (" + id + ", $$" + xml + "$$)"
                 + " ON CONFLICT (id) DO UPDATE SET xml = excluded.xml, version = DEFAULT;";
     }

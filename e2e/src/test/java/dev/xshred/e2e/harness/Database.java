@@ -1,6 +1,7 @@
 package dev.xshred.e2e.harness;
 
 import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.layout.Table;
 import java.sql.Connection;
@@ -12,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.util.stream.Collectors;
 
 /** One database of the stack. Each call opens a connection, so it works across a restart of the server. */
 public record Database(String name, ConnectionSettings settings) {
@@ -40,19 +40,34 @@ public record Database(String name, ConnectionSettings settings) {
         return rows;
     }
 
-    /** The contract's columns of every row of every table, sorted. */
+    /**
+     * The contract's columns of every row of every document's table, sorted. In place of an id stands the row that has it, so
+     * two runs can be compared.
+     */
     public Map<String, List<String>> tables(String schema, Layout layout) throws SQLException {
         Map<String, List<String>> tables = new LinkedHashMap<>();
         for (Table table : layout.tables()) {
-            String columns = table.columns().stream()
-                    .map(column -> settings.dialect().quote(column.name()))
-                    .collect(Collectors.joining(", "));
-            // As a record's text, in which null and '' differ.
-            tables.put(
-                    table.name(),
-                    query("SELECT ROW(" + columns + ")::text FROM "
-                            + settings.dialect().qualify(schema, table.name()) + " ORDER BY 1"));
+            if (!table.isShared()) {
+                tables.put(table.name(), query(select(schema, layout, table, "t") + " ORDER BY 1"));
+            }
         }
         return tables;
+    }
+
+    /** As a record's text, in which null and '' differ. */
+    private String select(String schema, Layout layout, Table table, String alias) {
+        StringJoiner values = new StringJoiner(", ");
+        for (Column column : table.columns()) {
+            String value = alias + "." + settings.dialect().quote(column.name());
+            if (column.refers() != null) {
+                Table referred = layout.table(column.refers());
+                values.add("(" + select(schema, layout, referred, alias + "r") + " WHERE " + alias + "r."
+                        + settings.dialect().quote(referred.identity().get(0)) + " = " + value + ")");
+            } else if (column.audit() == null) {
+                values.add(value);
+            }
+        }
+        return "SELECT ROW(" + values + ")::text FROM " + settings.dialect().qualify(schema, table.name()) + " "
+                + alias;
     }
 }

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.pipeline.PipelineException;
 import dev.xshred.pipeline.demo.DemoSource;
 import dev.xshred.stack.Home;
@@ -58,16 +59,16 @@ public final class Pipelines implements BeforeEachCallback, AfterEachCallback {
     }
 
     /** A pipeline with an empty source table and an empty target, each in a new database. It is not deployed yet. */
-    public TestPipeline create(Contract contract) throws SQLException {
+    public TestPipeline create(ContractSet contract) throws SQLException {
         return create(contract, DemoSource.Storage.TEXT);
     }
 
-    public TestPipeline create(Contract contract, DemoSource.Storage kind) throws SQLException {
+    public TestPipeline create(ContractSet contract, DemoSource.Storage kind) throws SQLException {
         return create(contract, kind, newDatabase(), newDatabase());
     }
 
     /** For pipelines that share a source or a target. */
-    public TestPipeline create(Contract contract, DemoSource.Storage kind, Database source, Database target)
+    public TestPipeline create(ContractSet contract, DemoSource.Storage kind, Database source, Database target)
             throws SQLException {
         var pipeline = new TestPipeline(this, "test" + NUMBER.incrementAndGet(), contract, kind, source, target);
         made.add(pipeline);

@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.xshred.database.ledger.Status;
 import dev.xshred.database.stored.StoredLedger;
-import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.document.Xml;
 import dev.xshred.pipeline.connect.ConnectClient;
 import dev.xshred.pipeline.definition.Pipeline;
@@ -57,10 +57,15 @@ public final class TestPipeline {
     private final Map<String, String> sourceSettings;
     private final Map<String, String> transformSettings = new LinkedHashMap<>();
     private final Map<String, String> targetSettings = new LinkedHashMap<>();
-    private Contract contract;
+    private ContractSet contract;
 
     TestPipeline(
-            Pipelines owner, String name, Contract contract, DemoSource.Storage kind, Database source, Database target)
+            Pipelines owner,
+            String name,
+            ContractSet contract,
+            DemoSource.Storage kind,
+            Database source,
+            Database target)
             throws SQLException {
         this.owner = owner;
         this.stack = owner.stack();
@@ -96,7 +101,7 @@ public final class TestPipeline {
     }
 
     /** Like every change of the description, this takes effect at the next {@link #deploy}. */
-    public TestPipeline withContract(Contract changed) {
+    public TestPipeline withContract(ContractSet changed) {
         contract = changed;
         return this;
     }

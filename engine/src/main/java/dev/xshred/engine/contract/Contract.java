@@ -2,12 +2,12 @@ package dev.xshred.engine.contract;
 
 import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.expr.Expression;
 import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.path.Path;
 import dev.xshred.engine.xml.SchemaGate;
 import dev.xshred.engine.xslt.Stylesheet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * A checked contract, with its paths and expressions parsed.
  *
  * @param name its own, else that of its root table
+ * @param when a condition on the root element, without which the contract does not take a document
  * @param tables in the order of the layout's tables
  * @param required paths from the root element that must each find something
  * @param json the contract in the native format, with the text of its stylesheet in place of a file name
@@ -24,19 +25,26 @@ import org.jspecify.annotations.Nullable;
 public record Contract(
         String name,
         Path root,
+        @Nullable Expression when,
         List<Path> required,
         @Nullable SchemaGate schema,
         @Nullable Stylesheet stylesheet,
         List<TableMapping> tables,
         Layout layout,
         SourceHints source,
+        boolean autoEvolve,
         String json,
         String selfContainedJson,
-        String fingerprint) {
+        String fingerprint)
+        implements ContractSet {
 
-    /** Every {@code $source.NAME} that it reads. */
-    public Set<String> sourceColumns() {
-        return ContractReads.of(this).sourceColumns();
+    @Override
+    public List<Contract> members() {
+        return List.of(this);
+    }
+
+    public TableMapping mapping(String table) {
+        return tables.get(layout.indexOf(table));
     }
 
     /** Gives the XML that the paths read. It throws {@link dev.xshred.engine.xml.UnreadableXml}. */
@@ -44,10 +52,7 @@ public record Contract(
         return stylesheet == null ? UnaryOperator.identity() : stylesheet.within(limits);
     }
 
-    /**
-     * As {@link Limits#heapBytes(int)}, with what this contract's stylesheet and XSD add. For the worst document, the
-     * length is {@link Limits#documentBytes}.
-     */
+    @Override
     public long heapBytes(Limits limits, int length) {
         return limits.heapBytes(length)
                 + (stylesheet == null ? 0 : Stylesheet.heapBytes(limits, length))

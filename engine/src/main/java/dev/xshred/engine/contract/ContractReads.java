@@ -16,20 +16,33 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows every path of a contract, to learn which parts of a document it can read. */
 public final class ContractReads {
-    private final PathReads reads = new PathReads();
+    private final PathReads reads;
     private final Map<String, Set<Place>> rowsOfTable = new HashMap<>();
 
-    private ContractReads() {}
+    private final Contract contract;
 
-    public static PathReads of(Contract contract) {
-        ContractReads walk = new ContractReads();
-        Set<Place> root = walk.root(contract.root());
+    private ContractReads(Contract contract, PathReads reads) {
+        this.contract = contract;
+        this.reads = reads;
+    }
+
+    /** All that any of them reads. */
+    public static PathReads of(List<Contract> contracts) {
+        PathReads reads = new PathReads();
+        contracts.forEach(contract -> new ContractReads(contract, reads).follow());
+        return reads;
+    }
+
+    private void follow() {
+        Set<Place> root = root(contract.root());
         for (TableMapping table : contract.tables()) {
             Link parent = table.table().parent();
-            walk.table(table, parent == null ? root : walk.rowsOfTable.getOrDefault(parent.table(), Set.of()));
+            if (!table.table().isShared()) {
+                table(table, parent == null ? root : rowsOfTable.getOrDefault(parent.table(), Set.of()));
+            }
         }
-        contract.required().forEach(path -> walk.reads.select(path, root));
-        return walk.reads;
+        contract.required().forEach(path -> reads.select(path, root));
+        read(contract.when(), root);
     }
 
     /** Several names for the root element share one place, or every path would be followed and kept once for each. */
@@ -71,7 +84,10 @@ public final class ContractReads {
         if (column.source() instanceof ValueSource.Computed computed) {
             read(computed.expression(), rows);
         } else if (column.source() instanceof ValueSource.FromPath from) {
-            if (column.column().type().kind() == ColumnType.Kind.XML) {
+            String shared = column.column().refers();
+            if (shared != null) {
+                table(contract.mapping(shared), reads.select(from.path(), rows));
+            } else if (column.column().type().kind() == ColumnType.Kind.XML) {
                 reads.readMarkup(reads.select(from.path(), rows));
             } else {
                 reads.read(from.path(), rows);

@@ -112,6 +112,13 @@ public final class Expression {
         return Operands.truth(evaluate(context, scope));
     }
 
+    /** Every {@code $source.NAME} that it reads. */
+    public Set<String> sourceColumns() {
+        PathReads reads = new PathReads();
+        addTo(reads, Set.of());
+        return reads.sourceColumns();
+    }
+
     public void addTo(PathReads reads, Set<PathReads.Place> context) {
         addTo(reads, context, paths);
     }

@@ -3,7 +3,6 @@ package dev.xshred.engine.expr;
 import dev.xshred.engine.cost.Allowance;
 import dev.xshred.engine.cost.HashIndex;
 import dev.xshred.engine.value.InvalidValue;
-import dev.xshred.engine.value.Texts;
 import dev.xshred.engine.value.Times;
 import dev.xshred.engine.xml.Node;
 import dev.xshred.engine.xml.SharedNodes;
@@ -109,7 +108,7 @@ record Join(Expr key, Expr probe) {
             return ANYTHING;
         }
         int[] hashes = {text.hashCode()};
-        if (reading == Reading.TEXT || (!asNumbers && !Texts.hasDigit(text))) {
+        if (reading == Reading.TEXT || (!asNumbers && !operands.notation().mayBeNumberOrTime(text))) {
             return hashes;
         }
         try {

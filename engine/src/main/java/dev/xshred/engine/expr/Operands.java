@@ -101,7 +101,7 @@ record Operands(Notation notation) {
         if (left.equals(right)) {
             return 0;
         }
-        if (Texts.hasDigit(left) && Texts.hasDigit(right)) {
+        if (notation.mayBeNumberOrTime(left) && notation.mayBeNumberOrTime(right)) {
             Pair<BigDecimal> numbers = Pair.read(left, right, notation::number);
             if (numbers != null) {
                 return numbers.left().compareTo(numbers.right());

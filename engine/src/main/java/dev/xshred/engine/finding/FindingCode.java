@@ -28,6 +28,7 @@ public final class FindingCode {
 
     // The document as a whole is not what the contract takes.
     public static final String WRONG_ROOT = "wrong_root";
+    public static final String NO_CONTRACT = "no_contract";
     public static final String MISSING_SOURCE_COLUMN = "missing_source_column";
     public static final String SCHEMA = "schema";
     public static final String XSLT = "xslt";
@@ -51,6 +52,7 @@ public final class FindingCode {
     public static final String KEY_TOO_LONG = "key_too_long";
     public static final String KEY_TAKEN = "key_taken";
     public static final String EXISTING_ROWS = "existing_rows";
+    public static final String SHARED_ROW_DIFFERS = "shared_row_differs";
     public static final String REFUSED = "refused";
     public static final String DELETE_REFUSED = "delete_refused";
 

@@ -58,7 +58,9 @@ public final class Importer {
                 .put("table", old.sourceTable())
                 .put("key_column", OldTables.APP_ID)
                 .put("xml_column", old.sourceColumn());
+        // The extractor never altered a table, and those that it filled are a DBA's.
         contract.put("target_schema", old.schema())
+                .put(ContractReader.AUTO_EVOLVE, false)
                 .put("root", Elements.ROOT)
                 .put("require", Elements.fromRoot(old.applicationPath()))
                 .put("attribute_case", "any")

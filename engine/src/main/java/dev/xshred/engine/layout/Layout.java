@@ -5,11 +5,20 @@ import java.util.List;
 /**
  * The tables of a contract, without the mapping: all that a writer needs to know.
  *
- * @param tables the root table first, and every parent before its children
+ * @param tables a root table first, and every parent before its children. Several contracts may have several roots
  */
 public record Layout(List<Table> tables) {
+    /** That of the first contract. */
     public Table root() {
         return tables.get(0);
+    }
+
+    public List<Table> roots() {
+        return tables.stream().filter(Table::isRoot).toList();
+    }
+
+    public Table rootOf(Table table) {
+        return table.parent() == null ? table : rootOf(table(table.parent().table()));
     }
 
     /** The place of a table's rows in a row set. */

@@ -7,11 +7,14 @@ import org.jspecify.annotations.Nullable;
  * A table that a contract fills.
  *
  * @param columns in the order of a row's values: first those inherited from the parent, then the table's own
- * @param parent null for the root table
+ * @param parent null for a root table, and for a shared one
  * @param enclosing in a recursive table, the link to the enclosing row of the same table. That row comes earlier in a
  *     row set; an outermost row has null in the link's own columns
  * @param shiftingKey whether the key rests on a position, its own or an ancestor's, that the contract does not declare
  *     stable, so that a key may stand for another element in a document's next version
+ * @param id a column that the database generates, and that links hold in place of the key. It is not among the columns
+ * @param sharing null unless the table belongs to no document
+ * @param skipsTaken whether a row whose key another document has is left out, where it would reject its document
  */
 public record Table(
         String name,
@@ -20,7 +23,34 @@ public record Table(
         @Nullable Link parent,
         @Nullable Link enclosing,
         @Nullable FixedNames fixedNames,
-        boolean shiftingKey) {
+        boolean shiftingKey,
+        @Nullable String id,
+        @Nullable Sharing sharing,
+        boolean skipsTaken,
+        @Nullable String description) {
+
+    /** One with nothing but columns, a key and perhaps a parent. */
+    public Table(String name, List<Column> columns, List<String> key, @Nullable Link parent) {
+        this(name, columns, key, parent, null, null, false, null, null, false, null);
+    }
+
+    public boolean isRoot() {
+        return parent == null && sharing == null;
+    }
+
+    public boolean isShared() {
+        return sharing != null;
+    }
+
+    /** Whether its rows hold the ids of the rows that enclose them. */
+    public boolean nestsById() {
+        return enclosing != null && id != null;
+    }
+
+    /** The columns whose values a link to one of its rows holds. */
+    public List<String> identity() {
+        return id == null ? key : List.of(id);
+    }
 
     /** The place of a column's value in a row. */
     public int indexOf(String column) {

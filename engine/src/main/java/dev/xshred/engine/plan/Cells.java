@@ -31,6 +31,7 @@ final class Cells {
     private final ColumnMapping mapping;
     private final int index;
     private final boolean inKey;
+    private final @Nullable TablePlan shared;
     private final boolean isText;
     private final boolean countsAsData;
     private final Cleaning[] cleaning;
@@ -51,7 +52,9 @@ final class Cells {
         }
     }
 
-    Cells(String table, ColumnMapping mapping, int index, boolean inKey) {
+    /** @param shared the table that the column refers to, if it does */
+    Cells(String table, ColumnMapping mapping, int index, boolean inKey, @Nullable TablePlan shared) {
+        this.shared = shared;
         this.table = table;
         this.mapping = mapping;
         this.index = index;
@@ -81,7 +84,9 @@ final class Cells {
         long mark = allowance.mark();
         long characters = row.characters;
         try {
-            Cell cell = anchor.repeatsAt(row.node) && !row.isAloneIn(anchor.choices()) ? recall(row) : compute(row);
+            Cell cell = shared != null
+                    ? refer(row, shared)
+                    : anchor.repeatsAt(row.node) && !row.isAloneIn(anchor.choices()) ? recall(row) : compute(row);
             allowance.release(mark);
             row.set(index, cell.value);
             row.hasData |= cell.hasData && countsAsData;
@@ -96,6 +101,36 @@ final class Cells {
             throw past.at("the column " + table + "." + mapping.column().name());
         }
         allowance.refund(this, before);
+    }
+
+    /** A node that gives nothing, such as an empty attribute, refers to no row. */
+    private Cell refer(Frame row, TablePlan target) {
+        Node node;
+        try {
+            node = ((ValueSource.FromPath) mapping.source()).path().single(row.node, row);
+        } catch (InvalidValue fault) {
+            return new Cell(null, true, note(fault, null, ""));
+        }
+        Frame referred = node == null || node.isNil() ? null : row.sharedRow(target, node);
+        RowKey key = referred == null ? null : target.keyOf(referred);
+        if (referred == null || (!referred.hasData && referred.notes().isEmpty() && !target.hasKeyPart(referred))) {
+            return absent;
+        }
+        row.refer(referred);
+        if (key == null) {
+            return new Cell(
+                    null, true, note(new InvalidValue(Frame.CONSEQUENCE, "the shared row has no key"), null, ""));
+        }
+        return key.isBlank()
+                ? new Cell(
+                        null,
+                        true,
+                        note(
+                                new InvalidValue(
+                                        FindingCode.REQUIRED, "the key of the row of " + target.name() + " is empty"),
+                                null,
+                                ""))
+                : new Cell(key.spelling(), true, List.of());
     }
 
     private Cell recall(Frame row) {

@@ -1,5 +1,6 @@
 package dev.xshred.engine.plan;
 
+import dev.xshred.engine.cost.Footprint;
 import dev.xshred.engine.expr.Expression;
 import dev.xshred.engine.expr.RowScope;
 import dev.xshred.engine.path.ChoiceName;
@@ -17,7 +18,7 @@ final class Frame implements RowScope {
     /** The code of a fault that only follows from one already noted. */
     static final String CONSEQUENCE = "consequence";
 
-    private static final int BYTES = 88;
+    private static final int BYTES = 96;
     private static final int BYTES_PER_CHOICE = 96;
     private static final int BYTES_PER_NOTE = 192;
 
@@ -48,6 +49,8 @@ final class Frame implements RowScope {
     private final TablePlan table;
     private final int position;
     private List<Note> notes = List.of();
+    private List<Frame> referred = List.of();
+    private @Nullable String spelledKey;
     private @Nullable Chosen @Nullable [] choices;
 
     Frame(Run run, @Nullable Frame parent, TablePlan table, Node node, int position) {
@@ -75,6 +78,38 @@ final class Frame implements RowScope {
 
     List<Note> notes() {
         return notes;
+    }
+
+    /** What stands for its id in other rows. Null if its key is not whole. */
+    @Nullable
+    String spelledKey() {
+        RowKey key = spelledKey == null ? table.keyOf(this) : null;
+        if (key != null) {
+            spelledKey = key.spelling();
+            node.allowance().spendOn(spelledKey);
+            node.allowance().keep(Footprint.of(spelledKey));
+        }
+        return spelledKey;
+    }
+
+    /** Many nodes may give one shared row, so these count towards the limits on memory and work, and not as rows. */
+    Frame sharedRow(TablePlan shared, Node from) {
+        run.uncount(1);
+        return shared.soleRow(from, run);
+    }
+
+    void refer(Frame shared) {
+        referred = referred.isEmpty() ? new ArrayList<>(2) : referred;
+        referred.add(shared);
+    }
+
+    /** The rows of shared tables that its columns refer to. */
+    List<Frame> referred() {
+        return referred;
+    }
+
+    void finishShared() {
+        table.finishSole(this, run);
     }
 
     /** Null is SQL's unknown. Throws {@link InvalidValue}. */

@@ -4,12 +4,12 @@ import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.cost.PastLimit;
 import dev.xshred.engine.document.Document;
 import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.expr.Expression;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.path.Path;
-import dev.xshred.engine.rows.Keys;
 import dev.xshred.engine.rows.RowSet;
-import dev.xshred.engine.value.Texts;
+import dev.xshred.engine.value.InvalidValue;
 import dev.xshred.engine.xml.Node;
 import dev.xshred.engine.xml.SafeParser;
 import java.util.List;
@@ -20,8 +20,17 @@ import org.jspecify.annotations.Nullable;
 /** Takes a parsed document through the gate before mapping, and then through the tables. Thread-safe. */
 public final class Plan {
 
+    /** Whether a contract is the one for a document. */
+    public enum Match {
+        OTHER_ROOT,
+        /** Its {@code when} does not hold. */
+        DECLINES,
+        TAKES
+    }
+
     private final Contract contract;
     private final Set<String> sourceColumns;
+    private final Set<String> sourceColumnsOfWhen;
     private final Limits limits;
     private final SafeParser parser;
     private final TablePlan root;
@@ -29,6 +38,8 @@ public final class Plan {
     public Plan(Contract contract, Set<String> sourceColumns, Limits limits) {
         this.contract = contract;
         this.sourceColumns = sourceColumns;
+        this.sourceColumnsOfWhen =
+                contract.when() == null ? Set.of() : contract.when().sourceColumns();
         this.limits = limits;
         this.parser = new SafeParser(limits);
         this.root = new TablePlan(contract, contract.tables().get(0));
@@ -45,12 +56,12 @@ public final class Plan {
         String key = null;
         try {
             Node element = rootElement(tree, run);
-            if (element != null) {
-                gate(document, run);
-                Frame row = root.rootRow(element, run);
+            if (element != null && isTaken(element, run)) {
+                validate(document, run);
+                Frame row = root.soleRow(element, run);
                 key = documentKey(row, run);
                 contract.required().forEach(path -> require(path, row, run));
-                root.finishRoot(row, run);
+                root.finishSole(row, run);
             }
         } catch (PastLimit past) {
             run.stopped(past);
@@ -65,8 +76,7 @@ public final class Plan {
     /** An empty key would make every document that has one a version of the same document. */
     private @Nullable String documentKey(Frame row, Run run) {
         RowKey key = root.keyOf(row);
-        List<Object> parts = key == null ? null : key.parts();
-        if (parts != null && parts.stream().allMatch(part -> part instanceof String text && Texts.isBlank(text))) {
+        if (key != null && key.isBlank()) {
             String column = contract.layout().root().key().get(0);
             run.fault(new Finding(
                     FindingCode.REQUIRED,
@@ -77,11 +87,15 @@ public final class Plan {
                     null));
             return null;
         }
-        return parts == null ? null : Keys.spell(parts);
+        return key == null ? null : key.spelling();
+    }
+
+    private List<Node> rootElements(Node tree, Run run) {
+        return contract.root().select(tree, new Frame(run, null, root, tree, 1));
     }
 
     private @Nullable Node rootElement(Node tree, Run run) {
-        List<Node> found = contract.root().select(tree, new Frame(run, null, root, tree, 1));
+        List<Node> found = rootElements(tree, run);
         if (found.size() == 1) {
             return found.get(0);
         }
@@ -103,14 +117,58 @@ public final class Plan {
         return node;
     }
 
-    private void gate(Document document, Run run) {
-        for (String column : sourceColumns) {
-            if (!run.hasSource(column)) {
-                run.fault(Finding.of(
-                        FindingCode.MISSING_SOURCE_COLUMN,
-                        "the contract reads $source." + column + ", which the source does not give"));
+    /** A fault in finding out is the document's, so it is taken, and {@link #run} rejects it. */
+    public Match match(Document document, Node tree) {
+        Run run = new Run(document, 0, limits, tree.allowance(), null);
+        try {
+            List<Node> found = rootElements(tree, run);
+            if (found.size() != 1) {
+                return found.isEmpty() ? Match.OTHER_ROOT : Match.TAKES;
             }
+            return declines(found.get(0), run) ? Match.DECLINES : Match.TAKES;
+        } catch (PastLimit past) {
+            return Match.TAKES;
         }
+    }
+
+    private boolean isTaken(Node element, Run run) {
+        if (declines(element, run)) {
+            run.fault(new Finding(
+                    FindingCode.NO_CONTRACT,
+                    null,
+                    null,
+                    element.location(),
+                    "the contract's \"when\" does not hold",
+                    null));
+            return false;
+        }
+        sourceColumns.forEach(column -> requireSource(column, run));
+        return true;
+    }
+
+    private boolean declines(Node element, Run run) {
+        Expression when = contract.when();
+        // A column that the source does not give is a fault, and no reason to try the next contract.
+        if (when == null || !sourceColumnsOfWhen.stream().allMatch(run::hasSource)) {
+            return false;
+        }
+        try {
+            return !Boolean.TRUE.equals(new Frame(run, null, root, element, 1).test(when)) && !run.hasFaults();
+        } catch (InvalidValue fault) {
+            run.fault(fault, null, element);
+            return false;
+        }
+    }
+
+    private static void requireSource(String column, Run run) {
+        if (!run.hasSource(column)) {
+            run.fault(Finding.of(
+                    FindingCode.MISSING_SOURCE_COLUMN,
+                    "the contract reads $source." + column + ", which the source does not give"));
+        }
+    }
+
+    private void validate(Document document, Run run) {
         if (contract.schema() != null && document.xml() != null) {
             long mark = run.allowance.mark();
             contract.schema().validate(document.xml(), parser, run.allowance, run::fault);

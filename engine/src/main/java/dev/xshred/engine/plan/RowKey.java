@@ -1,6 +1,8 @@
 package dev.xshred.engine.plan;
 
 import dev.xshred.engine.cost.Footprint;
+import dev.xshred.engine.rows.Keys;
+import dev.xshred.engine.value.Texts;
 import java.util.List;
 
 /** The key of a row. It is comparable, so that a hash table stays quick when many keys have one hash. */
@@ -22,5 +24,18 @@ record RowKey(List<Object> parts) implements Comparable<RowKey> {
             }
         }
         return 0;
+    }
+
+    boolean isBlank() {
+        for (Object part : parts) {
+            if (!(part instanceof String text && Texts.isBlank(text))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    String spelling() {
+        return Keys.spell(parts);
     }
 }

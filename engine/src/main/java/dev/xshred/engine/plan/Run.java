@@ -5,9 +5,13 @@ import dev.xshred.engine.cost.PastLimit;
 import dev.xshred.engine.document.Document;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
+import dev.xshred.engine.layout.Sharing;
+import dev.xshred.engine.layout.Table;
 import dev.xshred.engine.rows.Row;
 import dev.xshred.engine.rows.RowFootprint;
 import dev.xshred.engine.rows.RowSet;
+import dev.xshred.engine.rows.StoredValues;
 import dev.xshred.engine.value.InvalidValue;
 import dev.xshred.engine.xml.Node;
 import dev.xshred.engine.xml.SharedNodes;
@@ -47,6 +51,10 @@ final class Run {
     private final List<Finding> changes = new ArrayList<>();
     private final Map<String, Integer> skipped = new LinkedHashMap<>();
     private final Map<TablePlan, Set<RowKey>> keys = new HashMap<>();
+
+    /** For each shared table, the place of the row that has each key. */
+    private final Map<Integer, Map<RowKey, Integer>> sharedRows = new HashMap<>();
+
     private int rows;
     private long cells;
     private long characters;
@@ -104,6 +112,44 @@ final class Run {
         tables.get(table).add(new Row(frame.values));
     }
 
+    /** Keeps one row for each key. Where two nodes give it other values, the table's {@code on_change} decides. */
+    void addShared(int index, Table table, @Nullable RowKey key, Frame frame) {
+        if (key == null) {
+            return;
+        }
+        List<Row> kept = tables.get(index);
+        Integer place =
+                sharedRows.computeIfAbsent(index, unused -> new HashMap<>()).putIfAbsent(key, kept.size());
+        if (place == null) {
+            allowance.keep(key.bytes());
+            add(index, frame);
+            return;
+        }
+        Row row = new Row(frame.values);
+        Row earlier = kept.get(place);
+        if (row.equals(earlier) || StoredValues.isBare(table, row)) {
+            return;
+        }
+        Sharing sharing = Objects.requireNonNull(table.sharing());
+        if (sharing.updates() || StoredValues.isBare(table, earlier)) {
+            countCharacters(frame.characters);
+            kept.set(place, row);
+            return;
+        }
+        Finding finding = new Finding(
+                FindingCode.SHARED_ROW_DIFFERS,
+                table.name(),
+                null,
+                frame.node.location(),
+                "an earlier node of the document has the same " + String.join(", ", table.key()) + " and other values",
+                key.spelling());
+        if (sharing.onChange() == Sharing.OnChange.KEEP) {
+            changed(finding);
+        } else {
+            fault(finding);
+        }
+    }
+
     /** About what a value takes on its way to the database. */
     static int length(@Nullable Object value) {
         return value instanceof String text ? text.length() : value == null ? 0 : lengthOfOther(value);
@@ -143,6 +189,10 @@ final class Run {
             count(finding);
             faults.add(finding);
         }
+    }
+
+    boolean hasFaults() {
+        return !faults.isEmpty();
     }
 
     void stopped(PastLimit past) {

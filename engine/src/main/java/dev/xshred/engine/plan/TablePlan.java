@@ -38,6 +38,7 @@ final class TablePlan {
     private final int[] key;
     private final int[] parentKey;
     private final int[] link;
+    private final boolean linksById;
     private final boolean keyHoldsParents;
     private final List<TemplatePlan> templates = new ArrayList<>();
     private final TablePlan[] children;
@@ -59,12 +60,13 @@ final class TablePlan {
         Table parent = table.parent() == null
                 ? null
                 : contract.layout().table(table.parent().table());
-        this.parentKey = parent == null ? new int[0] : places(parent, parent.key());
+        this.linksById = parent != null && parent.id() != null;
+        this.parentKey = parent == null || linksById ? new int[0] : places(parent, parent.key());
         this.keyHoldsParents =
                 table.parent() != null && table.key().containsAll(table.parent().columns());
         Link enclosing = table.enclosing();
         this.link = enclosing == null ? new int[0] : places(table, enclosing.columns());
-        mapping.templates().forEach(template -> templates.add(new TemplatePlan(mapping, template)));
+        mapping.templates().forEach(template -> templates.add(new TemplatePlan(contract, mapping, template)));
         this.children = contract.tables().stream()
                 .filter(child -> child.table().parent() != null
                         && child.table().parent().table().equals(table.name()))
@@ -99,8 +101,8 @@ final class TablePlan {
         return choices[slot];
     }
 
-    /** The one row of the root table. */
-    Frame rootRow(Node element, Run run) {
+    /** The one row of the root table, or the row of a shared table that a node gives. */
+    Frame soleRow(Node element, Run run) {
         Frame row = new Frame(run, null, this, element, 1);
         long mark = run.allowance.mark();
         fill(templates.get(0), row, run);
@@ -109,7 +111,7 @@ final class TablePlan {
         return row;
     }
 
-    void finishRoot(Frame row, Run run) {
+    void finishSole(Frame row, Run run) {
         finish(new Made(row, templates.get(0)), true, run);
     }
 
@@ -131,6 +133,15 @@ final class TablePlan {
             parts.add(value);
         }
         return new RowKey(parts);
+    }
+
+    boolean hasKeyPart(Frame row) {
+        for (int column : key) {
+            if (row.values[column] != null && !"".equals(row.values[column])) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void fillUnder(Frame parent, Run run) {
@@ -159,6 +170,9 @@ final class TablePlan {
         Frame row = new Frame(run, parent, this, node, rows.size() + 1);
         for (int i = 0; i < parentKey.length; i++) {
             row.set(i, parent.values[parentKey[i]]);
+        }
+        if (linksById) {
+            row.set(0, parent.spelledKey());
         }
         long mark = run.allowance.mark();
         fill(template, row, run);
@@ -197,7 +211,11 @@ final class TablePlan {
                 continue;
             }
             for (int i = 0; next.enclosing() != null && i < link.length; i++) {
-                row.set(link[i], next.enclosing().values[key[i]]);
+                row.set(
+                        link[i],
+                        table.id() == null
+                                ? next.enclosing().values[key[i]]
+                                : next.enclosing().spelledKey());
             }
             List<Node> inside = inner.select(row.node, row, run);
             run.allowance.spend(inside.size());
@@ -237,15 +255,23 @@ final class TablePlan {
         if (itsKey != null && !run.claim(this, itsKey)) {
             String message = "an earlier row has the same " + String.join(", ", table.key());
             run.fault(new Finding(
-                    FindingCode.DUPLICATE_KEY, name(), null, row.node.location(), message, Keys.spell(itsKey.parts())));
+                    FindingCode.DUPLICATE_KEY, name(), null, row.node.location(), message, itsKey.spelling()));
         }
         for (Check check : checks) {
             check(check, row, run);
         }
         run.allowance.release(mark);
-        run.add(index, row);
+        if (table.isShared()) {
+            run.addShared(index, table, keyOf(row), row);
+        } else {
+            run.add(index, row);
+        }
         if (run.trace != null) {
             run.trace.kept().add(new Trace.Attempt(mapping, made.template().template(), row.node, row));
+        }
+        // Only now, so that a row which goes brings no shared row.
+        for (int i = 0; i < row.referred().size(); i++) {
+            row.referred().get(i).finishShared();
         }
         for (TablePlan child : children) {
             child.fillUnder(row, run);

@@ -1,6 +1,7 @@
 package dev.xshred.engine.plan;
 
 import dev.xshred.engine.contract.ColumnMapping;
+import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.RowTemplate;
 import dev.xshred.engine.contract.TableMapping;
 import dev.xshred.engine.contract.ValueSource;
@@ -25,7 +26,7 @@ final class TemplatePlan {
     /** The columns on which it depends whether a row stays. */
     private final BitSet deciding = new BitSet();
 
-    TemplatePlan(TableMapping mapping, RowTemplate template) {
+    TemplatePlan(Contract contract, TableMapping mapping, RowTemplate template) {
         this.table = mapping.table().name();
         this.template = template;
         this.conditions = template.keepIf().toArray(Expression[]::new);
@@ -34,7 +35,9 @@ final class TemplatePlan {
         this.first = mapping.inherited();
         for (ColumnMapping column : template.columns()) {
             boolean inKey = mapping.table().key().contains(column.column().name());
-            columns.add(new Cells(table, column, first + columns.size(), inKey));
+            String refers = column.column().refers();
+            TablePlan shared = refers == null ? null : new TablePlan(contract, contract.mapping(refers));
+            columns.add(new Cells(table, column, first + columns.size(), inKey, shared));
             if (column.column().required()) {
                 required.add(columns.get(columns.size() - 1));
             }

@@ -2,6 +2,7 @@ package dev.xshred.engine.reading;
 
 import dev.xshred.engine.contract.ColumnMapping;
 import dev.xshred.engine.contract.ValueSource;
+import dev.xshred.engine.layout.Audit;
 import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.ColumnType.Kind;
@@ -18,6 +19,7 @@ import dev.xshred.engine.value.Lookup;
 import dev.xshred.engine.value.Notation;
 import dev.xshred.engine.value.Spelling;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,8 @@ final class ColumnReader {
     private final JsonEntry contract;
     private final JsonEntry column;
     private final JsonEntry override;
+    private final @Nullable String refers;
+    private final @Nullable Audit audit;
     private final ColumnType type;
 
     /** @param override the template's entry for this column, which may be absent */
@@ -34,16 +38,64 @@ final class ColumnReader {
         this.contract = contract;
         this.column = column;
         this.override = override;
-        this.type = column.get("type").parsed(TypeNames::parse);
+        this.refers = refers();
+        this.audit = audit();
+        this.type = refers != null
+                ? ColumnType.of(Kind.TEXT)
+                : audit != null && !column.get("type").isPresent()
+                        ? audit.usualType()
+                        : column.get("type").parsed(TypeNames::parse);
+    }
+
+    private @Nullable String refers() {
+        JsonEntry entry = column.get("refers");
+        if (!entry.isPresent()) {
+            return null;
+        }
+        requireOnly(
+                Vocabulary.REFERRING_COLUMN,
+                "a column that \"refers\" holds the shared row's id; say how values are read in the shared table's columns");
+        Set<String> shared = contract.get("shared").members().keySet();
+        if (!shared.contains(entry.text())) {
+            throw entry.wrong(entry.text() + " is not a table under \"shared\"" + Nearest.hint(entry.text(), shared));
+        }
+        return entry.text();
+    }
+
+    private @Nullable Audit audit() {
+        if (!column.get("audit").isPresent()) {
+            return null;
+        }
+        requireOnly(Vocabulary.AUDIT_COLUMN, "the writer fills an \"audit\" column, and nothing of the document does");
+        return column.get("audit").option(List.of(Audit.values()));
+    }
+
+    private void requireOnly(List<String> allowed, String reason) {
+        for (String key : Vocabulary.COLUMN) {
+            if (!allowed.contains(key) && own(key).isPresent()) {
+                throw own(key).wrong(reason);
+            }
+        }
     }
 
     /** @param earlier the columns that an expression here may read */
     ColumnMapping read(String name, boolean inKey, Names scope, List<String> earlier) {
         Names names = scope.readingAs(notation(scope.notation()));
-        Leniency leniency = leniency(inKey);
+        if (inKey && audit != null) {
+            throw column.wrong(
+                    "an audit column changes with the row, so it cannot be in the key; for the source's key, read \"$key\"");
+        }
+        Leniency leniency = refers == null && audit == null ? leniency(inKey) : Leniency.STRICT;
         Lookup lookup = lookup(names);
         return new ColumnMapping(
-                new Column(name, type, inKey || own("required").isTrue(), leniency),
+                new Column(
+                        name,
+                        type,
+                        inKey || own("required").isTrue(),
+                        leniency,
+                        refers,
+                        audit,
+                        column.get("description").textIfPresent()),
                 source(names, earlier),
                 !policy("trim").isPresent() || policy("trim").isTrue(),
                 policy("empty").word("keep", "null").equals("null"),
@@ -58,7 +110,7 @@ final class ColumnReader {
     }
 
     boolean hasSource() {
-        return !sources(column).isEmpty() || !sources(override).isEmpty();
+        return audit != null || !sources(column).isEmpty() || !sources(override).isEmpty();
     }
 
     private JsonEntry own(String key) {
@@ -121,7 +173,7 @@ final class ColumnReader {
         if (sources.contains("value")) {
             return new ValueSource.Constant(constant(entry));
         }
-        Path path = sources.contains("from") ? names.path(entry) : null;
+        Path path = sources.contains("from") ? refers == null ? names.path(entry) : names.nodes(entry) : null;
         if (type.kind() == Kind.XML && (path == null || !path.selectsElements())) {
             throw entry.wrong("an xml column takes an element; read anything else as text");
         }

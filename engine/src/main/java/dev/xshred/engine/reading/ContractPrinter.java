@@ -10,7 +10,8 @@ import tools.jackson.databind.JsonNode;
 public final class ContractPrinter {
     private static final int WIDTH = 120;
     private static final String INDENT = "  ";
-    private static final Set<String> ONE_MEMBER_A_LINE = Set.of("tables", "lookups", "choices", "checks", "columns");
+    private static final Set<String> ONE_MEMBER_A_LINE =
+            Set.of("shared", "tables", "lookups", "choices", "checks", "columns");
 
     private ContractPrinter() {}
 
@@ -35,7 +36,8 @@ public final class ContractPrinter {
         }
         // The members of these are named by the user, so "columns" among them is a name like any other.
         String role = ONE_MEMBER_A_LINE.contains(owner) ? "" : name;
-        return (owner.equals("tables") || ONE_MEMBER_A_LINE.contains(role)) && !value.isEmpty()
+        return (owner.equals("tables") || owner.equals("shared") || ONE_MEMBER_A_LINE.contains(role))
+                        && !value.isEmpty()
                 ? start + broken(value, role, indent)
                 : fitted(start, value, role, indent);
     }

@@ -3,6 +3,7 @@ package dev.xshred.engine.reading;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.SourceHints;
 import dev.xshred.engine.contract.TableMapping;
+import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.layout.Table;
 import dev.xshred.engine.path.Path;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -27,6 +29,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** Checks a contract in the native format, and parses its paths and expressions. */
 public final class ContractReader {
     public static final int FORMAT = 1;
+
+    public static final String AUTO_EVOLVE = "auto_evolve";
 
     private static final String LEDGER_PREFIX = "xshred_";
 
@@ -70,6 +74,7 @@ public final class ContractReader {
             throw contract.get("root").wrong("must select an element, as /order does");
         }
         readTables(names);
+        readSharedTables(names);
         TableReader.Result first = tables.values().iterator().next();
         List<TableMapping> mappings =
                 tables.values().stream().map(TableReader.Result::mapping).toList();
@@ -81,6 +86,7 @@ public final class ContractReader {
         return new Contract(
                 name(first.mapping().table()),
                 root,
+                contract.get("when").isPresent() ? first.names().condition(contract.get("when"), List.of()) : null,
                 contract.get("require").items().stream()
                         .map(first.names()::nodes)
                         .toList(),
@@ -89,6 +95,8 @@ public final class ContractReader {
                 mappings,
                 new Layout(mappings.stream().map(TableMapping::table).toList()),
                 hints(),
+                !contract.get(AUTO_EVOLVE).isPresent()
+                        || contract.get(AUTO_EVOLVE).isTrue(),
                 written,
                 xsd == null
                         ? written
@@ -99,6 +107,8 @@ public final class ContractReader {
     /** XSD files count by their content alone, so that it is the same once they are embedded. */
     private static String fingerprint(JsonNode json, @Nullable SchemaGate schema) {
         ObjectNode meaning = json.deepCopy().asObject();
+        // It decides no row.
+        meaning.remove(AUTO_EVOLVE);
         if (schema != null) {
             schema.contents().forEach(meaning.putArray("xsd")::add);
         }
@@ -175,22 +185,66 @@ public final class ContractReader {
     private void checkFamily(Map<String, JsonEntry> all) {
         List<String> taken = new ArrayList<>();
         all.forEach((name, table) -> {
-            table.withKeys(Vocabulary.CHILD_TABLE, problems);
-            taken.add(Identifiers.checked(name, taken, table));
-            if (name.toLowerCase(Locale.ROOT).startsWith(LEDGER_PREFIX)) {
-                throw table.wrong("names that start with " + LEDGER_PREFIX + " are the ledger's");
-            }
+            taken.add(checkedName(name, taken, table.withKeys(Vocabulary.CHILD_TABLE, problems)));
             String parent = parentOf(name);
             if (parent != null && !all.containsKey(parent)) {
                 throw table.get("parent").wrong("unknown table " + parent + Nearest.hint(parent, all.keySet()));
             }
         });
+        contract.get("shared")
+                .members()
+                .forEach((name, table) ->
+                        taken.add(checkedName(name, taken, table.withKeys(Vocabulary.SHARED_TABLE, problems))));
         List<String> roots =
                 all.keySet().stream().filter(name -> parentOf(name) == null).toList();
         if (roots.size() != 1) {
             throw contract.get("tables")
                     .wrong("exactly one table must be without a \"parent\""
                             + (roots.isEmpty() ? "" : ", not " + roots));
+        }
+    }
+
+    private static String checkedName(String name, List<String> taken, JsonEntry table) {
+        if (name.toLowerCase(Locale.ROOT).startsWith(LEDGER_PREFIX)) {
+            throw table.wrong("names that start with " + LEDGER_PREFIX + " are the ledger's");
+        }
+        return Identifiers.checked(name, taken, table);
+    }
+
+    private void readSharedTables(Names names) {
+        List<Table> ofDocuments =
+                tables.values().stream().map(read -> read.mapping().table()).toList();
+        Map<String, JsonEntry> shared = contract.get("shared").members();
+        shared.keySet()
+                .forEach(name -> problems.attempt(
+                        () -> tables.put(name, new TableReader(contract, name, null, problems).read(names))));
+        if (!tables.keySet().containsAll(shared.keySet())) {
+            throw problems.all();
+        }
+        Set<String> reached = new HashSet<>();
+        ofDocuments.forEach(table -> followReferences(table, List.of(), reached));
+        shared.forEach((name, table) -> {
+            if (!reached.contains(name)) {
+                problems.add(table.wrong("no column \"refers\" to it"));
+            }
+        });
+    }
+
+    /** @param way the shared tables that have led here */
+    private void followReferences(Table table, List<String> way, Set<String> reached) {
+        for (Column column : table.columns()) {
+            String name = column.refers();
+            if (name != null && way.contains(name)) {
+                throw contract.get("shared")
+                        .wrong(way.subList(way.indexOf(name), way.size())
+                                + " refer to each other in a circle, so none can be stored first");
+            }
+            if (name != null && contract.get("shared").get(name).isPresent() && reached.add(name)) {
+                followReferences(
+                        Objects.requireNonNull(tables.get(name)).mapping().table(),
+                        Stream.concat(way.stream(), Stream.of(name)).toList(),
+                        reached);
+            }
         }
     }
 

@@ -19,7 +19,7 @@ final class Identifiers {
         }
         if (taken.stream().anyMatch(name::equalsIgnoreCase)) {
             throw place.wrong("the name " + name + " is taken here, letter case aside; a child table has its"
-                    + " parent's key columns already, unless \"parent_key\" renames them");
+                    + " parent's key columns or id already, unless \"parent_key\" renames them");
         }
         return name;
     }

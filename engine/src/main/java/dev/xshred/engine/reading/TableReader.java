@@ -6,6 +6,7 @@ import dev.xshred.engine.contract.Recursion;
 import dev.xshred.engine.contract.RowTemplate;
 import dev.xshred.engine.contract.TableMapping;
 import dev.xshred.engine.layout.Column;
+import dev.xshred.engine.layout.Sharing;
 import dev.xshred.engine.layout.Table;
 import dev.xshred.engine.path.ChoiceName;
 import java.util.ArrayList;
@@ -25,11 +26,18 @@ final class TableReader {
     private final JsonEntry table;
     private final String name;
     private final @Nullable Table parent;
+    private final @Nullable Sharing sharing;
     private final Problems problems;
 
     TableReader(JsonEntry contract, String name, @Nullable Table parent, Problems problems) {
         this.contract = contract;
-        this.table = contract.get("tables").get(name);
+        JsonEntry shared = contract.get("shared").get(name);
+        this.table = shared.or(contract.get("tables").get(name));
+        this.sharing = shared.isPresent()
+                ? new Sharing(
+                        table.get("on_missing").option(List.of(Sharing.OnMissing.values())),
+                        table.get("on_change").option(List.of(Sharing.OnChange.values())))
+                : null;
         this.name = name;
         this.parent = parent;
         this.problems = problems;
@@ -47,7 +55,7 @@ final class TableReader {
             choices.add(new Choice(choice, SelectorReader.read(entry.getValue(), names, problems)));
             names = names.with(choice);
         }
-        TableShape shape = new TableShape(name, table, parent);
+        TableShape shape = new TableShape(name, table, parent, sharing);
         List<RowTemplate> templates =
                 new TemplateReader(contract, table, shape.inheritedNames(), problems).read(outer, names);
         Recursion recursion = recursion(outer, templates);
@@ -66,6 +74,7 @@ final class TableReader {
     private void checkRootKeys() {
         for (String key : Vocabulary.CHILD_TABLE) {
             if (parent == null
+                    && sharing == null
                     && !Vocabulary.ROOT_TABLE.contains(key)
                     && table.get(key).isPresent()) {
                 throw table.get(key)
@@ -77,7 +86,7 @@ final class TableReader {
     /** The contract's own choices and checks are those of its root table. */
     private List<Map.Entry<String, JsonEntry>> ownAndContracts(String key) {
         List<Map.Entry<String, JsonEntry>> entries = new ArrayList<>();
-        if (parent == null) {
+        if (parent == null && sharing == null) {
             entries.addAll(contract.get(key).members().entrySet());
         }
         entries.addAll(table.get(key).members().entrySet());

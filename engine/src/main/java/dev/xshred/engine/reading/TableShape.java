@@ -6,15 +6,17 @@ import dev.xshred.engine.contract.ValueSource;
 import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.FixedNames;
-import dev.xshred.engine.layout.Leniency;
 import dev.xshred.engine.layout.Link;
+import dev.xshred.engine.layout.Sharing;
 import dev.xshred.engine.layout.Table;
 import dev.xshred.engine.syntax.Nearest;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out a table's layout: its columns with the inherited ones, its key and its links. */
@@ -22,9 +24,11 @@ final class TableShape {
     private final String name;
     private final JsonEntry table;
     private final @Nullable Table parent;
+    private final @Nullable Sharing sharing;
     private final List<Column> inherited = new ArrayList<>();
 
-    TableShape(String name, JsonEntry table, @Nullable Table parent) {
+    TableShape(String name, JsonEntry table, @Nullable Table parent, @Nullable Sharing sharing) {
+        this.sharing = sharing;
         this.name = name;
         this.table = table;
         this.parent = parent;
@@ -40,18 +44,24 @@ final class TableShape {
     /** {@code parent_key} lists all the new names in order, or maps some old names to new ones. */
     private void inherit(Table from, JsonEntry renames) {
         boolean listed = renames.isPresent() && !renames.json().isObject();
-        if (listed && renames.items().size() != from.key().size()) {
-            throw renames.wrong("give one name for each of " + from.key() + ", or an object of old and new names");
+        if (listed && renames.items().size() != from.identity().size()) {
+            throw renames.wrong("give one name for each of " + from.identity() + ", or an object of old and new names");
         }
         if (!listed) {
-            renames.members().forEach((old, entry) -> requireAmong(old, from.key(), "key column of the parent", entry));
+            renames.members()
+                    .forEach((old, entry) -> requireAmong(
+                            old,
+                            from.identity(),
+                            from.id() == null ? "key column of the parent" : "name of the parent's id",
+                            entry));
         }
-        for (int i = 0; i < from.key().size(); i++) {
-            Column column = from.column(from.key().get(i));
+        for (int i = 0; i < from.identity().size(); i++) {
+            Column column =
+                    from.id() == null ? from.column(from.key().get(i)) : Column.referring(from.id(), from.name(), true);
             JsonEntry rename = listed ? renames.items().get(i) : renames.get(column.name());
             String here =
                     Identifiers.checked(rename.isPresent() ? rename.text() : column.name(), inheritedNames(), rename);
-            inherited.add(new Column(here, column.type(), true, column.leniency()));
+            inherited.add(column.copiedAs(here, true));
         }
     }
 
@@ -73,19 +83,40 @@ final class TableShape {
                 parent == null ? null : new Link(parent.name(), inheritedNames()),
                 enclosing,
                 fixedNames(templates, ownKey),
-                isShifting(templates, ownKey, key));
+                isShifting(templates, ownKey, key),
+                id(columns, key),
+                sharing,
+                skipsTaken(key),
+                table.get("description").textIfPresent());
+    }
+
+    private @Nullable String id(List<Column> columns, List<String> key) {
+        JsonEntry id = table.get("id");
+        if (!id.isPresent() && sharing != null && key.size() > 1) {
+            throw table.wrong(
+                    "a column that refers to this table holds one value, so give it an \"id\", or a key of one column");
+        }
+        if (id.isPresent() && names(columns).stream().skip(inherited.size()).anyMatch(id.text()::equalsIgnoreCase)) {
+            throw id.wrong("the database generates this column, so leave it out of \"columns\"");
+        }
+        return id.isPresent() ? Identifiers.checked(id.text(), inheritedNames(), id) : null;
+    }
+
+    private boolean skipsTaken(List<String> key) {
+        boolean skips = table.get("on_taken").word("reject", "skip").equals("skip");
+        if (skips && key.containsAll(inheritedNames())) {
+            throw table.get("on_taken")
+                    .wrong("this table's key holds its parent's, so no other document can have one of its rows");
+        }
+        return skips;
     }
 
     /** The loader cannot tell one template's rows from another's, so it gets what all of them allow. */
     private static Column across(List<RowTemplate> templates, int index) {
-        List<Column> all = templates.stream()
+        return templates.stream()
                 .map(template -> template.columns().get(index).column())
-                .toList();
-        return new Column(
-                all.get(0).name(),
-                all.get(0).type(),
-                all.stream().allMatch(Column::required),
-                all.stream().map(Column::leniency).reduce(Leniency::and).orElseThrow());
+                .reduce(Column::and)
+                .orElseThrow();
     }
 
     private List<String> key(List<Column> columns) {
@@ -96,6 +127,11 @@ final class TableShape {
                     + " none, use a column from \"$key\" in the root table and one from \"position()\" in a child");
         }
         for (String column : key) {
+            if (column.equals(table.get("id").textIfPresent())
+                    && !names(columns).contains(column)) {
+                throw entry.wrong(column
+                        + " is the id, which no document knows; list the columns by which a document names the row");
+            }
             requireAmong(column, names(columns), "column", entry);
             ColumnType.Kind kind =
                     columns.get(names(columns).indexOf(column)).type().kind();
@@ -112,6 +148,19 @@ final class TableShape {
             return null;
         }
         JsonEntry link = table.get("recursive").get("link");
+        String id = table.get("id").textIfPresent();
+        if (id != null) {
+            if (!link.members().keySet().equals(Set.of(id))) {
+                throw link.wrong("map the table's id to a new column for the enclosing row's, as in {\"" + id
+                        + "\": \"parent_" + id + "\"}");
+            }
+            String here = Identifiers.checked(
+                    link.get(id).text(),
+                    Stream.concat(names(columns).stream(), Stream.of(id)).toList(),
+                    link.get(id));
+            columns.add(Column.referring(here, name, false));
+            return new Link(name, List.of(here));
+        }
         List<String> own = key.stream()
                 .filter(column -> !inheritedNames().contains(column))
                 .toList();
@@ -124,7 +173,7 @@ final class TableShape {
         for (String column : own) {
             Column target = columns.get(names(columns).indexOf(column));
             String here = Identifiers.checked(link.get(column).text(), names(columns), link.get(column));
-            columns.add(new Column(here, target.type(), false, target.leniency()));
+            columns.add(target.copiedAs(here, false));
             referring.set(key.indexOf(column), here);
         }
         return new Link(name, List.copyOf(referring));

@@ -110,8 +110,10 @@ final class TemplateReader {
         if (entry.json().isString()) {
             return new JsonEntry(JsonNodeFactory.instance.objectNode().put("from", entry.text()), entry.place());
         }
-        if (entry.get("type").isPresent()) {
-            throw entry.get("type").wrong("a column has one type; give it under the table's \"columns\"");
+        for (String key : List.of("type", "refers", "audit")) {
+            if (entry.get(key).isPresent()) {
+                throw entry.get(key).wrong("a column has one " + key + "; give it under the table's \"columns\"");
+            }
         }
         return entry.isPresent() ? entry.withKeys(Vocabulary.COLUMN, problems) : entry;
     }

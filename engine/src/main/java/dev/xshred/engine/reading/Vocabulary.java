@@ -16,7 +16,9 @@ final class Vocabulary {
             "description",
             "source",
             "target_schema",
+            "auto_evolve",
             "root",
+            "when",
             "namespaces",
             "attribute_case",
             "require",
@@ -25,11 +27,14 @@ final class Vocabulary {
             "lookups",
             "choices",
             "checks",
+            "shared",
             "tables");
     static final List<String> XSD = List.of("start", "files");
     static final List<String> XSD_FILE = List.of("text", "base64", "links");
     static final List<String> SOURCE = List.of("schema", "table", "key_column", "xml_column");
-    static final List<String> ROOT_TABLE = List.of("description", "key", "columns", "choices", "checks");
+    static final List<String> ROOT_TABLE = List.of("description", "key", "id", "columns", "choices", "checks");
+    static final List<String> SHARED_TABLE = Stream.concat(ROOT_TABLE.stream(), Stream.of("on_missing", "on_change"))
+            .toList();
     static final List<String> CHILD_TABLE = Stream.concat(
                     ROOT_TABLE.stream(),
                     Stream.of(
@@ -39,6 +44,7 @@ final class Vocabulary {
                             "keep_if",
                             "skip_empty",
                             "on_duplicate",
+                            "on_taken",
                             "templates",
                             "pairs",
                             "recursive",
@@ -56,7 +62,14 @@ final class Vocabulary {
             "clean",
             "lookup",
             "fallback",
-            "encoding");
+            "encoding",
+            "refers",
+            "audit");
+
+    /** All that goes with {@code refers}, and with {@code audit}. */
+    static final List<String> REFERRING_COLUMN = List.of("description", "refers", "from", "required");
+
+    static final List<String> AUDIT_COLUMN = List.of("description", "audit", "type");
     static final List<String> SELECTOR = List.of("description", "from", "where", "identity", "priority", "pick");
     static final List<String> PRIORITY = List.of("by", "order");
     static final List<String> TEMPLATE = List.of("description", "rows", "keep_if", "columns");

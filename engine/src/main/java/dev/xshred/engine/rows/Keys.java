@@ -6,7 +6,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** The one spelling of a key, whichever route it came by. Ledgers store it, so it must never change. */
@@ -18,9 +18,11 @@ public final class Keys {
         if (parts.size() == 1) {
             return part(parts.get(0));
         }
-        return parts.stream()
-                .map(part -> part(part).replace("\\", "\\\\").replace("|", "\\|"))
-                .collect(Collectors.joining("|"));
+        StringJoiner key = new StringJoiner("|");
+        for (Object part : parts) {
+            key.add(part(part).replace("\\", "\\\\").replace("|", "\\|"));
+        }
+        return key.toString();
     }
 
     /** Null if a part is, which a link may be, or a key in a table without a primary key. */

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What one document gives: rows for every table, or a rejection. */
 public sealed interface RowSet {
-    /** The document's key as {@link Keys} spells it. Null if the document was rejected before its key was read. */
+    /** The document's key as {@link Keys} spells it. Null if the document was rejected before its key was read. Two
+     * root tables may have one key, so for all but the first it starts with the table's name and a colon. */
     @Nullable
     String key();
 

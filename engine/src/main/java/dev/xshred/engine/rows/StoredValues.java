@@ -1,6 +1,8 @@
 package dev.xshred.engine.rows;
 
+import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.ColumnType.Kind;
+import dev.xshred.engine.layout.Table;
 import dev.xshred.engine.xml.Fragment;
 import java.math.BigDecimal;
 import java.time.OffsetDateTime;
@@ -29,5 +31,16 @@ public final class StoredValues {
                 && one instanceof String left
                 && other instanceof String right
                 && Fragment.same(left, right);
+    }
+
+    /** Whether a row of a shared table has nothing but its key. It then refers to the stored row, and says nothing of it. */
+    public static boolean isBare(Table table, Row row) {
+        for (int i = 0; i < row.size(); i++) {
+            Column column = table.columns().get(i);
+            if (row.get(i) != null && column.audit() == null && !table.key().contains(column.name())) {
+                return false;
+            }
+        }
+        return true;
     }
 }

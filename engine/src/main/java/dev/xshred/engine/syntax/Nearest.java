@@ -19,6 +19,18 @@ public final class Nearest {
                         .thenComparing(Comparator.naturalOrder()));
     }
 
+    /**
+     * A known name that differs by a slip of the fingers, or only in its underscores. Names that differ in a number, as
+     * {@code line1} and {@code line2} do, are meant to.
+     */
+    public static Optional<String> mistypedAs(String name, Collection<String> known) {
+        return known.stream()
+                .filter(candidate -> candidate.replaceAll("\\D", "").equals(name.replaceAll("\\D", "")))
+                .filter(candidate -> distance(name.replace("_", ""), candidate.replace("_", ""))
+                        <= Math.min(2, Math.max(name.length(), candidate.length()) / 3))
+                .min(Comparator.comparingInt(candidate -> distance(name, candidate)));
+    }
+
     /** The end of a message about an unknown name: the nearest known one, else all of them. */
     public static String hint(String name, Collection<String> known) {
         if (known.isEmpty()) {

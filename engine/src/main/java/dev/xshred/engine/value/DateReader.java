@@ -67,6 +67,11 @@ final class DateReader {
         return name.replace(".", "").toLowerCase(Locale.ROOT);
     }
 
+    /** Whether a date can start with this word, in lower case. */
+    boolean knows(String word) {
+        return months.containsKey(word) || weekdays.containsKey(word);
+    }
+
     /** Throws {@link java.time.DateTimeException} for a day that does not exist. */
     LocalDate read(TimeCursor in) {
         if (in.digits() > 0) {

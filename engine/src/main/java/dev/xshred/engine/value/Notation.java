@@ -32,6 +32,7 @@ public final class Notation {
     private static final int LONGEST_TIME = 500;
 
     private final NumberReader numbers;
+    private final DateReader dates;
     private final TimeReader times;
     private final List<DateTimeFormatter> formats;
     private final @Nullable ZoneId zone;
@@ -43,8 +44,9 @@ public final class Notation {
      */
     public Notation(@Nullable Locale locale, List<String> formats, @Nullable ZoneId zone) {
         this.numbers = new NumberReader(locale);
-        this.times = new TimeReader(
-                new DateReader(locale, formats.isEmpty() ? DateReader.Order.UNKNOWN : DateReader.Order.FORMATS_ONLY));
+        this.dates =
+                new DateReader(locale, formats.isEmpty() ? DateReader.Order.UNKNOWN : DateReader.Order.FORMATS_ONLY);
+        this.times = new TimeReader(dates);
         this.formats = formats.stream()
                 .map(pattern -> formatter(pattern, locale == null ? Locale.ENGLISH : locale))
                 .toList();
@@ -82,6 +84,14 @@ public final class Notation {
                 .parseDefaulting(ChronoField.ERA, 1)
                 .toFormatter(locale)
                 .withResolverStyle(ResolverStyle.STRICT);
+    }
+
+    /** False for most words and codes, such as {@code A17}, for a small part of what a failed reading costs. */
+    public boolean mayBeNumberOrTime(String text) {
+        return Texts.hasDigit(text)
+                && (!Character.isLetter(text.charAt(0))
+                        || !formats.isEmpty()
+                        || dates.knows(new TimeCursor(text).word()));
     }
 
     /** Reads a trimmed text, or throws {@link InvalidValue}. */

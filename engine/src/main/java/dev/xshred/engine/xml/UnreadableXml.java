@@ -7,7 +7,7 @@ public final class UnreadableXml extends RuntimeException {
 
     private final transient Finding finding;
 
-    UnreadableXml(String code, String message) {
+    public UnreadableXml(String code, String message) {
         this(Finding.of(code, message));
     }
 

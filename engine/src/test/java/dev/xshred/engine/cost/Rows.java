@@ -49,7 +49,7 @@ final class Rows {
     record Counted(RowSet rows, long steps) {}
 
     static Counted counted(Contract contract, String xml) {
-        Node tree = new TreeReader(ContractReads.of(contract).document(), Limits.DEFAULT).read(Xml.of(xml));
+        Node tree = new TreeReader(ContractReads.of(contract.members()).document(), Limits.DEFAULT).read(Xml.of(xml));
         RowSet rows = new Plan(contract, Set.of(), Limits.DEFAULT).run(new Document("k", Xml.of(xml)), tree);
         return new Counted(rows, tree.allowance().steps());
     }

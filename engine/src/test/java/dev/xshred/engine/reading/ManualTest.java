@@ -51,6 +51,7 @@ class ManualTest {
                         entry("/definitions/xsd", Vocabulary.XSD),
                         entry("/definitions/xsd_file", Vocabulary.XSD_FILE),
                         entry("/definitions/table", Vocabulary.CHILD_TABLE),
+                        entry("/definitions/shared_table", Vocabulary.SHARED_TABLE),
                         entry("/definitions/column", Vocabulary.COLUMN),
                         entry("/definitions/choice", Vocabulary.SELECTOR),
                         entry("/definitions/choice/properties/priority", Vocabulary.PRIORITY),

@@ -161,7 +161,7 @@ class PrunerTest {
 
         assertThat(Pruner.prune(
                         Xml.of("<r><a/><b/></r>"),
-                        KeepState.of(ContractReads.of(contract).document()),
+                        KeepState.of(ContractReads.of(contract.members()).document()),
                         10))
                 .isEqualTo(Xml.of("<r><a/><!----></r>"));
     }

@@ -20,7 +20,7 @@ class SeveralRootsTest {
 
     @Test
     void aPathIsKeptOnceHoweverManyNamesTheRootHas() {
-        ReadPlace document = ContractReads.of(CONTRACT).document();
+        ReadPlace document = ContractReads.of(CONTRACT.members()).document();
 
         assertThat(document.children.values()).hasSize(3).noneMatch(root -> root.children.containsKey("deal"));
     }

@@ -2,12 +2,12 @@ package dev.xshred.pipeline.definition;
 
 import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.stored.StoredLedger;
-import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractSet;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One contract's way from a source to its tables.
+ * The way from a source to the tables of one contract, or of several.
  *
  * @param name the pipeline's name in the ledger
  * @param source settings of the source connector; empty if something else fills the topic
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Pipeline(
         String name,
-        Contract contract,
+        ContractSet contract,
         Topic topic,
         int maxDocumentBytes,
         Map<String, String> source,

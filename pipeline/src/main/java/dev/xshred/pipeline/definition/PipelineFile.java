@@ -3,7 +3,7 @@ package dev.xshred.pipeline.definition;
 import static java.util.stream.Collectors.joining;
 
 import dev.xshred.engine.Contracts;
-import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.syntax.Nearest;
 import dev.xshred.pipeline.Passwords;
@@ -88,7 +88,7 @@ public record PipelineFile(
     private record Interpreter(Path file, JsonNode json) {
         PipelineFile read() {
             checkShape();
-            Contract contract = contract();
+            ContractSet contract = contract();
             String name = Objects.requireNonNullElse(text("name"), contract.name());
             Map<String, String> source = section("source");
             Map<String, String> target = section("target");
@@ -121,12 +121,25 @@ public record PipelineFile(
             }
         }
 
-        private Contract contract() {
-            String path = text("contract");
-            if (path == null) {
+        private ContractSet contract() {
+            JsonNode given = json.path("contract");
+            List<JsonNode> paths = given.isArray() ? given.valueStream().toList() : List.of(given);
+            if (given.isMissingNode()) {
                 throw problem("contract", "is missing. Give the contract's path, relative to this file");
             }
-            return Contracts.load(file.resolveSibling(path).toAbsolutePath());
+            if (paths.isEmpty()
+                    || !paths.stream()
+                            .allMatch(
+                                    path -> path.isString() && !path.asString().isBlank())) {
+                throw problem("contract", "must be text or a list of texts, and not empty");
+            }
+            return ContractSet.of(paths.stream()
+                    .flatMap(path ->
+                            Contracts.loadAll(
+                                    file.resolveSibling(path.asString().strip()).toAbsolutePath())
+                                    .members()
+                                    .stream())
+                    .toList());
         }
 
         private String topic(String name) {

@@ -4,7 +4,7 @@ import dev.xshred.database.TargetSettings;
 import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.fit.Mapping;
 import dev.xshred.database.load.Loader;
-import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.pipeline.PipelineException;
 import java.time.Duration;
@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
  * @param patience for how long work is tried again while it meets passing faults
  */
 public record PipelineTarget(
-        @Nullable Contract contract,
+        @Nullable ContractSet contract,
         Limits limits,
         ConnectionSettings connection,
         TargetSettings settings,
         Duration patience) {
 
-    public Contract requiredContract() {
+    public ContractSet requiredContract() {
         if (contract == null) {
             throw new PipelineException("give the pipeline's file with -f, or its --contract.");
         }

@@ -3,16 +3,20 @@ package dev.xshred.pipeline.export;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.xshred.authoring.reverse.Assembler;
-import dev.xshred.database.SetupException;
+import dev.xshred.authoring.reverse.Assemblers;
 import dev.xshred.database.connection.Transactions;
+import dev.xshred.database.decide.Policy;
+import dev.xshred.database.dialect.DocumentKeys;
+import dev.xshred.database.dialect.TargetTable;
 import dev.xshred.database.fit.Mapping;
+import dev.xshred.database.ledger.DocumentId;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.ledger.StoredText;
 import dev.xshred.database.stored.DocumentScan;
 import dev.xshred.database.stored.Spool;
 import dev.xshred.database.stored.StoredDocuments;
 import dev.xshred.database.stored.StoredLedger;
-import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.pipeline.PipelineException;
 import dev.xshred.pipeline.definition.PipelineTarget;
 import dev.xshred.pipeline.output.DocumentFolder;
@@ -22,7 +26,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,76 +41,78 @@ public record Export(List<String> keys, boolean byDocument, boolean deleted) {
 
     /** @param folder a new one, for a file a document; without it they go to the stream */
     public ExportTally run(PipelineTarget target, @Nullable Path folder, OutputStream stream) throws IOException {
-        Contract contract = target.requiredContract();
-        Assembler assembler = new Assembler(contract, target.limits());
+        ContractSet contract = target.requiredContract();
+        Assemblers assembler = new Assemblers(contract, target.limits());
         ExportTally tally = new ExportTally(assembler.irreversible());
         try (Transactions transactions = new Transactions(target.connection(), target.patience())) {
             StoredDocuments documents = new StoredDocuments(transactions, target.settings(), Mapping.of(contract));
             StoredLedger ledger = new StoredLedger(transactions, target.settings());
-            try (Spool wanted = keys.isEmpty() ? documents.documentKeys() : named(documents, ledger)) {
-                Output output = new Output(folder, stream);
-                new DocumentScan(documents, ledger).read(wanted.iterator(), found -> {
-                    Entry owner = found.owner();
-                    if (owner != null && !owner.pipeline().equals(ledger.pipeline())) {
-                        tally.leaveOut(new ExportTally.Omission(owner.pipeline()));
-                    } else if (owner != null && owner.seen().status().yieldsKeys() && !deleted && keys.isEmpty()) {
-                        tally.leaveOut(ExportTally.Omission.DELETED);
-                    } else {
-                        Assembler.Assembled document = assembler.assemble(
-                                found.tables(), owner == null ? found.documentKey() : owner.sourceKey());
-                        output.write(document);
-                        tally.add(document);
-                    }
-                });
-                output.finish();
+            List<DocumentId> named = keys.stream()
+                    .distinct()
+                    .flatMap(key -> named(key, documents, ledger).stream())
+                    .toList();
+            Output output = new Output(folder, stream, folder == null && named.size() != 1);
+            for (TargetTable root : documents.policy().tables().roots()) {
+                try (Spool wanted = keys.isEmpty() ? documents.documentKeys(root) : new Spool()) {
+                    named.stream()
+                            .filter(document -> document.rootTable()
+                                    .equals(documents.policy().idOf(root)))
+                            .forEach(document -> wanted.add(document.key()));
+                    new DocumentScan(documents, ledger, root).read(wanted.iterator(), found -> {
+                        Entry owner = found.owner();
+                        if (owner != null && !owner.pipeline().equals(ledger.pipeline())) {
+                            tally.leaveOut(new ExportTally.Omission(owner.pipeline()));
+                        } else if (owner != null && owner.seen().status().yieldsKeys() && !deleted && keys.isEmpty()) {
+                            tally.leaveOut(ExportTally.Omission.DELETED);
+                        } else {
+                            Assembler.Assembled document = assembler.assemble(
+                                    root.name(),
+                                    found.tables(),
+                                    owner == null ? found.documentKey() : owner.sourceKey());
+                            output.write(document);
+                            tally.add(document);
+                        }
+                    });
+                }
             }
+            output.finish();
         }
         return tally;
     }
 
-    private Spool named(StoredDocuments documents, StoredLedger ledger) {
-        Map<String, Entry> entries = byDocument
-                ? Map.of()
-                : ledger.entries(keys.stream().map(StoredText::asKey).toList());
-        List<String> documentKeys = keys.stream()
-                .distinct()
-                .map(key -> {
-                    Entry entry = entries.get(StoredText.asKey(key));
-                    String document = byDocument
-                            ? key
-                            : entry == null ? null : entry.applied().documentKey();
-                    if (document == null || !exists(document, documents)) {
-                        throw new PipelineException("the tables have no rows of " + key + "."
-                                + (byDocument || entry != null
-                                        ? ""
-                                        : " For a key of the root table, add --document-key."));
-                    }
-                    return document;
-                })
+    /** Several root tables may have one document key. */
+    private List<DocumentId> named(String key, StoredDocuments documents, StoredLedger ledger) {
+        Policy policy = documents.policy();
+        Entry entry = byDocument
+                ? null
+                : ledger.entries(List.of(StoredText.asKey(key))).get(StoredText.asKey(key));
+        Stream<DocumentId> candidates = byDocument
+                ? policy.tables().roots().stream().map(root -> policy.document(root.index(), key))
+                : Stream.ofNullable(policy.ownedBy(entry));
+        List<DocumentId> found = candidates
+                .filter(document -> exists(document.key(), policy.rootOf(document), documents))
                 .toList();
-        Spool spool = new Spool();
-        documentKeys.forEach(spool::add);
-        return spool;
+        if (found.isEmpty()) {
+            throw new PipelineException("the tables have no rows of " + key + "."
+                    + (byDocument || entry != null ? "" : " For a key of the root table, add --document-key."));
+        }
+        return found;
     }
 
-    private static boolean exists(String documentKey, StoredDocuments documents) {
-        try {
-            documents.rootKey(documentKey);
-        } catch (SetupException notOfItsType) {
-            return false;
-        }
-        return !documents.existing(List.of(documentKey)).isEmpty();
+    private static boolean exists(String key, TargetTable root, StoredDocuments documents) {
+        return DocumentKeys.parseIfPossible(key, root).isPresent()
+                && !documents.existing(root, List.of(key)).isEmpty();
     }
 
     /** A stream that a fault cuts short lacks its end tag, and so is not taken for the whole. */
-    private final class Output {
+    private static final class Output {
         private final @Nullable DocumentFolder folder;
         private final OutputStream stream;
         private final boolean wrapped;
 
-        Output(@Nullable Path out, OutputStream otherwise) throws IOException {
+        Output(@Nullable Path out, OutputStream otherwise, boolean wrapped) throws IOException {
             stream = new BufferedOutputStream(otherwise);
-            wrapped = out == null && keys.size() != 1;
+            this.wrapped = wrapped;
             folder = out == null ? null : new DocumentFolder(out);
             if (wrapped) {
                 print(DECLARATION + "<documents>\n");

@@ -1,6 +1,6 @@
 package dev.xshred.pipeline.input;
 
-import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.document.Limits;
 import java.util.function.Function;
 import java.util.function.IntToLongFunction;
@@ -15,7 +15,7 @@ import java.util.function.ToLongFunction;
  */
 public record Work<T>(Function<Input, T> task, IntToLongFunction peakBytes, ToLongFunction<T> resultBytes) {
     public static <T> Work<T> shredding(
-            Contract contract, Limits limits, Function<Input, T> task, ToLongFunction<T> resultBytes) {
+            ContractSet contract, Limits limits, Function<Input, T> task, ToLongFunction<T> resultBytes) {
         return new Work<>(task, size -> contract.heapBytes(limits, size), resultBytes);
     }
 }

@@ -3,7 +3,7 @@ package dev.xshred.pipeline.load;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.source.SourceSpec;
-import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.pipeline.input.Capacity;
 import dev.xshred.pipeline.input.FileSelection;
@@ -11,7 +11,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** The settings in force for one load, from flags, the environment and the contract. */
-public record LoadPlan(Contract contract, Limits limits, From from, Into target, Effort work) {
+public record LoadPlan(ContractSet contract, Limits limits, From from, Into target, Effort work) {
 
     public sealed interface From {}
 

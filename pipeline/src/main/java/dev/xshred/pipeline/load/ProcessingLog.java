@@ -89,8 +89,9 @@ final class ProcessingLog {
         String named = plan.target().settings().schema();
         String schema = named == null ? database.target().defaultSchema(database.jdbc()) : named;
         Optional<StoredTable> found = database.target().tables(database.jdbc(), schema, List.of(TABLE)).stream()
-                .filter(log -> COLUMNS.subList(0, 3).stream()
-                        .allMatch(name -> log.column(name).isPresent()))
+                .filter(log -> !log.traits().isView()
+                        && COLUMNS.subList(0, 3).stream()
+                                .allMatch(name -> log.column(name).isPresent()))
                 .findFirst();
         found.ifPresent(ProcessingLog::check);
         return found.orElse(null);
@@ -99,10 +100,7 @@ final class ProcessingLog {
     private static void check(StoredTable log) {
         for (StoredColumn column : log.columns()) {
             boolean filled = COLUMNS.contains(column.name().toLowerCase(Locale.ROOT));
-            boolean fillsItself = column.nullable()
-                    || column.fallback() != null
-                    || column.generation() != StoredColumn.Generation.NONE;
-            if (filled ? column.type() == null : !fillsItself) {
+            if (filled ? column.type() == null : !(column.nullable() || column.fillsItself())) {
                 throw new SetupException("cannot fill the column " + column.name() + " of " + log.name()
                         + "; change it, or give --no-processing-log");
             }

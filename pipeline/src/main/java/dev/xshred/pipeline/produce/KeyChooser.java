@@ -2,8 +2,8 @@ package dev.xshred.pipeline.produce;
 
 import dev.xshred.authoring.SeenKeys;
 import dev.xshred.engine.Shredder;
-import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.ContractReads;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.pipeline.input.Input;
@@ -20,9 +20,10 @@ final class KeyChooser {
 
     private final SeenKeys seen = new SeenKeys();
 
-    KeyChooser(@Nullable Contract contract, Limits limits) {
-        this.shredder =
-                contract == null || ContractReads.of(contract).readsKey() ? null : new Shredder(contract, limits);
+    KeyChooser(@Nullable ContractSet contract, Limits limits) {
+        this.shredder = contract == null || ContractReads.of(contract.members()).readsKey()
+                ? null
+                : new Shredder(contract, limits);
     }
 
     /** Thread-safe. */

@@ -1,6 +1,6 @@
 package dev.xshred.pipeline.produce;
 
-import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.cost.Footprint;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.pipeline.input.Capacity;
@@ -20,7 +20,7 @@ public final class Produce implements AutoCloseable {
     private final InOrder<KeyChooser.Keyed> documents;
 
     /** @param contract keys the records of files */
-    public Produce(Inputs inputs, @Nullable Contract contract, Limits limits, Capacity capacity) {
+    public Produce(Inputs inputs, @Nullable ContractSet contract, Limits limits, Capacity capacity) {
         this.inputs = inputs;
         this.keys = new KeyChooser(contract, limits);
         this.documents = capacity.inOrder(

@@ -22,11 +22,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 
-/** Takes types, lengths, nullability and defaults from the tables that exist. */
+/** Takes types, lengths, nullability and defaults from the tables that exist, after the {@link Proposals} for their shape. */
 public final class Adoption {
     private final TargetConnection database;
     private final Consumer<String> notes;
@@ -50,19 +51,22 @@ public final class Adoption {
             Consumer<String> notes)
             throws SQLException {
         try (TargetConnection database = target.openTarget()) {
+            StoredSchema found = database.inspect(schema, contract.layout().tables());
+            if (found.tables().isEmpty()) {
+                throw new PipelineException(
+                        "the schema " + found.name() + " has none of the contract's tables. Check --target-schema.");
+            }
+            ContractDraft shaped = Proposals.of(contract, draft, database, found, notes);
+            Contract proposed = shaped.with(List.of()).orElseThrow();
             return new Adoption(database, notes)
                     .adopt(
-                            contract,
-                            draft,
-                            database.inspect(schema, contract.layout().tables()));
+                            proposed,
+                            shaped,
+                            database.inspect(schema, proposed.layout().tables()));
         }
     }
 
     private JsonNode adopt(Contract contract, ContractDraft draft, StoredSchema schema) throws SQLException {
-        if (schema.tables().isEmpty()) {
-            throw new PipelineException(
-                    "the schema " + schema.name() + " has none of the contract's tables. Check --target-schema.");
-        }
         List<Edit> edits = new ArrayList<>();
         for (Table table : contract.layout().tables()) {
             StoredTable stored = schema.table(table.name()).orElse(null);
@@ -70,9 +74,10 @@ public final class Adoption {
                 notes.accept("the target has no table " + table.name());
                 continue;
             }
-            for (String name : Edit.at(draft.json(), List.of("tables", table.name(), "columns"))
-                    .propertyNames()) {
-                List<String> place = List.of("tables", table.name(), "columns", name);
+            List<String> own = ContractDraft.placeOf(table);
+            for (String name : Edit.at(draft.json(), own).path("columns").propertyNames()) {
+                List<String> place =
+                        Stream.concat(own.stream(), Stream.of("columns", name)).toList();
                 StoredColumn real = stored.column(name).orElse(null);
                 if (real == null) {
                     notes.accept("the target has no column " + table.name() + "." + name);
@@ -100,6 +105,11 @@ public final class Adoption {
     /** A default or a {@code required} that the contract has is its author's rule, and stays. */
     private List<Edit> edits(Table table, Column column, StoredColumn real, List<String> place, JsonNode json)
             throws SQLException {
+        if (column.audit() != null || column.refers() != null) {
+            boolean needsValue =
+                    column.refers() != null && !real.nullable() && real.fallback() == null && !column.required();
+            return needsValue ? List.of(Edit.set(place, "required", true, "")) : List.of();
+        }
         ColumnType type = real.type();
         if (type == null) {
             notes.accept(table.name() + "." + column.name() + " is " + real.sqlType()
@@ -117,7 +127,8 @@ public final class Adoption {
                 && !(column.type().kind() == Kind.XML && type.kind() == Kind.TEXT)) {
             edits.add(Edit.set(place, "type", type, ""));
         }
-        if (table.key().contains(column.name())) {
+        // A node may give nothing but the key of a shared row that is there already.
+        if (table.key().contains(column.name()) || table.isShared()) {
             return edits;
         }
         StoredColumn.Default fallback = real.fallback();

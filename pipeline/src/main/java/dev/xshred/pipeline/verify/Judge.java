@@ -3,11 +3,13 @@ package dev.xshred.pipeline.verify;
 import dev.xshred.database.Batches;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.decide.Policy;
+import dev.xshred.database.dialect.TargetTable;
 import dev.xshred.database.fit.Content;
 import dev.xshred.database.fit.Fitted;
 import dev.xshred.database.fit.Incoming;
 import dev.xshred.database.fit.RowComparison;
 import dev.xshred.database.fit.RowDifference;
+import dev.xshred.database.ledger.DocumentId;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.database.stored.StoredDocuments;
@@ -17,11 +19,13 @@ import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.rows.Row;
 import dev.xshred.pipeline.verify.Judgement.Subject;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -90,23 +94,31 @@ final class Judge {
     }
 
     private List<Judgement> compare(List<Subject> subjects, Map<String, Entry> entries) {
-        List<Subject> accepted = subjects.stream().filter(Judge::isAccepted).toList();
-        List<Judgement> ofAccepted = new ArrayList<>();
-        documents.read(
-                accepted.stream()
-                        .map(subject -> policy.tables()
-                                .root()
-                                .keyOf(rows(subject).tables().get(0).get(0)))
-                        .toList(),
-                batchBytes,
-                (first, stored) ->
-                        ofAccepted.addAll(compare(accepted.subList(first, first + stored.size()), stored, entries)));
-        Iterator<Judgement> compared = ofAccepted.iterator();
+        IdentityHashMap<Subject, Judgement> compared = new IdentityHashMap<>();
+        for (TargetTable root : policy.tables().roots()) {
+            List<Subject> accepted = subjects.stream()
+                    .filter(subject -> isAccepted(subject) && rows(subject).root() == root.index())
+                    .toList();
+            List<Content.Rows> expected =
+                    documents.asStored(accepted.stream().map(Judge::rows).toList());
+            documents.read(
+                    root,
+                    expected.stream()
+                            .map(rows -> root.keyOf(rows.keys().get(0).row()))
+                            .toList(),
+                    batchBytes,
+                    (first, stored) -> {
+                        List<Sides> sides = IntStream.range(0, stored.size())
+                                .mapToObj(i -> sides(accepted.get(first + i), expected.get(first + i), stored.get(i)))
+                                .toList();
+                        compareRows(sides, entries).forEach(judgement -> compared.put(judgement.subject(), judgement));
+                    });
+        }
         List<Judgement> judgements = new ArrayList<>();
         for (Subject subject : subjects) {
             Entry entry = entries.get(subject.key());
             Fitted document = subject.document();
-            Judgement ofRows = isAccepted(subject) ? compared.next() : null;
+            Judgement ofRows = compared.get(subject);
             if (document == null) {
                 judgements.add(ofGone(subject, entry));
             } else if (isRejectedTwin(document, entry, entries)) {
@@ -118,22 +130,25 @@ final class Judge {
         return judgements;
     }
 
-    private List<Judgement> compare(List<Subject> accepted, List<List<List<Row>>> stored, Map<String, Entry> entries) {
-        List<String> notOwned = new ArrayList<>();
-        for (int i = 0; i < accepted.size(); i++) {
-            String key = documentKey(accepted.get(i), stored.get(i));
-            if (!owns(entries.get(accepted.get(i).key()), key)) {
-                notOwned.add(key);
-            }
-        }
-        Map<String, Entry> owners = ledger.owners(policy.rootTable(), notOwned);
-        List<Judgement> judgements = new ArrayList<>();
-        for (int i = 0; i < accepted.size(); i++) {
-            Subject subject = accepted.get(i);
-            Fitted document = Objects.requireNonNull(subject.document());
-            judgements.add(ofAccepted(subject, document, entries.get(subject.key()), stored.get(i), owners));
-        }
-        return judgements;
+    /** @param document with its key as the root table spells it, where that has it */
+    private record Sides(Subject subject, DocumentId document, List<List<Row>> expected, List<List<Row>> stored) {}
+
+    private Sides sides(Subject subject, Content.Rows expected, List<List<Row>> stored) {
+        List<Row> root = stored.get(expected.root());
+        String key = root.isEmpty()
+                ? expected.documentKey()
+                : policy.tables().all().get(expected.root()).spellKey(root.get(0));
+        return new Sides(subject, policy.document(expected.root(), key), expected.tables(), stored);
+    }
+
+    private List<Judgement> compareRows(List<Sides> all, Map<String, Entry> entries) {
+        Map<DocumentId, Entry> owners = ledger.owners(all.stream()
+                .filter(sides -> !owns(entries.get(sides.subject().key()), sides.document()))
+                .map(Sides::document)
+                .toList());
+        return all.stream()
+                .map(sides -> ofAccepted(sides, entries.get(sides.subject().key()), owners))
+                .toList();
     }
 
     private Judgement ofGone(Subject subject, @Nullable Entry entry) {
@@ -181,12 +196,10 @@ final class Judge {
                 "the ledger has " + booked + " as " + status + ", but it is rejected: " + cause);
     }
 
-    private Judgement ofAccepted(
-            Subject subject,
-            Fitted document,
-            @Nullable Entry entry,
-            List<List<Row>> stored,
-            Map<String, Entry> owners) {
+    private Judgement ofAccepted(Sides sides, @Nullable Entry entry, Map<DocumentId, Entry> owners) {
+        Subject subject = sides.subject();
+        Fitted document = Objects.requireNonNull(subject.document());
+        List<List<Row>> stored = sides.stored();
         boolean seenAsItIs = policy.hasSeen(entry, document.contentHash());
         Status status = entry == null ? null : entry.seen().status();
         if (seenAsItIs && status == Status.REJECTED) {
@@ -196,16 +209,16 @@ final class Judge {
         if (status == Status.LOADED && policy.keeps(entry, document.contentHash())) {
             return Judgement.of(subject, entry, Verdict.EXISTING, "");
         }
-        String key = documentKey(subject, stored);
-        Entry owner = owners.get(key);
+        DocumentId key = sides.document();
+        Entry owner = owns(entry, key) ? null : owners.get(key);
         if (owner != null) {
-            String reason =
-                    "its key " + key + " belongs to " + owner.sourceKey() + " of the pipeline " + owner.pipeline();
+            String reason = "its key " + key.key() + " belongs to " + owner.sourceKey() + " of the pipeline "
+                    + owner.pipeline();
             return Judgement.of(subject, entry, Verdict.MISSING, reason);
         }
         List<RowDifference> first = new ArrayList<>();
         int[] all = {0};
-        comparison.compare(rows(subject).tables(), stored, difference -> {
+        comparison.compare(sides.expected(), stored, difference -> {
             if (all[0]++ < MOST_ROWS_NAMED) {
                 first.add(difference);
             }
@@ -247,15 +260,8 @@ final class Judge {
         return Objects.equals(entry.seen().contentHash(), document.contentHash());
     }
 
-    private boolean owns(@Nullable Entry entry, String documentKey) {
-        return entry != null && documentKey.equals(entry.documentIn(policy.rootTable()));
-    }
-
-    /** As the root table spells it, where that has it. */
-    private String documentKey(Subject subject, List<List<Row>> stored) {
-        return stored.get(0).isEmpty()
-                ? rows(subject).documentKey()
-                : policy.tables().root().spellKey(stored.get(0).get(0));
+    private static boolean owns(@Nullable Entry entry, DocumentId document) {
+        return entry != null && document.equals(entry.document());
     }
 
     private static boolean isAccepted(Subject subject) {

@@ -1,13 +1,15 @@
 package dev.xshred.pipeline.verify;
 
+import dev.xshred.database.dialect.TargetTable;
+import dev.xshred.database.ledger.DocumentId;
 import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.stored.Spool;
 import dev.xshred.database.stored.StoredDocuments;
 import dev.xshred.database.stored.StoredLedger;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Rows of the root table that neither the source nor any pipeline accounts for. They may be another program's, so they
@@ -21,32 +23,46 @@ public record Strays(long count, List<String> first) {
     private static final int BATCH = 1_000;
     private static final int MOST_NAMED = 5;
 
-    /** @param inSource the keys of the source's documents */
-    static Strays find(StoredDocuments documents, StoredLedger ledger, KeySet inSource) {
-        try (Spool roots = documents.documentKeys();
-                KeySet stored = new KeySet()) {
-            roots.forEach(stored::add);
-            try (Spool others = stored.without(inSource)) {
-                return among(others.iterator(), documents, ledger);
-            }
-        }
+    /** Tells a key from the same in another root table. */
+    static String name(int root, String key) {
+        return root + ":" + key;
     }
 
-    private static Strays among(Iterator<String> keys, StoredDocuments documents, StoredLedger ledger) {
-        long count = 0;
-        List<String> first = new ArrayList<>();
-        while (keys.hasNext()) {
-            List<String> batch = Spool.take(keys, BATCH);
-            Map<String, Entry> owners = ledger.owners(documents.policy().rootTable(), batch);
-            List<String> unowned =
-                    batch.stream().filter(key -> !owners.containsKey(key)).toList();
-            // One that was deleted since it was listed has no owner either.
-            for (String key : documents.existing(unowned)) {
-                if (count++ < MOST_NAMED) {
-                    first.add(key);
+    /** @param inSource the {@link #name} of each of the source's documents */
+    static Strays find(StoredDocuments documents, StoredLedger ledger, KeySet inSource) {
+        Strays found = NONE;
+        for (TargetTable root : documents.policy().tables().roots()) {
+            try (Spool keys = documents.documentKeys(root);
+                    KeySet stored = new KeySet()) {
+                keys.forEach(key -> stored.add(name(root.index(), key)));
+                try (Spool others = stored.without(inSource)) {
+                    for (Iterator<String> names = others.iterator(); names.hasNext(); ) {
+                        found = found.and(among(Spool.take(names, BATCH), root, documents, ledger));
+                    }
                 }
             }
         }
-        return new Strays(count, first);
+        return found;
+    }
+
+    private static List<String> among(
+            List<String> names, TargetTable root, StoredDocuments documents, StoredLedger ledger) {
+        List<DocumentId> batch = names.stream()
+                .map(name -> documents.policy().document(root.index(), name.substring(name.indexOf(':') + 1)))
+                .toList();
+        Map<DocumentId, Entry> owners = ledger.owners(batch);
+        // One that was deleted since it was listed has no owner either.
+        return documents.existing(
+                root,
+                batch.stream()
+                        .filter(document -> !owners.containsKey(document))
+                        .map(DocumentId::key)
+                        .toList());
+    }
+
+    private Strays and(List<String> keys) {
+        return new Strays(
+                count + keys.size(),
+                Stream.concat(first.stream(), keys.stream()).limit(MOST_NAMED).toList());
     }
 }

@@ -167,7 +167,7 @@ public final class Verifier {
         sourceKeys.add(document.sourceKey());
         Optional.ofNullable(document.nameKey()).ifPresent(sourceKeys::add);
         if (document.content() instanceof Content.Rows rows) {
-            documentKeys.add(rows.documentKey());
+            documentKeys.add(Strays.name(rows.root(), rows.documentKey()));
         }
     }
 

@@ -56,7 +56,7 @@ final class Library {
 
     Library(TestDatabase database, String contract, TargetSettings settings, long batchBytes) {
         target = new Verifier.Target(
-                database.settings(), settings, Mapping.of(Contracts.load(contract)), Duration.ZERO, batchBytes);
+                database.settings(), settings, Mapping.of(Contracts.loadAll(contract)), Duration.ZERO, batchBytes);
     }
 
     static String shelf(int id, String room) {

@@ -12,6 +12,7 @@ import dev.xshred.database.TestDatabase;
 import dev.xshred.database.decide.Erasure;
 import dev.xshred.database.fit.Incoming;
 import dev.xshred.database.load.Loader;
+import dev.xshred.database.load.Trades;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -309,5 +310,56 @@ public abstract class VerifierSuite {
         library.source.put("s3", shelf(3, room + "s"));
 
         assertThat(library.report(Library.LOOK)).singleElement().asString().contains(" s3; ", "room");
+    }
+
+    @Test
+    void comparesIdsByTheKeysThatTheyStandFor() {
+        new Trades(database()).withIdentities();
+        Library library = new Library(database(), Trades.CONTRACT, TargetSettings.defaults("trades"));
+        library.put("1", Trades.trade("T1", Trades.party("A", "Acme"), Trades.leg("a", "EUR", 1, 2)));
+        library.put("2", Trades.trade("T2", Trades.party("B", "Bank"), Trades.leg("a", "EUR", 3)));
+        library.put("3", Trades.trade("T3", "<party lei='B'/>"));
+        assertThat(library.report(Library.LOOK)).isEmpty();
+        database().execute("UPDATE leg SET currency_id = 2 WHERE leg_id = 1", "DELETE FROM payment WHERE amount = 2");
+
+        assertThat(library.report(Library.REPAIR))
+                .containsExactly(
+                        "differing 1; leg T1|a: currency_id differs; payment T1\\|a|2: the row is missing -> MENDED");
+        database().execute("UPDATE counterparty SET name = 'Edited' WHERE lei = 'B'");
+        assertThat(library.report(Library.LOOK)).containsExactly("differing 2; counterparty B: name differs");
+    }
+
+    @Test
+    void aSkippedRowIsMissingOnlyOnceItsKeyIsFree() {
+        Library library = new Library(
+                database(),
+                Library.CONTRACT.replace("\"book\": {", "\"book\": {\"on_taken\": \"skip\", "),
+                TargetSettings.defaults("library"));
+        library.put("s1", Library.shelf(1, "a"));
+        library.put("s2", "<shelf id='2'><book no='10' title='U'><loan>bo</loan></book></shelf>");
+        assertThat(library.report(Library.LOOK)).isEmpty();
+
+        library.put("s1", "<shelf id='1'/>");
+
+        assertThat(library.report(Library.REPAIR))
+                .singleElement()
+                .asString()
+                .startsWith("differing s2; book 10: the row is missing")
+                .endsWith("MENDED");
+    }
+
+    @Test
+    void comparesEachKindWithItsOwnTables() {
+        String box = """
+         {"xshred": 1, "root": "/box", "tables": {"box": {"key": "id", "columns": {
+           "id": {"from": "@id", "type": "int"}, "label": {"from": "@label", "type": "text(9)"}}}}}""";
+        Library library =
+                new Library(database(), "[" + Library.CONTRACT + "," + box + "]", TargetSettings.defaults("library"));
+        library.put("s", Library.shelf(1, "a"));
+        library.put("b", "<box id='1' label='x'/>");
+        database().execute("UPDATE box SET label = 'y'", "INSERT INTO box VALUES (2, 'theirs')");
+
+        assertThat(library.verify(Library.LOOK).strays()).isEqualTo(new Strays(1, List.of("2")));
+        assertThat(library.found).containsExactly("differing b; box 1: label differs");
     }
 }

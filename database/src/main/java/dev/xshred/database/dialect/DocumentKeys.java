@@ -1,4 +1,4 @@
-package dev.xshred.database.fit;
+package dev.xshred.database.dialect;
 
 import dev.xshred.database.SetupException;
 import dev.xshred.database.catalog.StoredColumn;
@@ -14,15 +14,16 @@ import java.util.Optional;
 public final class DocumentKeys {
     private DocumentKeys() {}
 
-    /** @throws SetupException if the root table cannot have this key */
-    public static Row parse(String key, List<StoredColumn> columns) {
-        return parseIfPossible(key, columns)
+    /** @throws SetupException if the table cannot have this key */
+    public static Row parse(String key, TargetTable table) {
+        return parseIfPossible(key, table)
                 .orElseThrow(() -> new SetupException(
                         "the ledger's document key " + key + " does not fit the root table's key, which must"
                                 + " have changed; load into new tables under a new pipeline name"));
     }
 
-    public static Optional<Row> parseIfPossible(String key, List<StoredColumn> columns) {
+    public static Optional<Row> parseIfPossible(String key, TargetTable table) {
+        List<StoredColumn> columns = table.naturalKey();
         List<String> parts = Keys.parts(key, columns.size());
         Object[] values = new Object[columns.size()];
         try {
