@@ -55,7 +55,8 @@ class SharedTablesIT {
         // Both sources number their rows from 1, and both sinks start at once on an empty schema.
         cards.write(1, 100, row -> application("card", row, row, 0));
         loans.write(1, 100, row -> application("loan", 1_000 + row, 1_000 + row, 0));
-        both.forEach(TestPipeline::deploy);
+        // Each has a column that the other lacks, which an imported contract adds only when it is asked to.
+        both.forEach(pipeline -> pipeline.withTarget("auto.evolve", "true").deploy());
         both.forEach(TestPipeline::awaitLedger);
 
         cards.write(1, 50, row -> application("card", row, row, 1));

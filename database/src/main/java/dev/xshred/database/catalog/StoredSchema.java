@@ -1,7 +1,9 @@
 package dev.xshred.database.catalog;
 
+import dev.xshred.engine.layout.Table;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,5 +19,16 @@ public record StoredSchema(@Nullable String name, boolean exists, List<StoredTab
 
     public Optional<StoredTable> table(String wanted) {
         return StoredTable.named(tables, table -> table.name().table(), wanted);
+    }
+
+    /** Those of the tables and of their columns that it lacks, by name. */
+    public List<String> missing(List<Table> wanted) {
+        return wanted.stream()
+                .flatMap(table -> table(table.name())
+                        .map(stored -> table.columns().stream()
+                                .filter(column -> stored.column(column.name()).isEmpty())
+                                .map(column -> table.name() + "." + column.name()))
+                        .orElse(Stream.of(table.name())))
+                .toList();
     }
 }

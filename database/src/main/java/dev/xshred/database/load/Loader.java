@@ -60,7 +60,7 @@ public final class Loader implements AutoCloseable {
         Retries retries = new Retries(connection, "write to", patience, listener::retrying);
         this.connection = connection;
         this.mapping = mapping;
-        this.sessions = new Sessions(new Transactions(connection, retries), settings, mapping);
+        this.sessions = new Sessions(connection, new Transactions(connection, retries), settings, mapping);
         this.writer = new BatchWriter(sessions, claims, listener);
         this.reruns = new Reruns(sessions, writer, mapping);
     }

@@ -49,9 +49,9 @@ final class Refill {
         }
         // A shared table that is made anew has none of the rows that the stored ids stand for.
         boolean lostValues = mapping.layout().tables().stream()
-                .anyMatch(table -> lacksColumn(before.schema(), table)
-                        || (table.isShared()
-                                && before.schema().table(table.name()).isEmpty()));
+                .anyMatch(table ->
+                        (table.isShared() || before.schema().table(table.name()).isPresent())
+                                && !before.schema().missing(List.of(table)).isEmpty());
         for (Table root : mapping.layout().roots()) {
             afterCreation(database, after, ids.idOf(nameOf(root, after)), created, lostValues);
         }
@@ -78,13 +78,6 @@ final class Refill {
 
     private static String nameOf(Table table, TargetPlan plan) {
         return plan.schema().table(table.name()).orElseThrow().name().toString();
-    }
-
-    private static boolean lacksColumn(StoredSchema schema, Table table) {
-        return schema.table(table.name())
-                .filter(stored -> table.columns().stream()
-                        .anyMatch(column -> stored.column(column.name()).isEmpty()))
-                .isPresent();
     }
 
     /**

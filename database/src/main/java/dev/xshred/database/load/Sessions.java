@@ -1,12 +1,17 @@
 package dev.xshred.database.load;
 
+import dev.xshred.database.SetupException;
 import dev.xshred.database.TargetSettings;
+import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.connection.Refusal;
 import dev.xshred.database.connection.Transactions;
 import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.fit.Mapping;
 import dev.xshred.database.schema.TargetPlan;
+import dev.xshred.engine.layout.Table;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +31,7 @@ final class Sessions implements AutoCloseable {
         void run(Session session) throws SQLException;
     }
 
+    private final ConnectionSettings connection;
     private final Transactions transactions;
     private final TargetSettings settings;
     private final Mapping mapping;
@@ -34,7 +40,8 @@ final class Sessions implements AutoCloseable {
     /** The latest. Other threads ask for its fitter and its policy. */
     private volatile @Nullable Session session;
 
-    Sessions(Transactions transactions, TargetSettings settings, Mapping mapping) {
+    Sessions(ConnectionSettings connection, Transactions transactions, TargetSettings settings, Mapping mapping) {
+        this.connection = connection;
         this.transactions = transactions;
         this.settings = settings;
         this.mapping = mapping;
@@ -58,7 +65,23 @@ final class Sessions implements AutoCloseable {
                 return transactions.run(database -> work.run(on(database)));
             } catch (Session.TypesChanged e) {
                 LOG.info("Pipeline {} reads its tables again, since a column has changed", settings.pipeline());
+            } catch (SetupException e) {
+                throw e instanceof Refusal || session == null ? e : namingWhatIsGone(e);
             }
+        }
+    }
+
+    /** The server's own words about a missing table may be withheld, since a trigger can build them from a value. */
+    private SetupException namingWhatIsGone(SetupException fault) {
+        List<Table> tables = mapping.layout().tables();
+        try (Transactions aside = new Transactions(connection, Duration.ZERO)) {
+            List<String> gone = aside.run(
+                    database -> database.inspect(settings.schema(), tables).missing(tables));
+            return gone.isEmpty()
+                    ? fault
+                    : new SetupException(fault.getMessage() + "; the target no longer has " + String.join(", ", gone));
+        } catch (SetupException unreachable) {
+            return fault;
         }
     }
 

@@ -102,6 +102,17 @@ interface IdCases extends Cases {
     }
 
     @Test
+    default void followsAKeyThatItsColumnSpellsAnotherWay() {
+        Trades trades = new Trades(database()).withIdentities();
+        Shop shop = shop(Trades.CONTRACT.replace("\"text(3)\"", "\"text(3)\", \"trim\": false"));
+
+        database().execute("INSERT INTO currency (iso) VALUES ('EU')");
+        shop.load("1", trade("T1", leg("a", "EU ", 1), leg("b", "EU", 2)));
+
+        assertThat(trades.joined()).containsExactly("T1|null|a|EU |1", "T1|null|b|EU |2");
+    }
+
+    @Test
     default void linksNestedRowsByTheirIds() {
         Shop shop = shop("""
                 {"xshred": 1, "root": "/tree", "tables": {

@@ -362,4 +362,26 @@ class SqlServerLoaderTest extends LoaderSuite {
     private static String value(Object id, String x) {
         return "<v id='" + id + "'><x>" + x + "</x></v>";
     }
+
+    @ParameterizedTest
+    @CsvSource({"1", "3"})
+    void namesTheTriggerThatRefusedAndKeepsItsWordsAsTheValue(int documents) {
+        Shop shop = shop();
+        shop.loader().start();
+        database.execute(
+                "CREATE TRIGGER sku_check ON line AFTER INSERT AS IF EXISTS (SELECT 1 FROM inserted WHERE sku = 'secret') THROW 50001, 'no secret', 1");
+
+        Finding refused = shop.loader()
+                .fitAndWrite(IntStream.range(0, documents)
+                        .mapToObj(id -> shop.next("k" + id, order(id, "x", line(1, id == 0 ? "secret" : "pen"))))
+                        .toList())
+                .get(0)
+                .findings()
+                .get(0);
+
+        assertThat(refused.toString())
+                .contains("refused in line", "the trigger is sku_check on line")
+                .doesNotContain("secret");
+        assertThat(refused.value()).isEqualTo("no secret");
+    }
 }

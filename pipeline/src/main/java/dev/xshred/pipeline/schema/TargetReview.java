@@ -2,7 +2,6 @@ package dev.xshred.pipeline.schema;
 
 import dev.xshred.authoring.check.TargetFindings;
 import dev.xshred.database.TargetSettings;
-import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.schema.LoadOrder;
@@ -11,11 +10,9 @@ import dev.xshred.database.schema.Rehearsal;
 import dev.xshred.database.schema.Rights;
 import dev.xshred.database.schema.TargetPlan;
 import dev.xshred.engine.layout.Layout;
-import dev.xshred.engine.layout.Table;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Looks at a target with a contract in mind, and changes nothing. */
@@ -34,9 +31,7 @@ public final class TargetReview {
             }
             return new TargetFindings(
                     mismatches.stream().map(TargetReview::plain).toList(),
-                    layout.tables().stream()
-                            .flatMap(table -> missing(table, plan.schema()))
-                            .toList(),
+                    plan.schema().missing(layout.tables()),
                     plan.statements().size());
         }
     }
@@ -44,14 +39,6 @@ public final class TargetReview {
     private static TargetFindings.Discrepancy plain(Mismatch mismatch) {
         return new TargetFindings.Discrepancy(
                 mismatch.isError(), mismatch.table(), mismatch.column(), mismatch.message());
-    }
-
-    private static Stream<String> missing(Table table, StoredSchema schema) {
-        return schema.table(table.name())
-                .map(stored -> table.columns().stream()
-                        .filter(column -> stored.column(column.name()).isEmpty())
-                        .map(column -> table.name() + "." + column.name()))
-                .orElse(Stream.of(table.name()));
     }
 
     /**
