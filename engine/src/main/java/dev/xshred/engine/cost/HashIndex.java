@@ -45,7 +45,7 @@ public final class HashIndex implements Memo.Sized {
 
     /** The places of those hashes and of {@link #ANY}: ascending, each once. */
     public int[] find(int... hashes) {
-        int[] places = new int[2];
+        int[] places = new int[1];
         int count = 0;
         for (int i = 0; i <= hashes.length; i++) {
             int hash = i < hashes.length ? hashes[i] : ANY;
@@ -59,6 +59,9 @@ public final class HashIndex implements Memo.Sized {
                     places[count++] = entries[at + 1];
                 }
             }
+        }
+        if (count == 1) {
+            return places;
         }
         Arrays.sort(places, 0, count);
         int distinct = 0;

@@ -9,16 +9,19 @@ import dev.xshred.engine.xml.SharedNodes;
 import java.math.BigDecimal;
 import java.time.temporal.Temporal;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A part of a condition that compares a key of each candidate with a value that is the same for them all. An index of
  * the keys spares each row from testing every candidate.
  */
-record Join(Expr key, Expr probe) {
+final class Join {
     private static final int[] NOTHING = {};
     private static final int[] ANYTHING = {HashIndex.ANY};
     private static final int STEPS_PER_READING = 16;
@@ -29,6 +32,18 @@ record Join(Expr key, Expr probe) {
         TEXT,
         NUMBER,
         EVERY
+    }
+
+    private final Expr key;
+    private final Expr probe;
+
+    /** What the memo knows each reading's index by. */
+    private final Map<Reading, Object> indexes = new EnumMap<>(Reading.class);
+
+    Join(Expr key, Expr probe) {
+        this.key = key;
+        this.probe = probe;
+        Stream.of(Reading.values()).forEach(reading -> indexes.put(reading, new Object()));
     }
 
     /** The first of the joins that must be true for the condition to be. */
@@ -60,7 +75,10 @@ record Join(Expr key, Expr probe) {
                 value instanceof BigDecimal ? Reading.NUMBER : hashes.length > 1 ? Reading.EVERY : Reading.TEXT;
         HashIndex index = allowance
                 .memo()
-                .index(this, List.of(SharedNodes.key(nodes), reading), () -> index(nodes, scope, operands, reading));
+                .index(
+                        Objects.requireNonNull(indexes.get(reading)),
+                        SharedNodes.key(nodes),
+                        () -> index(nodes, scope, operands, reading));
         if (index == null) {
             return nodes;
         }

@@ -1,6 +1,7 @@
 package dev.xshred.engine.path;
 
 import dev.xshred.engine.cost.Allowance;
+import dev.xshred.engine.cost.Footprint;
 import dev.xshred.engine.cost.HashIndex;
 import dev.xshred.engine.cost.Memo;
 import dev.xshred.engine.xml.Node;
@@ -27,6 +28,14 @@ final class Filter {
 
     /** @param name is one object for keys that are written alike, so that many columns share an index */
     private record Comparison(Term key, Term probe, Object name) {}
+
+    /** A key of the memo. */
+    private record Probed(Object list, Object value) implements Memo.Sized {
+        @Override
+        public long bytes() {
+            return Footprint.of(value);
+        }
+    }
 
     private Filter(Term test, Among among) {
         this.test = test;
@@ -132,7 +141,7 @@ final class Filter {
             return scan(nodes, scope);
         }
         Object probe = by.probe().evaluate(positions.focus(nodes, 0, scope));
-        return allowance.memo().recall(this, () -> List.of(list, Equality.key(probe)), Memo.COSTLY, () -> {
+        return allowance.memo().recall(this, () -> new Probed(list, Equality.key(probe)), Memo.COSTLY, () -> {
             Comparing equality = new Comparing(PathOperator.EQUAL, allowance);
             List<Node> kept = List.of();
             int[] places = index.find(Equality.hashes(probe, asNumbers, allowance));

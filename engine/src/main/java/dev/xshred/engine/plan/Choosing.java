@@ -12,7 +12,6 @@ import dev.xshred.engine.rows.Keys;
 import dev.xshred.engine.value.InvalidValue;
 import dev.xshred.engine.xml.Node;
 import dev.xshred.engine.xml.SharedNodes;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -61,15 +60,15 @@ final class Choosing {
     /** The nodes of one identity that have the best rank so far. */
     private static final class Contest {
         int rank = Integer.MAX_VALUE;
-        final List<Node> leaders = new ArrayList<>();
+        List<Node> leaders = List.of();
 
         void enter(Node node, int itsRank, Pick pick) {
             if (itsRank < rank || (itsRank == rank && pick == Pick.LAST)) {
-                leaders.clear();
+                leaders = List.of();
                 rank = itsRank;
             }
             if (itsRank == rank && (leaders.isEmpty() || pick == Pick.ALL)) {
-                leaders.add(node);
+                leaders = Node.plus(leaders, node);
             }
         }
     }
@@ -99,7 +98,7 @@ final class Choosing {
         long start = allowance.mark();
         long held = 0;
         Contest all = new Contest();
-        Map<Object, Contest> byIdentity = new HashMap<>();
+        Map<Object, Contest> byIdentity = selector.identity() == null ? Map.of() : new HashMap<>();
         for (int i = 0; i < candidates.size(); i++) {
             Node node = candidates.get(i);
             allowance.spend(weight);
@@ -121,11 +120,12 @@ final class Choosing {
             allowance.borrow(held);
         }
         allowance.release(start);
-        List<Node> chosen = all.leaders;
-        if (!byIdentity.isEmpty()) {
-            byIdentity.values().forEach(contest -> chosen.addAll(contest.leaders));
-            chosen.sort(Comparator.comparingInt(Node::order));
-        }
+        List<Node> chosen = byIdentity.isEmpty()
+                ? all.leaders
+                : byIdentity.values().stream()
+                        .flatMap(contest -> contest.leaders.stream())
+                        .sorted(Comparator.comparingInt(Node::order))
+                        .toList();
         return new Outcome(SharedNodes.of(chosen), every.size() - chosen.size());
     }
 

@@ -49,7 +49,7 @@ final class Run {
     private final List<List<Row>> tables;
     private final Set<Finding> faults = new LinkedHashSet<>();
     private final List<Finding> changes = new ArrayList<>();
-    private final Map<String, Integer> skipped = new LinkedHashMap<>();
+    private final Map<String, long[]> skipped = new LinkedHashMap<>();
     private final Map<TablePlan, Set<RowKey>> keys = new HashMap<>();
 
     /** For each shared table, the place of the row that has each key. */
@@ -215,7 +215,7 @@ final class Run {
 
     void skipped(String name, int count) {
         if (count > 0) {
-            skipped.merge(name, count, (sum, more) -> (int) Math.min(Integer.MAX_VALUE, (long) sum + more));
+            skipped.computeIfAbsent(name, first -> new long[1])[0] += count;
         }
     }
 
@@ -239,9 +239,10 @@ final class Run {
     }
 
     RowSet result(@Nullable String key) {
+        Map<String, Integer> counts = new LinkedHashMap<>();
+        skipped.forEach((name, count) -> counts.put(name, (int) Math.min(Integer.MAX_VALUE, count[0])));
         return faults.isEmpty()
-                ? new RowSet.Accepted(
-                        Objects.requireNonNull(key), tables, changes, Collections.unmodifiableMap(skipped))
+                ? new RowSet.Accepted(Objects.requireNonNull(key), tables, changes, Collections.unmodifiableMap(counts))
                 : new RowSet.Rejected(key, List.copyOf(faults));
     }
 }
