@@ -25,18 +25,28 @@ final class KeepState {
     final boolean text;
     final boolean textNodes;
     final boolean markup;
+    final boolean keepsAttributes;
+
+    /** Whether no path goes on to a child element. */
+    final boolean endsHere;
+
+    /** Whether an element here or below may be read as XML, which needs the namespaces that are declared above it. */
+    final boolean leadsToMarkup;
 
     private KeepState(Set<ReadPlace> places, Map<Set<ReadPlace>, KeepState> states) {
         this.places = places;
         this.states = states;
         for (ReadPlace place : places) {
-            place.children.keySet().forEach(name -> named.put(name, new Edge(name)));
+            place.children.keySet().forEach(name -> named.put(name.intern(), new Edge(name)));
             place.attributes.forEach(name -> attributes.set(Node.hashInAnyCase(name) & HASH_BITS));
         }
         anyAttribute = places.stream().anyMatch(place -> place.anyAttribute);
         text = places.stream().anyMatch(place -> place.text);
         textNodes = places.stream().anyMatch(place -> place.textNodes);
         markup = places.stream().anyMatch(place -> place.markup);
+        keepsAttributes = anyAttribute || !attributes.isEmpty();
+        endsHere = named.isEmpty() && places.stream().noneMatch(place -> place.anyChild != null || place.isAnyDepth());
+        leadsToMarkup = places.stream().anyMatch(ReadPlace::leadsToMarkup);
     }
 
     static KeepState of(ReadPlace document) {

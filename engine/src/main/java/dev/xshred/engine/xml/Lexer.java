@@ -49,6 +49,10 @@ final class Lexer {
         this.original = original;
     }
 
+    int length() {
+        return bytes.length;
+    }
+
     /** Throws past the end, where only a document that is cut off leads.  */
     int at(int position) {
         return bytes[position] & 0xFF;
@@ -218,6 +222,16 @@ final class Lexer {
         }
         return position + length <= bytes.length
                 && Arrays.equals(bytes, earlier, earlier + length, bytes, position, position + length);
+    }
+
+    /** @param name of a word at least */
+    boolean has(byte[] name, int position) {
+        int last = name.length - Long.BYTES;
+        long differences = (long) WORDS.get(name, last) ^ word(position + last);
+        for (int i = 0; i < last; i += Long.BYTES) {
+            differences |= (long) WORDS.get(name, i) ^ word(position + i);
+        }
+        return differences == 0;
     }
 
     boolean sees(int position, String ascii) {

@@ -50,7 +50,7 @@ public final class Node {
 
     boolean nil;
 
-    /** Its text as a {@code String}, or the {@link TextStore} in which that lies. */
+    /** Its text as a {@code String}, or the {@link TextStore} or {@link Source} in which that lies. */
     Object characters = "";
 
     int start;
@@ -128,6 +128,9 @@ public final class Node {
 
     /** All the text inside, untrimmed. */
     public String text() {
+        if (characters instanceof Source source) {
+            return source.decode(start, end, kind() == Kind.ATTRIBUTE ? Source.Form.ATTRIBUTE : Source.Form.TEXT);
+        }
         if (!(characters instanceof TextStore store)) {
             return (String) characters;
         }

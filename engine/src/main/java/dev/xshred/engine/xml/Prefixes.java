@@ -1,80 +1,107 @@
 package dev.xshred.engine.xml;
 
+import java.util.Arrays;
 import javax.xml.XMLConstants;
+import org.jspecify.annotations.Nullable;
 
-/** The namespace prefixes in scope for {@link Scanner}, as places in the document. */
+/** The namespaces in scope for {@link Scanner}, as places in the document. */
 final class Prefixes {
+
     /** More declarations in scope, or more prefixed names in a tag, are left to the library parser. */
     private static final int MOST = 64;
 
+    private static final int LONGEST_NAMESPACE = 1_000;
+
+    /** @param length 0 for the default namespace */
+    record Declaration(int start, int length, String namespace, int depth) {}
+
+    private static final Declaration[] NONE = {};
+
     private final Lexer in;
-    private final int[] declaredStart = new int[MOST];
-    private final int[] declaredLength = new int[MOST];
-    private final int[] declaredDepth = new int[MOST];
-    private final int[] usedStart = new int[MOST];
-    private final int[] usedLength = new int[MOST];
+    private final Source source;
+    private Declaration[] declarations = NONE;
     private int declared;
+
+    /** The start and the length of each prefix. */
+    private int[] uses = {};
+
     private int used;
 
-    Prefixes(Lexer in) {
+    Prefixes(Lexer in, Source source) {
         this.in = in;
+        this.source = source;
     }
 
     /**
      * False if the declaration may be illegal.
      *
      * @param end before {@code start} for the default namespace
-     * @param uri as written
      */
-    boolean declare(int start, int end, String uri, int depth) {
-        if (uri.contains("&")
-                || uri.contains(XMLConstants.XML_NS_URI)
-                || uri.contains(XMLConstants.XMLNS_ATTRIBUTE_NS_URI)) {
+    boolean declare(int start, int end, int valueStart, int valueEnd, int depth) {
+        if (declared == MOST || valueEnd - valueStart > LONGEST_NAMESPACE) {
             return false;
         }
-        if (end < start) {
-            return true;
-        }
-        if (uri.isBlank() || in.sees(start, "xml") || declared == MOST) {
+        String uri = source.decode(valueStart, valueEnd, Source.Form.ATTRIBUTE);
+        if (uri.equals(XMLConstants.XML_NS_URI)
+                || uri.equals(XMLConstants.XMLNS_ATTRIBUTE_NS_URI)
+                || (end > start && (uri.isBlank() || in.sees(start, "xml")))) {
             return false;
         }
-        declaredStart[declared] = start;
-        declaredLength[declared] = end - start;
-        declaredDepth[declared++] = depth;
+        if (declared == declarations.length) {
+            declarations = Arrays.copyOf(declarations, declared + 16);
+        }
+        declarations[declared++] = new Declaration(start, Math.max(0, end - start), uri, depth);
         return true;
     }
 
     /** A tag may declare a prefix after using it, so uses are checked at its end. */
     void use(int start, int end) {
-        if (used < MOST) {
-            usedStart[used] = start;
-            usedLength[used] = end - start;
+        if (2 * used == uses.length) {
+            uses = Arrays.copyOf(uses, 2 * uses.length + 8);
         }
-        used++;
+        uses[2 * used] = start;
+        uses[2 * used++ + 1] = end - start;
     }
 
     /** Whether every prefix used since the last call is declared. */
     boolean areBound() {
         while (used > 0) {
-            if (--used >= MOST || !isBound(usedStart[used], usedLength[used])) {
+            if (--used >= MOST || namespaceOf(uses[2 * used], uses[2 * used + 1]) == null) {
                 return false;
             }
         }
         return true;
     }
 
-    private boolean isBound(int start, int length) {
+    /**
+     * Null for a prefix that is not declared.
+     *
+     * @param length 0 for the default namespace
+     */
+    @Nullable
+    String namespaceOf(int start, int length) {
         for (int i = declared - 1; i >= 0; i--) {
-            if (declaredLength[i] == length && in.repeats(declaredStart[i], start, length)) {
-                return true;
+            Declaration declaration = declarations[i];
+            if (declaration.length == length && (length == 0 || in.repeats(declaration.start, start, length))) {
+                return declaration.namespace;
             }
         }
-        return in.sees(start, "xml:");
+        return length == 0 ? "" : in.sees(start, "xml:") ? XMLConstants.XML_NS_URI : null;
+    }
+
+    /** How many are in scope. */
+    int count() {
+        return declared;
+    }
+
+    /** The outermost is the first. */
+    Declaration get(int index) {
+        return declarations[index];
     }
 
     /** Forgets what the element at that depth declared. */
     void leave(int depth) {
-        while (declared > 0 && declaredDepth[declared - 1] >= depth) {
+        while (declared > 0 && declarations[declared - 1].depth >= depth) {
             declared--;
         }
     }

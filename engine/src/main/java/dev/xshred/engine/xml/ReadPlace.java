@@ -110,4 +110,10 @@ public final class ReadPlace {
     boolean isAnyDepth() {
         return anyDepth;
     }
+
+    boolean leadsToMarkup() {
+        return markup
+                || Stream.concat(children.values().stream(), Stream.of(anyChild, descendants))
+                        .anyMatch(below -> below != null && below.leadsToMarkup());
+    }
 }

@@ -2,13 +2,14 @@ package dev.xshred.engine.xml;
 
 import dev.xshred.engine.cost.Allowance;
 import dev.xshred.engine.cost.Footprint;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import javax.xml.stream.XMLStreamConstants;
-import javax.xml.stream.XMLStreamReader;
 
 /** What an {@code xml} column needs of an element: its namespace declarations, and where its markup was recorded. */
 final class RecordedMarkup {
@@ -20,12 +21,12 @@ final class RecordedMarkup {
     private int start;
     private int end;
 
-    RecordedMarkup(XMLStreamReader element, Recorder recorder, Allowance allowance) {
+    RecordedMarkup(Events element, Recorder recorder, Allowance allowance) {
         this.recorder = recorder;
         allowance.keep(BYTES);
-        for (int i = 0; i < element.getNamespaceCount(); i++) {
-            allowance.keep(BYTES_PER_DECLARATION + Footprint.of(element.getNamespaceURI(i)));
-            declarations.put(orEmpty(element.getNamespacePrefix(i)), orEmpty(element.getNamespaceURI(i)));
+        for (int i = 0; i < element.declarations(); i++) {
+            allowance.keep(BYTES_PER_DECLARATION + Footprint.of(element.declaredNamespace(i)));
+            declarations.put(element.declaredPrefix(i), element.declaredNamespace(i));
         }
     }
 
@@ -101,13 +102,10 @@ final class RecordedMarkup {
         out.accept(text.substring(plain));
     }
 
-    private static String orEmpty(String name) {
-        return Objects.requireNonNullElse(name, "");
-    }
-
     /** Writes parser events out again into one buffer, so that nested {@code xml} columns share their markup. */
     static final class Recorder {
         private final TextStore out;
+        private final Deque<String> openNames = new ArrayDeque<>();
         private int lastStartTag;
 
         /** Whether the last start tag still lacks its end, which depends on whether the element is empty. */
@@ -117,46 +115,45 @@ final class RecordedMarkup {
             out = new TextStore(allowance);
         }
 
-        void write(XMLStreamReader in) {
-            int event = in.getEventType();
+        void write(int event, Events in) {
             if (event == XMLStreamConstants.END_ELEMENT) {
-                out.append(inStartTag ? "/>" : "</" + qualified(in.getPrefix(), in.getLocalName()) + ">");
+                String name = openNames.pop();
+                out.append(inStartTag ? "/>" : "</" + name + ">");
                 inStartTag = false;
                 return;
             }
-            if (inStartTag && !(TreeBuilder.isText(event) && in.getTextLength() == 0)) {
+            if (inStartTag && !(event == XMLStreamConstants.CHARACTERS && in.isEmptyText())) {
                 out.append(">");
                 inStartTag = false;
             }
             switch (event) {
                 case XMLStreamConstants.START_ELEMENT -> startTag(in);
                 case XMLStreamConstants.COMMENT ->
-                    out.append("<!--").append(in.getText()).append("-->");
+                    out.append("<!--").append(in.text()).append("-->");
                 case XMLStreamConstants.PROCESSING_INSTRUCTION ->
-                    out.append("<?" + in.getPITarget() + " ")
-                            .append(in.getPIData())
-                            .append("?>");
-                default -> escape(out::append, in.getText(), false);
+                    out.append("<?" + in.target() + " ").append(in.text()).append("?>");
+                default -> escape(out::append, in.text(), false);
             }
         }
 
-        private void startTag(XMLStreamReader in) {
+        private void startTag(Events in) {
             lastStartTag = out.length();
-            out.append("<").append(qualified(in.getPrefix(), in.getLocalName()));
-            for (int i = 0; i < in.getNamespaceCount(); i++) {
-                declare(out::append, orEmpty(in.getNamespacePrefix(i)), orEmpty(in.getNamespaceURI(i)));
+            openNames.push(qualified(in.prefix(), in.localName()));
+            out.append("<").append(openNames.getFirst());
+            for (int i = 0; i < in.declarations(); i++) {
+                declare(out::append, in.declaredPrefix(i), in.declaredNamespace(i));
             }
-            for (int i = 0; i < in.getAttributeCount(); i++) {
+            for (int i = 0; i < in.attributes(); i++) {
                 attribute(
                         out::append,
-                        qualified(in.getAttributePrefix(i), in.getAttributeLocalName(i)),
-                        in.getAttributeValue(i));
+                        qualified(in.attributePrefix(i), in.attributeName(i).text()),
+                        in.attributeValue(i));
             }
             inStartTag = true;
         }
 
         private static String qualified(String prefix, String localName) {
-            return orEmpty(prefix).isEmpty() ? localName : prefix + ":" + localName;
+            return prefix.isEmpty() ? localName : prefix + ":" + localName;
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.xshred.engine.xml;
 import static dev.xshred.engine.xml.Lexer.DOUBT;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks XML's structure without building anything. As with {@link Lexer}, a method answers either "certainly
@@ -23,12 +24,13 @@ final class Scanner {
 
     private long[] attributeHashes = new long[32];
     private int depth;
-    private int localNameStart;
-    private int localNameEnd;
 
-    Scanner(Lexer in, int mostDepth) {
+    /** Whether the last start tag was also its element's end. What it declares stays until {@link #endEmpty}. */
+    private boolean empty;
+
+    Scanner(Lexer in, Prefixes prefixes, int mostDepth) {
         this.in = in;
-        this.prefixes = new Prefixes(in);
+        this.prefixes = prefixes;
         this.mostDepth = mostDepth;
     }
 
@@ -36,9 +38,13 @@ final class Scanner {
         return depth;
     }
 
-    /** Of the last start tag. */
-    String localName() {
-        return in.ascii(localNameStart, localNameEnd);
+    boolean isEmpty() {
+        return empty;
+    }
+
+    void endEmpty() {
+        empty = false;
+        prefixes.leave(depth);
     }
 
     boolean isEndTag(int position) {
@@ -51,7 +57,10 @@ final class Scanner {
         while (position != DOUBT && depth > outerDepth) {
             position = toTag(position);
             if (position != DOUBT) {
-                position = isEndTag(position) ? endTag(position) : startTag(position);
+                position = isEndTag(position) ? endTag(position) : startTag(position, null);
+            }
+            if (empty) {
+                endEmpty();
             }
         }
         return position;
@@ -67,7 +76,8 @@ final class Scanner {
         return position;
     }
 
-    private int other(int start) {
+    /** A CDATA section, a comment or a processing instruction. */
+    int other(int start) {
         if (in.sees(start, "<![CDATA[")) {
             return in.through(start + "<![CDATA[".length(), "]]>");
         }
@@ -96,21 +106,29 @@ final class Scanner {
         return in.at(end) == '>' ? end + 1 : DOUBT;
     }
 
-    int startTag(int start) {
-        int nameEnd = in.name(start + 1);
-        localNameStart = start + 1;
+    /** @param tag is told where the parts lie */
+    int startTag(int start, @Nullable Tag tag) {
+        int localStart = start + 1;
+        int nameEnd = in.name(localStart);
         if (nameEnd != DOUBT && in.at(nameEnd) == ':') {
             prefixes.use(start + 1, nameEnd);
-            localNameStart = nameEnd + 1;
-            nameEnd = in.name(localNameStart);
+            localStart = nameEnd + 1;
+            nameEnd = in.name(localStart);
         }
-        localNameEnd = nameEnd;
-        int end = (nameEnd == DOUBT || depth >= mostDepth) ? DOUBT : attributes(nameEnd);
+        if (tag != null) {
+            tag.element.start = start + 1;
+            tag.element.localStart = localStart;
+            tag.element.end = nameEnd;
+            tag.element.hash = in.nameHash;
+            tag.attributeCount = 0;
+            tag.hasPrefixedAttribute = false;
+        }
+        int end = (nameEnd == DOUBT || depth >= mostDepth) ? DOUBT : attributes(nameEnd, tag);
         if (end == DOUBT || !prefixes.areBound()) {
             return DOUBT;
         }
         if (in.at(end) == '/') {
-            prefixes.leave(depth);
+            empty = true;
             return in.at(end + 1) == '>' ? end + 2 : DOUBT;
         }
         if (2 * depth == open.length) {
@@ -123,7 +141,7 @@ final class Scanner {
     }
 
     /** To the {@code >} or {@code /} after them. */
-    private int attributes(int start) {
+    private int attributes(int start, @Nullable Tag tag) {
         int position = start;
         long seen = 0;
         for (int count = 0; count < MOST_ATTRIBUTES; count++) {
@@ -135,7 +153,7 @@ final class Scanner {
             if (c == '>' || c == '/') {
                 return next;
             }
-            position = next == position ? DOUBT : attribute(next);
+            position = next == position ? DOUBT : attribute(next, tag);
             // The top six bits of a hash pick a bit, so that most names are known to be new without a search.
             long bit = 1L << (in.nameHash >>> 58);
             if (position == DOUBT || ((seen & bit) != 0 && isRepeated(count))) {
@@ -167,15 +185,19 @@ final class Scanner {
     }
 
     /** Takes the usual {@code name="value"} itself, which keeps it small enough to be inlined. */
-    private int attribute(int start) {
+    private int attribute(int start, @Nullable Tag tag) {
         int nameEnd = in.name(start);
-        if (nameEnd != DOUBT && in.seesEqualsAndQuote(nameEnd) && in.nameHash != XMLNS_HASH) {
-            return in.attributeValue(nameEnd + 2, '"');
+        if (nameEnd == DOUBT || !in.seesEqualsAndQuote(nameEnd) || in.nameHash == XMLNS_HASH) {
+            return anyAttribute(start, tag);
         }
-        return anyAttribute(start);
+        int end = in.attributeValue(nameEnd + 2, '"');
+        if (tag != null) {
+            tag.addAttribute(start, start, nameEnd, in.nameHash, nameEnd + 2, end - 1);
+        }
+        return end;
     }
 
-    private int anyAttribute(int start) {
+    private int anyAttribute(int start, @Nullable Tag tag) {
         int firstEnd = in.name(start);
         int nameEnd = (firstEnd != DOUBT && in.at(firstEnd) == ':') ? in.name(firstEnd + 1) : firstEnd;
         if (nameEnd == DOUBT) {
@@ -184,10 +206,14 @@ final class Scanner {
         int opening = openingQuote(nameEnd);
         int end = opening == DOUBT ? DOUBT : in.attributeValue(opening + 1, in.at(opening));
         if (end != DOUBT && firstEnd - start == 5 && in.sees(start, "xmlns")) {
-            return prefixes.declare(firstEnd + 1, nameEnd, in.ascii(opening + 1, end - 1), depth) ? end : DOUBT;
+            return prefixes.declare(firstEnd + 1, nameEnd, opening + 1, end - 1, depth) ? end : DOUBT;
         }
         if (nameEnd != firstEnd) {
             prefixes.use(start, firstEnd);
+        }
+        if (tag != null) {
+            tag.addAttribute(
+                    start, nameEnd == firstEnd ? start : firstEnd + 1, nameEnd, in.nameHash, opening + 1, end - 1);
         }
         return end;
     }

@@ -1,21 +1,15 @@
 package dev.xshred.engine.xml;
 
-import static javax.xml.stream.XMLStreamConstants.CDATA;
 import static javax.xml.stream.XMLStreamConstants.CHARACTERS;
-import static javax.xml.stream.XMLStreamConstants.DTD;
 import static javax.xml.stream.XMLStreamConstants.END_DOCUMENT;
 import static javax.xml.stream.XMLStreamConstants.END_ELEMENT;
-import static javax.xml.stream.XMLStreamConstants.SPACE;
 import static javax.xml.stream.XMLStreamConstants.START_ELEMENT;
 
 import dev.xshred.engine.cost.Allowance;
 import dev.xshred.engine.cost.Footprint;
-import dev.xshred.engine.cost.PastLimit;
-import dev.xshred.engine.document.Limits;
 import java.util.Objects;
 import javax.xml.XMLConstants;
 import javax.xml.stream.XMLStreamException;
-import org.codehaus.stax2.XMLStreamReader2;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over one document. */
@@ -23,16 +17,12 @@ final class TreeBuilder {
     /** In a larger tree, a short value of an attribute lies in a store, where it takes a fraction of the room. */
     private static final int SMALL_TREE = 100_000;
 
-    private final XMLStreamReader2 in;
-    private final SafeParser parser;
-    private final Limits limits;
+    private final Events in;
     private final Allowance allowance;
     private final Tree tree;
     private final TextStore text;
     private final TextStore attributeValues;
     private final RecordedMarkup.Recorder recorder;
-    private boolean hasDoctype;
-    private long defaultedCharacters;
 
     /** A kept element whose end tag is still to come. */
     private static final class Open {
@@ -41,6 +31,7 @@ final class TreeBuilder {
         final KeepState state;
         final boolean keepsText;
         final boolean keepsMarkup;
+        final boolean needsOnlyTags;
         int children;
 
         @Nullable
@@ -59,6 +50,7 @@ final class TreeBuilder {
             this.state = state;
             keepsText = state.text || (above != null && above.keepsText);
             keepsMarkup = above != null && (state.markup || above.keepsMarkup);
+            needsOnlyTags = !keepsText && !keepsMarkup && !state.textNodes;
         }
 
         void append(Node child) {
@@ -72,10 +64,8 @@ final class TreeBuilder {
         }
     }
 
-    TreeBuilder(XMLStreamReader2 in, SafeParser parser, Limits limits, Allowance allowance) {
+    TreeBuilder(Events in, Allowance allowance) {
         this.in = in;
-        this.parser = parser;
-        this.limits = limits;
         this.allowance = allowance;
         this.tree = new Tree(allowance);
         this.text = new TextStore(allowance);
@@ -85,10 +75,10 @@ final class TreeBuilder {
 
     Node build(KeepState state) throws XMLStreamException {
         Node document = tree.document;
-        document.characters = text;
+        document.characters = state.text ? text : "";
         Open open = new Open(null, document, state);
-        for (int event = next(); event != END_DOCUMENT; event = next()) {
-            if (isText(event)) {
+        for (int event = in.next(true); event != END_DOCUMENT; event = in.next(open.needsOnlyTags)) {
+            if (event == CHARACTERS) {
                 characters(open);
                 continue;
             }
@@ -97,11 +87,8 @@ final class TreeBuilder {
                 open = start(open);
             } else if (event == END_ELEMENT) {
                 open = end(open);
-            } else if (event == DTD) {
-                hasDoctype = true;
-                parser.afterDoctype(in, allowance);
             } else if (open.keepsMarkup) {
-                recorder.write(in);
+                recorder.write(event, in);
             }
         }
         document.end = text.length();
@@ -109,33 +96,32 @@ final class TreeBuilder {
         return document;
     }
 
-    private int next() throws XMLStreamException {
-        try {
-            return in.next();
-        } catch (IndexOutOfBoundsException e) {
-            // Woodstox reads past the end of an entity that stops in the middle of some markup, such as after "<?".
-            throw new XMLStreamException("Unexpected end of an entity's text", e);
-        }
-    }
-
     private Open start(Open above) throws XMLStreamException {
-        countDefaults();
-        KeepState state = above.state.child(in.getLocalName());
+        String name = in.localName();
+        KeepState state = above.state.child(name);
         // The root is always kept, so that a rejection can name it.
         if (state.isUnreached() && above.above != null) {
             pass(above);
             return above;
         }
-        Node element = node(Node.Kind.ELEMENT, in.getLocalName(), in.getNamespaceURI(), in.getPrefix(), above.node);
-        element.characters = text;
-        element.start = text.length();
+        Node element = node(Node.Kind.ELEMENT, name, in.namespace(), in.prefix(), above.node);
         above.append(element);
         attributes(element, state);
-        Open open = new Open(above, element, state);
-        if (open.keepsMarkup) {
-            recorder.write(in);
+        boolean standsAlone = !above.keepsText && !above.keepsMarkup && !state.markup && !state.textNodes;
+        if (standsAlone && state.text && in.takeShortText(element)) {
+            return above;
         }
-        if (state.markup || in.getNamespaceCount() > 0) {
+        if (standsAlone && !state.text && state.endsHere) {
+            in.skipElement();
+            return above;
+        }
+        Open open = new Open(above, element, state);
+        element.characters = open.keepsText ? text : "";
+        element.start = text.length();
+        if (open.keepsMarkup) {
+            recorder.write(START_ELEMENT, in);
+        }
+        if (state.markup || (state.leadsToMarkup && in.declarations() > 0)) {
             open.markup = new RecordedMarkup(in, recorder, allowance);
             open.markup.begin();
             tree.setMarkup(element, open.markup);
@@ -144,19 +130,23 @@ final class TreeBuilder {
     }
 
     private void attributes(Node element, KeepState state) {
+        boolean mayBeNil = in.mayHaveQualifiedAttribute();
         Node last = null;
-        for (int i = 0, count = in.getAttributeCount(); i < count; i++) {
-            String name = in.getAttributeLocalName(i);
-            if (name.equals("nil") && XMLConstants.W3C_XML_SCHEMA_INSTANCE_NS_URI.equals(in.getAttributeNamespace(i))) {
-                String nil = in.getAttributeValue(i).strip();
+        for (int i = 0, count = mayBeNil || state.keepsAttributes ? in.attributes() : 0; i < count; i++) {
+            Name name = in.attributeName(i);
+            if (mayBeNil
+                    && name.text().equals("nil")
+                    && XMLConstants.W3C_XML_SCHEMA_INSTANCE_NS_URI.equals(in.attributeNamespace(i))) {
+                String nil = in.attributeValue(i).strip();
                 element.nil = nil.equalsIgnoreCase("true") || nil.equals("1");
             }
-            int nameHash = NameHashes.of(name);
-            if (state.keepsAttribute(nameHash)) {
-                Node attribute =
-                        node(Node.Kind.ATTRIBUTE, name, in.getAttributeNamespace(i), in.getAttributePrefix(i), element);
-                setValue(attribute, in.getAttributeValue(i));
-                attribute.nameHash = nameHash;
+            if (state.keepsAttribute(name.hash())) {
+                Node attribute = node(
+                        Node.Kind.ATTRIBUTE, name.text(), in.attributeNamespace(i), in.attributePrefix(i), element);
+                if (!in.lendAttributeValue(i, attribute)) {
+                    setValue(attribute, in.attributeValue(i));
+                }
+                attribute.nameHash = name.hash();
                 if (last == null) {
                     element.firstAttribute = attribute;
                 } else {
@@ -185,7 +175,7 @@ final class TreeBuilder {
     private Open end(Open open) {
         open.node.end = text.length();
         if (open.keepsMarkup) {
-            recorder.write(in);
+            recorder.write(END_ELEMENT, in);
         }
         if (open.markup != null) {
             open.markup.finish();
@@ -195,16 +185,16 @@ final class TreeBuilder {
 
     private void characters(Open open) {
         if (open.keepsMarkup) {
-            recorder.write(in);
+            recorder.write(CHARACTERS, in);
         }
-        if (open.state.textNodes && open.runningText == null && in.getTextLength() > 0) {
+        if (open.state.textNodes && open.runningText == null && !in.isEmptyText()) {
             open.runningText = node(Node.Kind.TEXT, "", "", "", open.node);
             open.runningText.characters = text;
             open.runningText.start = text.length();
             open.append(open.runningText);
         }
         if (open.keepsText || open.runningText != null) {
-            appendText();
+            in.appendText(text);
         }
         if (open.runningText != null) {
             open.runningText.end = text.length();
@@ -213,61 +203,27 @@ final class TreeBuilder {
 
     /** Reads through a subtree that gets no nodes, though an element above may want its text or markup. */
     private void pass(Open above) throws XMLStreamException {
-        int depth = 0;
-        for (int event = START_ELEMENT; ; event = next()) {
-            if (above.keepsMarkup) {
-                recorder.write(in);
-            }
-            if (event == START_ELEMENT) {
-                if (depth++ > 0) {
-                    countDefaults();
-                }
-            } else if (event == END_ELEMENT) {
-                if (--depth == 0) {
-                    return;
-                }
-            } else if (above.keepsText && isText(event)) {
-                appendText();
-            }
-        }
-    }
-
-    private void appendText() {
-        text.append(in.getTextCharacters(), in.getTextStart(), in.getTextLength());
-    }
-
-    /** A long default on many elements inflates a document just as entities do. */
-    private void countDefaults() {
-        if (!hasDoctype) {
+        if (!above.keepsText && !above.keepsMarkup) {
+            in.skipElement();
             return;
         }
-        // Declarations of namespaces can be defaults too, and the parser compares each with all the others.
-        allowance.spend((long) in.getNamespaceCount() * in.getNamespaceCount() / 8);
-        for (int i = 0; i < in.getAttributeCount(); i++) {
-            if (!in.isAttributeSpecified(i)) {
-                allowance.spend(4);
-                defaultedCharacters += in.getAttributeValue(i).length() + 1L;
+        int depth = 0;
+        for (int event = START_ELEMENT; ; event = in.next(false)) {
+            if (above.keepsMarkup) {
+                recorder.write(event, in);
             }
-            if (defaultedCharacters > limits.documentBytes()) {
-                throw new PastLimit(parser.expansionLimit());
+            if (event == START_ELEMENT) {
+                depth++;
+            } else if (event == END_ELEMENT && --depth == 0) {
+                return;
+            } else if (above.keepsText && event == CHARACTERS) {
+                in.appendText(text);
             }
         }
     }
 
-    private Node node(
-            Node.Kind kind, String name, @Nullable String namespace, @Nullable String prefix, @Nullable Node parent) {
+    private Node node(Node.Kind kind, String name, String namespace, String prefix, Node parent) {
         allowance.keep(Node.BYTES);
-        return new Node(
-                tree,
-                kind,
-                name,
-                namespace == null ? "" : namespace,
-                prefix == null ? "" : prefix,
-                parent,
-                tree.size++);
-    }
-
-    static boolean isText(int event) {
-        return event == CHARACTERS || event == CDATA || event == SPACE;
+        return new Node(tree, kind, name, namespace, prefix, parent, tree.size++);
     }
 }

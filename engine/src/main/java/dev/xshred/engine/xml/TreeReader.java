@@ -8,11 +8,10 @@ import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.value.Texts;
 import javax.xml.stream.XMLStreamException;
 import org.codehaus.stax2.XMLStreamReader2;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the wanted part of a document into a tree, and checks all of it. Thread-safe. */
 public final class TreeReader {
-    /** A smaller document has too little unread in it to repay a second pass over what is read. */
-    private static final int SMALLEST_TO_PRUNE = 16 * 1024;
 
     private final KeepState state;
     private final Limits limits;
@@ -39,33 +38,33 @@ public final class TreeReader {
         if (isBlank(xml)) {
             throw new UnreadableXml(FindingCode.NO_DOCUMENT, "the document is blank");
         }
-        return xml.length() < SMALLEST_TO_PRUNE ? parse(xml, length, 0) : pruneAndParse(xml, length);
+        Node scanned = scan(xml, length);
+        return scanned != null ? scanned : parse(xml, length);
     }
 
-    Node pruneAndParse(Xml xml, int length) {
-        Xml pruned = Pruner.prune(xml, state, limits.depth());
-        if (pruned == null) {
-            return parse(xml, length, 0);
-        }
+    /** Null if the scanner has a doubt. Only the library parser says that a document is wrong. */
+    @Nullable
+    Node scan(Xml xml, int length) {
+        Allowance allowance = new Allowance(limits, length);
         try {
-            return parse(pruned, length, 2L * pruned.length());
-        } catch (UnreadableXml fault) {
-            if (fault.finding().code().equals(FindingCode.LIMIT)) {
-                throw fault;
-            }
-            // Only the whole document gives the fault's true line and column.
-            return parse(xml, length, 2L * pruned.length());
+            // The scanner works on a copy of a text.
+            allowance.borrow(xml instanceof Xml.Text ? xml.length() : 0);
+            return new TreeBuilder(new ScannedEvents(xml, limits.depth()), allowance).build(state);
+        } catch (PastLimit past) {
+            throw new UnreadableXml(past.finding());
+        } catch (Doubt | ArrayIndexOutOfBoundsException | XMLStreamException doubt) {
+            return null;
         }
     }
 
-    /** @param copyBytes the heap that a copy of the document holds meanwhile */
-    Node parse(Xml xml, int length, long copyBytes) {
+    Node parse(Xml xml, int length) {
         Allowance allowance = new Allowance(limits, length);
         XMLStreamReader2 reader = null;
         try {
-            allowance.borrow(copyBytes);
+
             reader = parser.open(xml, allowance);
-            Node document = new TreeBuilder(reader, parser, limits, allowance).build(state);
+            Node document =
+                    new TreeBuilder(new ParsedEvents(reader, parser, limits, allowance), allowance).build(state);
             parser.close(reader, xml);
             return document;
         } catch (PastLimit past) {

@@ -38,7 +38,7 @@ final class ValidatorWatch extends StreamReader2Delegate {
     @Override
     public int next() throws XMLStreamException {
         int event = super.next();
-        if (TreeBuilder.isText(event)) {
+        if (ParsedEvents.isText(event)) {
             extendValue(CharBuffer.wrap(getTextCharacters(), getTextStart(), getTextLength()));
         } else if (event == START_ELEMENT) {
             chargeStartTag();

@@ -24,10 +24,16 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The scanner and the library parser must give the same verdict and the same tree. */
-class PrunerTest {
+class ScannerTest {
     private static final Limits LIMITS = new Limits(1 << 20, 5, 1_000, 100);
     private static final List<ReadPlace> PLACES = List.of(
-            reading("/r/@x"), reading("/r/a/b"), reading("/r/text() | /r/a/text()"), reading("/r/b//c/@y | /r/*/a/@x"));
+            reading("/r/@x"),
+            reading("/r/a/b"),
+            reading("/r/text() | /r/a/text()"),
+            reading("/r/b//c/@y | /r/*/a/@x"),
+            reading("/r/* | /r/*/@*"),
+            ReadPlace.everything(),
+            markupOf("a"));
     private static final List<TreeReader> READERS =
             PLACES.stream().map(place -> new TreeReader(place, LIMITS)).toList();
     private static final List<String> PROLOGS = List.of(
@@ -39,6 +45,7 @@ class PrunerTest {
             "<?xml version='1.0' encoding='ISO-8859-1'?>",
             "<?xml version='1.0' encoding='US-ASCII'?>",
             "<?xml version='1.1'?>",
+            "<?xml version='1.0' encoding='UTF-16' standalone='yes' ?><?pi?>",
             "<!DOCTYPE r [<!ENTITY e '<a/>'>]>");
     private static final List<String> DAMAGE = List.of(
             "<",
@@ -100,6 +107,16 @@ class PrunerTest {
             "<€pi €>",
             "<a>",
             "</a>",
+            "\r",
+            "\r\n",
+            "\t",
+            "&#13;",
+            "&#x1F600;",
+            "<![CDATA[&lt;\r\n]]>",
+            "<![CDATA[]]>",
+            "<!--\r&-->",
+            " xmlns=''",
+            " xmlns:i='http://www.w3.org/2001/XMLSchema-instance' i:nil='1'",
             "<!-->",
             "<!DOCTYPE a>",
             "<a><a><a><a/></a></a></a>");
@@ -120,17 +137,23 @@ class PrunerTest {
         for (int i = 0; i < Integer.getInteger("xshred.fuzz", 40); i++) {
             Xml xml = encoded(damaged(oneOf(random, PROLOGS) + RandomXml.odd(random), random), random);
             int which = random.nextInt(PLACES.size());
-            String expected = outcome(() -> READERS.get(which).parse(xml, xml.length(), 0));
-
-            assertThat(outcome(() -> READERS.get(which).pruneAndParse(xml, xml.length())))
-                    .isEqualTo(expected);
-
-            boolean cut = Pruner.prune(xml, KeepState.of(PLACES.get(which)), LIMITS.depth()) != null;
-            Statistics.collect(cut, expected.startsWith("DOCUMENT"));
+            TreeReader reader = READERS.get(which);
+            Node scanned = reader.scan(xml, xml.length());
+            String expected = outcome(() -> reader.parse(xml, xml.length()));
+            if (scanned != null) {
+                assertThat(outcome(() -> scanned))
+                        .as(
+                                "%s",
+                                xml instanceof Xml.Bytes raw
+                                        ? new String(raw.bytes(), ISO_8859_1)
+                                        : ((Xml.Text) xml).text())
+                        .isEqualTo(expected);
+            }
+            Statistics.collect(scanned != null, expected.startsWith("DOCUMENT"));
         }
         Statistics.coverage(cases -> {
             cases.check(true, true).percentage(share -> share > 15);
-            cases.check(true, false).percentage(share -> share > 10);
+            cases.check(false, false).percentage(share -> share > 10);
         });
     }
 
@@ -142,14 +165,16 @@ class PrunerTest {
                 "<p:b xmlns:p='urn:p' p:x='1' xml:lang='en'><p:a_much_longer_name></p:a_much_longer_name></p:b>",
                 "<b><!-- - --><![CDATA[<]]]><?pi ??></b> between <c/>"
             })
-    void cutsWhatIsUsualInUnreadSubtrees(String unread) {
-        String xml = "<r><a>1</a>" + unread + "</r>";
-        KeepState state = KeepState.of(reading("/r/a"));
-
-        assertThat(Pruner.prune(Xml.of(xml), state, 10)).isEqualTo(Xml.of("<r><a>1</a><!----></r>"));
-        assertThat(((Xml.Bytes) Pruner.prune(Xml.of(xml.getBytes(UTF_8)), state, 10)).bytes())
-                .asString(UTF_8)
-                .isEqualTo("<r><a>1</a><!----></r>");
+    void readsWhatIsUsualByItself(String usual) {
+        String text = "<r><a>1</a>" + usual + "</r>";
+        for (Xml xml : List.of(Xml.of(text), Xml.of(text.getBytes(UTF_8)))) {
+            for (ReadPlace place : List.of(reading("/r/a"), ReadPlace.everything())) {
+                TreeReader reader = new TreeReader(place, LIMITS);
+                assertThat(outcome(() -> reader.scan(xml, xml.length())))
+                        .startsWith("DOCUMENT")
+                        .isEqualTo(outcome(() -> reader.parse(xml, xml.length())));
+            }
+        }
     }
 
     @Test
@@ -159,15 +184,14 @@ class PrunerTest {
                  `c`:{`parent`:`t`,`key`:`v`,`columns`:{`v`:{`type`:`text`}},
                       `templates`:[{`columns`:{`v`:`@x`}},{`rows`:`a`,`columns`:{`v`:`.`}}]}}}""");
 
-        assertThat(Pruner.prune(
-                        Xml.of("<r><a/><b/></r>"),
-                        KeepState.of(ContractReads.of(contract.members()).document()),
-                        10))
-                .isEqualTo(Xml.of("<r><a/><!----></r>"));
+        Node tree = new TreeReader(ContractReads.of(contract.members()).document(), LIMITS)
+                .read(Xml.of("<r><a/><b>unread</b></r>"));
+
+        assertThat(tree.firstChild().text()).isEmpty();
     }
 
     @Test
-    void aFaultAfterACutKeepsItsLine() {
+    void aFaultAfterWhatIsUnreadKeepsItsLine() {
         Xml xml = Xml.of("<r>\n" + "<b>unread</b>\n".repeat(5_000) + "<a></c></r>");
 
         assertThat(outcome(() -> new TreeReader(reading("/r/a"), LIMITS).read(xml)))
@@ -205,7 +229,11 @@ class PrunerTest {
 
     private static StringBuilder describe(Node first, StringBuilder out) {
         for (Node node = first; node != null; node = node.next()) {
-            out.append(node.kind() + " " + node.namespace() + " " + node.name() + "=" + node.text() + "(");
+            out.append(
+                    node.kind() + " " + node.namespace() + " " + node.name() + "=" + node.text() + node.isNil() + "(");
+            if (node.tree.markup(node) != null && node.localName().equals("a")) {
+                out.append(node.xml());
+            }
             describe(node.firstAttribute(), out);
             describe(node.firstChild(), out).append(')');
         }
@@ -224,5 +252,11 @@ class PrunerTest {
             bytes[i] = (byte) values[i];
         }
         return bytes;
+    }
+
+    private static ReadPlace markupOf(String name) {
+        ReadPlace document = ReadPlace.document();
+        document.selfAndDescendants().child(name).readMarkup();
+        return document;
     }
 }

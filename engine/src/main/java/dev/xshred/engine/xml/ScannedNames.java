@@ -1,0 +1,76 @@
+package dev.xshred.engine.xml;
+
+import dev.xshred.engine.document.Limits;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the {@link Name} for some bytes of a document without making a string of them. */
+final class ScannedNames {
+
+    /** A long document with more names is left to the library parser, which is charged for each. */
+    private static final int MOST_NAMES = 2_000;
+
+    private static final int HASH_BITS = 14;
+
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Known(long hash, byte[] bytes, Name name) {}
+
+    /** Threads may overwrite each other's entries, which only costs making one again. Each name has two places. */
+    private static final @Nullable Known[] KNOWN = new Known[1 << HASH_BITS];
+
+    private final Lexer in;
+
+    /** The hashes that a long document has had lately. */
+    private final long @Nullable [] seen;
+
+    private int count;
+
+    ScannedNames(Lexer in) {
+        this.in = in;
+        this.seen = in.length() > Limits.LONGEST_UNWATCHED ? new long[2048] : null;
+    }
+
+    /** @param hash see {@link Lexer#nameHash} */
+    Name at(int start, int end, long hash) {
+        if (seen != null) {
+            count(hash, seen);
+        }
+        int slot = (int) (hash >>> (Long.SIZE - HASH_BITS));
+        Known known = KNOWN[slot];
+        return known != null && is(known, start, end, hash) ? known.name : seek(slot, start, end, hash);
+    }
+
+    private boolean is(Known known, int start, int end, long hash) {
+        // No two names of less than a word have one hash.
+        return known.hash == hash
+                && known.bytes.length == end - start
+                && (end - start < Long.BYTES || in.has(known.bytes, start));
+    }
+
+    private Name seek(int slot, int start, int end, long hash) {
+        Known other = KNOWN[slot ^ 1];
+        if (other != null && is(other, start, end, hash)) {
+            return other.name;
+        }
+        if (end - start > Name.LONGEST_REMEMBERED) {
+            throw Doubt.RAISED;
+        }
+        String text = in.ascii(start, end).intern();
+        Name name = new Name(text, Node.hashInAnyCase(text));
+        KNOWN[slot ^ 1] = KNOWN[slot];
+        KNOWN[slot] = new Known(hash, text.getBytes(StandardCharsets.US_ASCII), name);
+        return name;
+    }
+
+    /** Counts again a name that another has pushed out, which only errs on the safe side. */
+    private void count(long hash, long[] hashes) {
+        int slot = (int) (hash >>> 32) & (hashes.length - 1);
+        if (hashes[slot] != hash && hashes[slot ^ 1] != hash) {
+            hashes[slot ^ 1] = hashes[slot];
+            hashes[slot] = hash;
+            if (++count > MOST_NAMES) {
+                throw Doubt.RAISED;
+            }
+        }
+    }
+}
