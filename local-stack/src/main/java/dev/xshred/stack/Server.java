@@ -44,8 +44,11 @@ public final class Server {
     public void kill() {
         Process running = process;
         if (running != null && running.isAlive()) {
+            List<ProcessHandle> children = running.descendants().toList();
             Janitor.killTree(running.toHandle());
             running.onExit().join();
+            // PostgreSQL does not start again while one of them is still dying.
+            children.forEach(child -> child.onExit().join());
         }
     }
 
