@@ -1,8 +1,10 @@
 package dev.xshred.sink;
 
+import dev.xshred.database.Backoff;
 import dev.xshred.database.FetchAllowance;
 import dev.xshred.database.MemoryBudget;
 import dev.xshred.database.fit.Incoming;
+import dev.xshred.database.load.CatchingUp;
 import dev.xshred.database.load.Loader;
 import dev.xshred.database.load.WriteQueue;
 import dev.xshred.engine.document.Limits;
@@ -11,6 +13,7 @@ import dev.xshred.transform.RowSetFormat;
 import java.time.Duration;
 import java.util.Collection;
 import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes a poll's records into the write queue, each once the JVM's {@link MemoryBudget} has room to shred it. What it
@@ -24,6 +27,8 @@ final class Intake implements AutoCloseable {
     private final DeadLetters deadLetters;
     private final MemoryBudget budget = MemoryBudget.ofJvm();
     private final FetchAllowance allowance;
+    private final Workload workload;
+    private @Nullable CatchingUp catchingUp;
 
     Intake(SinkConfig config, Loader loader, WriteQueue queue, Assignments assignments, DeadLetters deadLetters) {
         this.format = new RowSetFormat(config.contract().layout());
@@ -31,6 +36,7 @@ final class Intake implements AutoCloseable {
         this.queue = queue;
         this.assignments = assignments;
         this.deadLetters = deadLetters;
+        this.workload = new Workload(queue::hasWholeBatch);
         this.allowance = new FetchAllowance(
                 budget, config.limits().orElse(Limits.DEFAULT).documentBytes());
     }
@@ -38,6 +44,12 @@ final class Intake implements AutoCloseable {
     /** @param patience no record is started, and nothing is waited for, after this time */
     void take(Collection<SinkRecord> records, Duration patience) throws InterruptedException {
         long deadline = System.nanoTime() + patience.toNanos();
+        if (catchingUp == null) {
+            catchingUp = loader.settlement(Backoff.FOR_EVER)
+                    .map(owed -> new CatchingUp(owed, workload))
+                    .orElse(null);
+        }
+        workload.taking(!records.isEmpty());
         long fetched = 0;
         for (SinkRecord record : records) {
             fetched += RecordSize.fetched(record);
@@ -54,6 +66,7 @@ final class Intake implements AutoCloseable {
         assignments.steer(
                 queue.awaitRoom(records.isEmpty() ? Duration.ZERO : left(deadline)) && allowance.await(left(deadline)));
         assignments.notePoll(records.isEmpty());
+        workload.taking(false);
     }
 
     private boolean take(SinkRecord record, long deadline) throws InterruptedException {
@@ -77,5 +90,8 @@ final class Intake implements AutoCloseable {
     @Override
     public void close() {
         allowance.close();
+        if (catchingUp != null) {
+            catchingUp.close();
+        }
     }
 }

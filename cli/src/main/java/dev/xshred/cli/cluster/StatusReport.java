@@ -34,6 +34,10 @@ final class StatusReport {
         if (status.documents() != null) {
             print(status.documents(), out);
         }
+        if (!status.owed().isEmpty()) {
+            out.println("\nForeign keys that are added once the sink has caught up:");
+            status.owed().forEach(key -> out.println("  " + key));
+        }
     }
 
     private static void print(DocumentCounts documents, PrintWriter out) {

@@ -6,6 +6,7 @@ import dev.xshred.cli.terminal.Lines;
 import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.decide.Erasure;
+import dev.xshred.database.ledger.DocumentId;
 import dev.xshred.pipeline.definition.PipelineTarget;
 import dev.xshred.pipeline.forget.Forget;
 import dev.xshred.pipeline.produce.PolledTopic;
@@ -24,7 +25,7 @@ import picocli.CommandLine.Parameters;
         description = {
             "Erase documents' rows, ledger entries, findings and kept XML.",
             "With -f, it also writes a tombstone to the topic that the pipeline's poller fills.",
-            "The source is not touched. Exits with 1 if a key is unknown."
+            "The source is not touched. Exits with 1 if a key is unknown, or its rows are not found."
         },
         footer = "  xshred forget -f orders.pipeline.json 1017")
 public final class ForgetCommand implements Callable<Integer> {
@@ -65,7 +66,13 @@ public final class ForgetCommand implements Callable<Integer> {
     }
 
     private static String describe(Erasure erased) {
-        String rows = "the rows of document " + String.join(" and ", erased.documentKeys());
+        if (!erased.unfound().isEmpty()) {
+            return "erased its ledger data, but the root table has no document "
+                    + erased.unfound().stream().map(DocumentId::key).collect(Collectors.joining(" or "))
+                    + "; if that key has been changed, forget the new one with --document-key";
+        }
+        String rows = "the rows of document "
+                + erased.documentKeys().stream().distinct().collect(Collectors.joining(" and "));
         if (erased.documentKeys().isEmpty()) {
             return "erased its ledger data; it had no rows";
         }

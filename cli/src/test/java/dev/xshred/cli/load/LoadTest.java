@@ -98,6 +98,33 @@ class LoadTest {
     }
 
     @Test
+    void filesThatArePassedOverStillCountAsTheFirstWithTheirKey() throws Exception {
+        for (int id = 1_000; id < 4_000; id++) {
+            write(folder.resolve(id + ".xml"), order(id, "old"));
+        }
+        assertThat(counts(load(CONTRACT, folder))).isEqualTo("3000 0 0");
+        assertThat(
+                        database.query(
+                                "SELECT count(*) FROM pg_constraint WHERE contype = 'f' AND NOT convalidated UNION SELECT count(*) FROM xshred_owed"))
+                .containsExactly("0");
+        database.execute("CREATE TABLE revisions AS SELECT source_key, revision FROM xshred_documents");
+        write(folder.resolve("0.xml"), order(3_997, "earlier"));
+        write(folder.resolve("3998.xml"), order(3_998, "changed"));
+        write(folder.resolve("9.xml"), order(3_999, "later"));
+
+        Run again = load(CONTRACT, "--memory", 1, folder);
+
+        assertThat(counts(again)).isEqualTo("2 2998 2");
+        assertThat(again.err())
+                .contains("3997.xml: duplicate_key: the file 0.xml", "9.xml: duplicate_key: the file 3999.xml");
+        assertThat(database.query("SELECT note FROM orders WHERE id > 3995 ORDER BY id"))
+                .containsExactly("old", "earlier", "changed", "old");
+        assertThat(database.query("SELECT source_key FROM revisions NATURAL JOIN xshred_documents"))
+                .as("entries that were left alone")
+                .isNotEmpty();
+    }
+
+    @Test
     void aCutOffFileLoadsItsRecordsAndTheWholeFileSettlesTheRest() throws Exception {
         String whole = orders(1, 500);
         Path file = write(folder.resolve("all.xml"), whole.substring(0, whole.indexOf("n301")));

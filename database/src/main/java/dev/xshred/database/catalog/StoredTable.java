@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * A table as the database has it.
@@ -46,9 +47,21 @@ public record StoredTable(
      * One that fills a column, and does not notice the values that others store there.
      *
      * @param sql its qualified, quoted name
-     * @param maySet whether the login may move it on
+     * @param mayUse whether the login may insert a row that takes its value from it
+     * @param maySet whether it may move it on
      */
-    public record Sequence(String column, String sql, long last, boolean maySet) {}
+    public record Sequence(String column, String sql, long last, boolean mayUse, boolean maySet) {}
+
+    public StoredTable withReferences(List<ForeignKey> more) {
+        return new StoredTable(
+                name,
+                columns,
+                indexes,
+                Stream.concat(references.stream(), more.stream()).toList(),
+                referrers,
+                privileges,
+                traits);
+    }
 
     public Optional<StoredColumn> column(String wanted) {
         return named(columns, StoredColumn::name, wanted);

@@ -3,6 +3,8 @@ package dev.xshred.database.decide;
 import dev.xshred.database.fit.Content;
 import dev.xshred.database.fit.Fitted;
 import dev.xshred.database.ledger.Entry;
+import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.FindingCode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,5 +41,11 @@ public final class Batch {
             }
         }
         return documents;
+    }
+
+    /** Why a file is rejected whose key another file of its run has. */
+    public static Finding duplicate(String firstFile, String key) {
+        return Finding.of(
+                FindingCode.DUPLICATE_KEY, "the file " + firstFile + " has the same key, " + key + ", and came first");
     }
 }

@@ -60,10 +60,13 @@ final class Coalescing {
         }
         String nameKey = change.nameKey();
         if (nameKey != null && timeline.hasOtherFileOfRun(change)) {
-            String message =
-                    "the file " + timeline.seenName() + " has the same key, " + change.sourceKey() + ", and came first";
+
             return timelineOf(nameKey)
-                    .reject(arrival, change, change.position(), Finding.of(FindingCode.DUPLICATE_KEY, message));
+                    .reject(
+                            arrival,
+                            change,
+                            change.position(),
+                            Batch.duplicate(String.valueOf(timeline.seenName()), change.sourceKey()));
         }
         Entry named = nameKey == null ? null : ledger.entries().get(nameKey);
         if (named != null

@@ -20,22 +20,24 @@ import org.jspecify.annotations.Nullable;
  * @param entries its own, and those of the rows that it left behind
  * @param upTo versions that the source had by this time are skipped from now on
  * @param sharedRows these stay
+ * @param unfound those of the documents that the tables have no row of, perhaps since someone has changed their key
  */
 public record Erasure(
         @Nullable String sourceKey,
         List<DocumentId> documents,
         List<Entry> entries,
         Instant upTo,
-        List<SharedRow> sharedRows) {
+        List<SharedRow> sharedRows,
+        List<DocumentId> unfound) {
     /** A row that the documents referred to. */
     public record SharedRow(String table, String key) {}
 
     public Erasure(@Nullable String sourceKey, List<DocumentId> documents, List<Entry> entries, Instant upTo) {
-        this(sourceKey, documents, entries, upTo, List.of());
+        this(sourceKey, documents, entries, upTo, List.of(), List.of());
     }
 
-    public Erasure leaving(List<SharedRow> rows) {
-        return new Erasure(sourceKey, documents, entries, upTo, rows);
+    public Erasure finding(List<SharedRow> shared, List<DocumentId> withoutRows) {
+        return new Erasure(sourceKey, documents, entries, upTo, shared, withoutRows);
     }
 
     public List<String> documentKeys() {

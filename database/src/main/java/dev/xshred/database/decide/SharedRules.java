@@ -2,6 +2,7 @@ package dev.xshred.database.decide;
 
 import dev.xshred.database.dialect.TargetTable;
 import dev.xshred.database.dialect.TargetTables;
+import dev.xshred.database.fit.BareRows;
 import dev.xshred.database.fit.Content;
 import dev.xshred.database.fit.FreeKey;
 import dev.xshred.database.fit.RowComparison;
@@ -47,7 +48,8 @@ public final class SharedRules {
     }
 
     /** Goes through the documents that are written, in the order of arrival. The first to give a new row its values sets them. */
-    public SharedWrites plan(Batch batch, WritePlan.RowChanges changes) {
+    public SharedWrites plan(Batch batch, WritePlan.RowChanges changes, Policy policy) {
+        Set<Integer> repeats = repeats(batch, policy);
         Map<Integer, Version> versions = new HashMap<>();
         batch.timelines.forEach(
                 timeline -> timeline.reaching().forEach(version -> versions.put(version.arrival(), version)));
@@ -62,8 +64,9 @@ public final class SharedRules {
                     revised.put(change.arrival(), judged);
                 }
                 if (judged instanceof Content.Rows) {
-                    shared.forEach(table -> document.tables()
-                            .get(table.index())
+                    shared.forEach(table -> document.tables().get(table.index()).stream()
+                            .filter(row -> !repeats.contains(change.arrival())
+                                    || !state.rows().containsKey(FreeKey.of(table, row)))
                             .forEach(row -> note(table, row, version, written, stamps)));
                 }
             }
@@ -75,11 +78,25 @@ public final class SharedRules {
                 .forEach(key -> {
                     Row row = Objects.requireNonNull(written.get(key));
                     Row stored = state.rows().get(key);
-                    if (stored == null || !differences(key.table(), row, stored).isEmpty()) {
-                        (stored == null ? inserted : updated).get(key.table()).add(row);
+                    if (stored == null) {
+                        inserted.get(key.table())
+                                .add(BareRows.completed(tables.all().get(key.table()), row));
+                    } else if (!differences(key.table(), row, stored).isEmpty()) {
+                        updated.get(key.table()).add(row);
                     }
                 });
         return new SharedWrites(revised, inserted, updated, stamps);
+    }
+
+    /** The arrivals that only read again what is loaded. Their later time would take back what others have said since. */
+    private Set<Integer> repeats(Batch batch, Policy policy) {
+        return batch.timelines.stream()
+                .filter(timeline -> timeline.reaching().size() == 1
+                        && policy.holds(
+                                timeline.before(),
+                                timeline.reaching().get(0).change().contentHash()))
+                .map(timeline -> timeline.reaching().get(0).arrival())
+                .collect(Collectors.toSet());
     }
 
     private void note(
@@ -151,8 +168,9 @@ public final class SharedRules {
                     message,
                     key.spelling()));
         }
-        return IntStream.range(0, key.row().size())
-                .filter(place -> key.row().get(place) == null
+        Row row = BareRows.completed(table, key.row());
+        return IntStream.range(0, row.size())
+                .filter(place -> row.get(place) == null
                         && table.layout().columns().get(place).audit() == null)
                 .mapToObj(table.bound().columns()::get)
                 .filter(column -> !column.nullable() && column.fallback() == null)

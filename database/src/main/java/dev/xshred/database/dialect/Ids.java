@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,8 +58,13 @@ final class Ids {
         for (Row row : stored) {
             if (row == null) {
                 throw new SetupException(
-                        "a row of " + table.name() + " refers to one that was just written or read, and is not there;"
-                                + " a trigger may have changed its key, or the login may not see it");
+                        "a row of " + table.name() + " refers to a row of "
+                                + table.layout().columns().stream()
+                                        .map(Column::refers)
+                                        .filter(Objects::nonNull)
+                                        .distinct()
+                                        .collect(Collectors.joining(" or "))
+                                + " that was just written or read, and is not there; if a trigger changes that table's keys, have the contract clean them in the same way, or else let the login see all its rows");
             }
             whole.add(row);
         }

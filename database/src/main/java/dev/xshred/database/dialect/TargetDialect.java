@@ -66,6 +66,11 @@ public interface TargetDialect {
     /** @param definition a quoted name and a type */
     String addColumn(String table, String definition);
 
+    /** A statement that adds a foreign key, changed to leave the stored rows to {@link #check}, if writers can go on during that. */
+    default String withoutCheck(String addForeignKey) {
+        return addForeignKey;
+    }
+
     /** @param index the one that is on these columns */
     List<String> dropColumns(String table, List<String> columns, String index);
 
@@ -165,6 +170,9 @@ public interface TargetDialect {
 
     /** Inserts what a query gives, keeping the values that it gives for an identity column. */
     List<String> insert(String table, List<StoredColumn> columns, String query);
+
+    /** Holds the stored rows to a foreign key that was added {@link #withoutCheck}. */
+    default void check(Connection connection, StoredTable.Name table, StoredTable.ForeignKey key) throws SQLException {}
 
     /** Has a sequence go on after this value, unless it is past it. Only for one that the catalog has listed. */
     default void moveOn(Connection connection, StoredTable.Sequence sequence, long value) throws SQLException {}

@@ -3,12 +3,15 @@ package dev.xshred.database.dialect;
 import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.catalog.StoredTable;
 import dev.xshred.engine.layout.Column;
+import dev.xshred.engine.layout.Link;
+import dev.xshred.engine.layout.Sharing;
 import dev.xshred.engine.layout.Table;
 import dev.xshred.engine.rows.Keys;
 import dev.xshred.engine.rows.Row;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One table of the contract, with its place among the others. */
@@ -62,6 +65,29 @@ public final class TargetTable {
 
     public Table layout() {
         return bound.table();
+    }
+
+    public boolean isShared() {
+        return layout().isShared();
+    }
+
+    /** Whether documents may insert or update its rows. */
+    public boolean takesRows() {
+        Sharing sharing = layout().sharing();
+        return sharing == null || sharing.inserts() || sharing.updates();
+    }
+
+    /** Whether it has a unique index that holds neither its key, its id, nor the link to its parent. */
+    public boolean hasOtherUniqueKey() {
+        StoredTable stored = bound.stored();
+        Link link = layout().parent();
+        return stored.indexes().stream()
+                .anyMatch(index -> index.unique()
+                        && Stream.of(
+                                        layout().key(),
+                                        layout().identity(),
+                                        link == null ? layout().key() : link.columns())
+                                .noneMatch(columns -> index.columns().containsAll(stored.spell(columns))));
     }
 
     List<StoredColumn> naturalKey() {

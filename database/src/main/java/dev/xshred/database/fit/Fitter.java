@@ -32,6 +32,14 @@ public final class Fitter {
                 tables.all().stream().map(table -> new RowFitter(table.bound())).toList();
     }
 
+    /** For another of the same mapping: whether it has found the same columns. */
+    public boolean fitsLike(Fitter other) {
+        return tables.all().stream()
+                .allMatch(table -> table.bound()
+                        .columns()
+                        .equals(other.tables.all().get(table.index()).bound().columns()));
+    }
+
     public Fitted fit(Incoming incoming) {
         String key = incoming.ledgerKey();
         String name = incoming.ownName();

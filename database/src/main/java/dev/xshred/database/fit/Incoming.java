@@ -6,7 +6,9 @@ import dev.xshred.database.ledger.StoredText;
 import dev.xshred.engine.change.Change;
 import dev.xshred.engine.change.SourceVersion;
 import dev.xshred.engine.document.Document;
+import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.rows.RowSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -79,6 +81,21 @@ public sealed interface Incoming {
         @Override
         public LedgerPosition position() {
             return LedgerPosition.of(change.readAt(), LedgerPosition.Place.inRun(run), null);
+        }
+
+        /** To be booked under its name. */
+        public FromFile rejected(Finding reason) {
+            return new FromFile(
+                    new Change.Upsert(
+                            change.sourceKey(),
+                            change.version(),
+                            change.readAt(),
+                            new RowSet.Rejected(null, List.of(reason)),
+                            change.xml(),
+                            change.source()),
+                    ownName,
+                    run,
+                    condition);
         }
 
         @Override

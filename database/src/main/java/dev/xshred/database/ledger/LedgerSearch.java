@@ -10,8 +10,10 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -118,6 +120,36 @@ public final class LedgerSearch {
         }
     }
 
+    public record LoadedFile(String name, String contentHash, String sourceKey) {}
+
+    /** The files that loading again would change nothing for, not even a rejection that was booked under their name. */
+    public void loadedFiles(String contract, List<String> rootTables, int most, Consumer<LoadedFile> files)
+            throws SQLException {
+        Set<String> rejected = new HashSet<>();
+        String ofFiles = " FROM " + documents.sql() + " WHERE pipeline = ? AND own_name IS NOT NULL AND status = '";
+        database.query(
+                "SELECT own_name" + ofFiles + Status.REJECTED + "'",
+                most / 10,
+                row -> rejected.add(row.getString(1)),
+                StoredText.escape(pipeline));
+        if (rejected.size() < most / 10) {
+            database.query(
+                    "SELECT own_name, content_hash, source_key, root_table" + ofFiles + Status.LOADED
+                            + "' AND contract = ? AND document_key IS NOT NULL AND kept_for IS NULL",
+                    most,
+                    row -> {
+                        if (!rejected.contains(row.getString(1)) && rootTables.contains(StoredText.read(row, 4))) {
+                            files.accept(new LoadedFile(
+                                    StoredText.unescape(row.getString(1)),
+                                    row.getString(2),
+                                    StoredText.unescape(row.getString(3))));
+                        }
+                    },
+                    StoredText.escape(pipeline),
+                    contract);
+        }
+    }
+
     private void each(String condition, Consumer<String> keys, String... values) throws SQLException {
         List<Object> parameters = new ArrayList<>(List.of(StoredText.escape(pipeline)));
         parameters.addAll(List.of(values));
@@ -184,6 +216,23 @@ public final class LedgerSearch {
 
     public Map<Partition, PartitionProgress> offsets() throws SQLException {
         return new Offsets(database, schema, pipeline).read();
+    }
+
+    /** The foreign keys that the pipeline's tables still lack, in words. */
+    public List<String> owed() throws SQLException {
+        List<Debts.Debt> debts = new Debts(database, schema).all();
+        if (debts.isEmpty()) {
+            return List.of();
+        }
+        TableIds ids = new TableIds(database, schema);
+        List<String> own = new PipelineTables(database, schema, pipeline)
+                .own().stream().map(PipelineTables.Use::table).toList();
+        return debts.stream()
+                .filter(debt -> own.contains(debt.table()))
+                .map(debt -> ids.nameOf(debt.table()) + " ("
+                        + String.join(", ", debt.reference().columns()) + ") to "
+                        + ids.nameOf(debt.reference().table()))
+                .toList();
     }
 
     public List<Marks.Mark> marks() throws SQLException {

@@ -147,13 +147,18 @@ public final class LedgerTables {
                     required("contract", TEXT),
                     required("recorded_at", MOMENT)));
 
-    // Nothing writes the next two yet. They are part of the format so that no DBA has to migrate a second time.
+    /** Foreign keys that a table of xshred's own still lacks. */
+    static final Table OWED = table(
+            "xshred_owed",
+            2,
+            List.of(
+                    TABLE_ID,
+                    required("ordinal", INT),
+                    FORMAT_COLUMN,
+                    required("definition", TEXT),
+                    required("postponed", BIGINT)));
 
-    /** Constraints and indexes that a table of xshred's own still lacks. */
-    private static final Table OWED = table(
-            "xshred_owed", 2, List.of(TABLE_ID, required("ordinal", INT), FORMAT_COLUMN, required("definition", TEXT)));
-
-    /** How often a path was left unread, or a column was filled. */
+    /** How often a path was left unread, or a column was filled. Nothing writes it yet: it is part of the format so that no DBA has to migrate a second time. */
     private static final Table PATHS = table(
             "xshred_paths",
             3,
@@ -206,7 +211,7 @@ public final class LedgerTables {
     }
 
     public static List<String> privileges(Table table) {
-        if (List.of(DOCUMENTS, WAITS, CATALOG, PATHS, SHARED_ROWS).contains(table)) {
+        if (List.of(DOCUMENTS, WAITS, CATALOG, OWED, PATHS, SHARED_ROWS).contains(table)) {
             return List.of("SELECT", "INSERT", "UPDATE", "DELETE");
         }
         return List.of("SELECT", "INSERT", table.equals(OFFSETS) ? "UPDATE" : "DELETE");

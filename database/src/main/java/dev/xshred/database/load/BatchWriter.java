@@ -14,6 +14,7 @@ import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -182,8 +183,11 @@ final class BatchWriter {
 
     private static List<Fitted> fittedTo(Session session, List<Fitted> changes) {
         Fitter fitter = session.fitter();
+        Map<Fitter, Boolean> alike = new HashMap<>();
         return changes.stream()
-                .map(change -> fitter.equals(change.fitter()) ? change : fitter.fit(change.incoming()))
+                .map(change -> alike.computeIfAbsent(change.fitter(), fitter::fitsLike)
+                        ? change
+                        : fitter.fit(change.incoming()))
                 .toList();
     }
 

@@ -25,8 +25,8 @@ final class ClaimRequest {
     private static final long OVERDUE_SECONDS = 3;
 
     /** An eviction may wait long for a database that is away, and must not hold up that of another pipeline. */
-    private static final Executor WHEN_OVERDUE =
-            CompletableFuture.delayedExecutor(OVERDUE_SECONDS, TimeUnit.SECONDS, ClaimRequest::runAside);
+    private static final Executor WHEN_OVERDUE = CompletableFuture.delayedExecutor(
+            OVERDUE_SECONDS, TimeUnit.SECONDS, work -> Aside.run("xshred-evict", work));
 
     private final Loader loader;
     private final Map<Partition, CompletableFuture<Claim>> answers;
@@ -72,11 +72,5 @@ final class ClaimRequest {
                 .filter(answer -> !answer.getValue().isDone())
                 .map(Map.Entry::getKey)
                 .toList();
-    }
-
-    private static void runAside(Runnable work) {
-        Thread thread = new Thread(work, "xshred-evict");
-        thread.setDaemon(true);
-        thread.start();
     }
 }

@@ -10,6 +10,8 @@ import dev.xshred.database.decide.Erasure;
 import dev.xshred.database.decide.Outcome;
 import dev.xshred.database.decide.Policy;
 import dev.xshred.database.dialect.TargetConnection;
+import dev.xshred.database.dialect.TargetTable;
+import dev.xshred.database.dialect.TargetTables;
 import dev.xshred.database.fit.Fitted;
 import dev.xshred.database.fit.Incoming;
 import dev.xshred.database.fit.Mapping;
@@ -22,6 +24,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Writes changes to the target, on one connection. One thread uses it at a time, except where a method says otherwise.
@@ -70,9 +73,34 @@ public final class Loader implements AutoCloseable {
         sessions.tell(session -> {});
     }
 
-    /** Starts, and stores the contract as the pipeline's. A retry or a repair under another contract does not. */
+    /**
+     * Starts, and stores the contract as the pipeline's. A retry or a repair under another contract does not. Tables that
+     * this creates lack their foreign keys until the caller has made the {@link #settlement}.
+     */
     public void startPipeline() {
+        sessions.deferForeignKeys();
         sessions.tell(session -> session.contracts().record(mapping.fingerprint(), mapping.json()));
+    }
+
+    /** Empty if nothing is owed, or it has not started. Any thread may ask. The caller closes it. */
+    public Optional<Settlement> settlement(Duration patience) {
+        return sessions.opened()
+                .filter(Session::owes)
+                .map(session -> new Settlement(connection, patience, mapping.layout(), session));
+    }
+
+    /**
+     * Whether documents without a key in common come to the same in any order. A shared row, a reference to another
+     * document, a trigger or a second unique key may each tell which was first.
+     */
+    public boolean allowsAnyOrder() {
+        TargetTables tables = policy().tables();
+        return tables.all().stream()
+                        .noneMatch(table -> table.isShared()
+                                ? table.takesRows()
+                                : !tables.references(table).stream().allMatch(TargetTable::isShared)
+                                        || table.hasOtherUniqueKey())
+                && sessions.ask(Session::triggers).isEmpty();
     }
 
     /** Any thread may ask, once it has started. */

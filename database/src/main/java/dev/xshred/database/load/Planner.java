@@ -60,7 +60,7 @@ final class Planner {
             if (revise(stillRefused(plan))) {
                 continue;
             }
-            SharedWrites writes = new SharedRules(policy.tables(), shared).plan(batch, plan.rows());
+            SharedWrites writes = new SharedRules(policy.tables(), shared).plan(batch, plan.rows(), policy);
             if (!revise(writes.revised())) {
                 return new Plan(plan, writes);
             }

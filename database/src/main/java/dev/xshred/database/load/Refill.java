@@ -6,11 +6,13 @@ import dev.xshred.database.decide.Policy;
 import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.dialect.TargetTable;
 import dev.xshred.database.fit.Mapping;
+import dev.xshred.database.ledger.Debts;
 import dev.xshred.database.ledger.Offsets;
 import dev.xshred.database.ledger.PipelineTables;
 import dev.xshred.database.ledger.RootTables;
 import dev.xshred.database.ledger.TableIds;
 import dev.xshred.database.schema.TargetPlan;
+import dev.xshred.engine.layout.Link;
 import dev.xshred.engine.layout.Table;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -47,6 +49,11 @@ final class Refill {
                 created.add(ids.idOf(nameOf(table, after)));
             }
         }
+        for (Table table : mapping.layout().tables()) {
+            if (before.schema().table(table.name()).isEmpty()) {
+                noteDebts(database, table, before.deferred(table), after, ids);
+            }
+        }
         // A shared table that is made anew has none of the rows that the stored ids stand for.
         boolean lostValues = mapping.layout().tables().stream()
                 .anyMatch(table ->
@@ -74,6 +81,20 @@ final class Refill {
         if (lostValues) {
             rewind(database, after.ledger(), roots.outdateUnderContract(root, mapping.fingerprint()), DROPPED);
         }
+    }
+
+    private void noteDebts(TargetConnection database, Table table, List<Link> links, TargetPlan plan, TableIds ids)
+            throws SQLException {
+        new Debts(database, plan.ledger())
+                .note(
+                        ids.idOf(nameOf(table, plan)),
+                        links.stream()
+                                .map(link -> {
+                                    Table referred = mapping.layout().table(link.table());
+                                    return new Debts.Reference(
+                                            link.columns(), ids.idOf(nameOf(referred, plan)), referred.identity());
+                                })
+                                .toList());
     }
 
     private static String nameOf(Table table, TargetPlan plan) {

@@ -71,6 +71,7 @@ final class Session {
     private final Sequences sequences;
     private final List<StoredTable> stored;
     private final String typesStamp;
+    private final boolean owes;
 
     /** Writers share it, and an erasure has it alone: a source key without an entry has no row to lock. */
     private final long pipelineLock;
@@ -96,6 +97,7 @@ final class Session {
         this.stored = plan.schema().tables();
         this.typesStamp = database.target().typesStamp(database.jdbc(), stored);
         this.pipelineLock = ContentHash.asNumber("pipeline\0" + ledgerSchema.name() + "\0" + pipeline);
+        this.owes = !plan.owed().isEmpty();
         refillIfEmptied();
     }
 
@@ -180,9 +182,9 @@ final class Session {
         Erasure erasure = by == Erasure.By.SOURCE_KEY
                 ? reader.erasureOfSourceRow(StoredText.asKey(key))
                 : reader.erasureOfDocument(key);
-        List<Erasure.SharedRow> left = reader.sharedRowsOf(erasure.documents());
-        apply(erasure.plan());
-        return erasure.leaving(left);
+        Erasure found = reader.withRows(erasure);
+        apply(found.plan());
+        return found;
     }
 
     private void apply(WritePlan plan) throws SQLException {
@@ -234,6 +236,15 @@ final class Session {
 
     boolean isOn(TargetConnection connection) {
         return database.equals(connection);
+    }
+
+    /** Whether foreign keys were owed when it was made. */
+    boolean owes() {
+        return owes;
+    }
+
+    long pipelineLock() {
+        return pipelineLock;
     }
 
     StoredSchema ledgerSchema() {

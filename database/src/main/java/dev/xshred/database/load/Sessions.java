@@ -40,12 +40,19 @@ final class Sessions implements AutoCloseable {
     /** The latest. Other threads ask for its fitter and its policy. */
     private volatile @Nullable Session session;
 
+    private TargetPlan.ForeignKeys foreignKeys = TargetPlan.ForeignKeys.AT_ONCE;
+
     Sessions(ConnectionSettings connection, Transactions transactions, TargetSettings settings, Mapping mapping) {
         this.connection = connection;
         this.transactions = transactions;
         this.settings = settings;
         this.mapping = mapping;
         this.refill = new Refill(mapping, settings.pipeline());
+    }
+
+    /** Of the tables that it is yet to create. */
+    void deferForeignKeys() {
+        foreignKeys = TargetPlan.ForeignKeys.DEFERRED;
     }
 
     Optional<Session> opened() {
@@ -123,6 +130,7 @@ final class Sessions implements AutoCloseable {
                         mapping.layout(),
                         settings,
                         database,
+                        foreignKeys,
                         (before, after) -> refill.afterCreation(database, before, after));
         Session opened = new Session(database, plan, settings, mapping, refill);
         database.commit();

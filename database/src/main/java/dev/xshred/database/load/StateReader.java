@@ -221,17 +221,23 @@ final class StateReader {
                 : erasureOfSourceRow(owner.sourceKey());
     }
 
-    List<Erasure.SharedRow> sharedRowsOf(List<DocumentId> documents) throws SQLException {
+    /** With what the tables have of its documents. */
+    Erasure withRows(Erasure erasure) throws SQLException {
         Set<Erasure.SharedRow> referred = new LinkedHashSet<>();
-        for (DocumentId document : tables.shared().isEmpty() ? List.<DocumentId>of() : documents) {
+        List<DocumentId> unfound = new ArrayList<>();
+        for (DocumentId document : erasure.documents()) {
             TargetTable root = policy.rootOf(document);
-            List<List<Row>> rows = operations
-                    .readDocuments(root, List.of(DocumentKeys.parse(document.key(), root)))
-                    .get(0);
-            tables.shared()
-                    .forEach(table -> rows.get(table.index())
-                            .forEach(row -> referred.add(new Erasure.SharedRow(table.name(), table.spellKey(row)))));
+            List<Row> key = List.of(DocumentKeys.parse(document.key(), root));
+            if (operations.read(root, key).get(0).isEmpty()) {
+                unfound.add(document);
+            } else if (!tables.shared().isEmpty()) {
+                List<List<Row>> rows = operations.readDocuments(root, key).get(0);
+                tables.shared()
+                        .forEach(table -> rows.get(table.index())
+                                .forEach(
+                                        row -> referred.add(new Erasure.SharedRow(table.name(), table.spellKey(row)))));
+            }
         }
-        return List.copyOf(referred);
+        return erasure.finding(List.copyOf(referred), unfound);
     }
 }

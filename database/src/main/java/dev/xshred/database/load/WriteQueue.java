@@ -1,6 +1,8 @@
 package dev.xshred.database.load;
 
+import dev.xshred.database.Backoff;
 import dev.xshred.database.MemoryBudget;
+import dev.xshred.database.SetupException;
 import dev.xshred.database.decide.Outcome;
 import dev.xshred.database.fit.Fitted;
 import dev.xshred.database.fit.Incoming;
@@ -21,7 +23,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * Feeds a loader from a thread of its own, so that the next batch is shredded while one is written. Between batches
@@ -51,6 +55,13 @@ public final class WriteQueue implements AutoCloseable {
 
     private record Queued(Fitted change, @Nullable Consumer<Outcome> done, long since) {}
 
+    /**
+     * A batch that is being written.
+     *
+     * @param first the number of its first change, among all that were added
+     */
+    private record Taken(long first, List<Queued> changes, long bytes, BatchKeys keys) {}
+
     private final Loader loader;
     private final Bounds bounds;
     private final MemoryBudget budget = MemoryBudget.ofJvm();
@@ -60,11 +71,13 @@ public final class WriteQueue implements AutoCloseable {
     // All guarded by the lock.
     private final Object lock = new Object();
     private final Deque<Queued> waiting = new ArrayDeque<>();
+    private final List<Taken> writing = new ArrayList<>();
+    private final List<Loader> helpers = new ArrayList<>();
     private final Deque<Runnable> errands = new ArrayDeque<>();
     private long waitingBytes;
     private long writingBytes;
     private long added;
-    private long written;
+    private long taken;
     private long drainWanted;
     private long drainsAsked;
     private long drainsDone;
@@ -75,10 +88,19 @@ public final class WriteQueue implements AutoCloseable {
     public WriteQueue(Loader loader, Bounds bounds, String threadName) {
         this.loader = loader;
         this.bounds = bounds;
-        this.writer = new Thread(this::run, threadName);
         budget.addQueues(1);
-        writer.setDaemon(true);
-        writer.start();
+        this.writer = Aside.run(threadName, this::run);
+    }
+
+    /**
+     * Takes over one more loader of the same pipeline, which connects and writes once whole batches wait. Batches that have a
+     * key in common are still written in order. See {@link Loader#allowsAnyOrder}.
+     */
+    public void addHelper(Loader helper) {
+        synchronized (lock) {
+            helpers.add(helper);
+            Aside.run(writer.getName() + "-" + (helpers.size() + 1), () -> help(helper));
+        }
     }
 
     /**
@@ -170,6 +192,12 @@ public final class WriteQueue implements AutoCloseable {
         return loader.claims();
     }
 
+    public boolean hasWholeBatch() {
+        synchronized (lock) {
+            return batchIsFull();
+        }
+    }
+
     public long bytes() {
         synchronized (lock) {
             return waitingBytes + writingBytes;
@@ -197,8 +225,6 @@ public final class WriteQueue implements AutoCloseable {
             while (true) {
                 nextWork(nextUpkeep).run();
                 synchronized (lock) {
-                    writingBytes = 0;
-                    lease.resize(waitingBytes);
                     lock.notifyAll();
                 }
                 long now = System.nanoTime();
@@ -211,37 +237,78 @@ public final class WriteQueue implements AutoCloseable {
                 }
             }
         } catch (Throwable e) {
-            // Even an Error must reach the producer, which would otherwise wait for ever.
-            synchronized (lock) {
-                failure = closed ? null : e;
-                waiting.clear();
-                lease.close();
-                lock.notifyAll();
-            }
+            fail(e);
         } finally {
             budget.addQueues(-1);
             loader.close();
         }
     }
 
-    private Runnable nextWork(long nextUpkeep) throws InterruptedException {
+    private void help(Loader helper) {
+        try (helper) {
+            await(this::batchIsFull, Backoff.FOR_EVER);
+            if (starts(helper)) {
+                while (true) {
+                    write(nextWholeBatch(), helper);
+                }
+            }
+        } catch (Throwable e) {
+            fail(e);
+        }
+    }
+
+    /** The login may be allowed only so many connections. */
+    private static boolean starts(Loader helper) {
+        try {
+            helper.start();
+            return true;
+        } catch (SetupException e) {
+            LoggerFactory.getLogger(WriteQueue.class).info("Going on with a writer fewer: {}", e.getMessage());
+            return false;
+        }
+    }
+
+    private Taken nextWholeBatch() throws InterruptedException {
+        synchronized (lock) {
+            await(this::batchIsFull, Backoff.FOR_EVER);
+            return takeBatch();
+        }
+    }
+
+    /** Even an Error must reach the producer, which would otherwise wait for ever. */
+    private void fail(Throwable fault) {
+        synchronized (lock) {
+            failure = closed || failure != null ? failure : fault;
+            waiting.clear();
+            lease.close();
+            lock.notifyAll();
+        }
+    }
+
+    private interface Work {
+        void run() throws InterruptedException;
+    }
+
+    private Work nextWork(long nextUpkeep) throws InterruptedException {
         synchronized (lock) {
             while (true) {
                 checkHealth();
                 long now = System.nanoTime();
                 if (!errands.isEmpty()) {
-                    return errands.remove();
+                    return errands.remove()::run;
                 }
-                if (drainsDone < drainsAsked && written >= drainWanted) {
+                if (drainsDone < drainsAsked
+                        && taken >= drainWanted
+                        && writing.stream().noneMatch(batch -> batch.first() < drainWanted)) {
                     long ticket = drainsAsked;
                     return () -> finishDrain(ticket);
                 }
                 long lingerLeft = waiting.isEmpty()
                         ? Long.MAX_VALUE
                         : bounds.linger().toNanos() - (now - waiting.element().since());
-                if (!waiting.isEmpty() && (lingerLeft <= 0 || batchIsFull() || written < drainWanted)) {
-                    List<Queued> batch = takeBatch();
-                    return () -> write(batch);
+                if (!waiting.isEmpty() && (lingerLeft <= 0 || batchIsFull() || taken < drainWanted)) {
+                    Taken batch = takeBatch();
+                    return () -> write(batch, loader);
                 }
                 if (nextUpkeep - now <= 0) {
                     return () -> {};
@@ -256,32 +323,64 @@ public final class WriteQueue implements AutoCloseable {
     }
 
     private boolean batchIsFull() {
-        return waiting.size() >= bounds.batchSize() || waitingBytes >= mostBytes() / 2;
+        return waiting.size() >= bounds.batchSize() || waitingBytes >= batchBytes();
     }
 
-    private List<Queued> takeBatch() {
-        List<Queued> batch = new ArrayList<>();
+    /** Each writer has a batch, and one more fills. */
+    private long batchBytes() {
+        return Math.max(1, mostBytes() / (helpers.size() + 2));
+    }
+
+    private Taken takeBatch() {
+        List<Queued> changes = new ArrayList<>();
+        long most = batchBytes();
+        long bytes = 0;
         do {
-            Queued next = waiting.remove();
-            batch.add(next);
-            writingBytes += next.change().bytes();
-            waitingBytes -= next.change().bytes();
-        } while (!waiting.isEmpty() && batch.size() < bounds.batchSize() && writingBytes < mostBytes() / 2);
-        // Only the writer reads this, and not before it has written the batch.
-        written += batch.size();
+            changes.add(waiting.element());
+            bytes += waiting.remove().change().bytes();
+        } while (!waiting.isEmpty() && changes.size() < bounds.batchSize() && bytes < most);
+        Taken batch = new Taken(
+                taken,
+                changes,
+                bytes,
+                new BatchKeys(
+                        helpers.isEmpty() ? Stream.empty() : changes.stream().map(Queued::change)));
+        taken += changes.size();
+        waitingBytes -= bytes;
+        writingBytes += bytes;
+        writing.add(batch);
         return batch;
     }
 
-    private void write(List<Queued> batch) {
+    private void write(Taken batch, Loader by) throws InterruptedException {
+        List<Taken> before;
+        synchronized (lock) {
+            before = writing.stream()
+                    .filter(other ->
+                            other.first() < batch.first() && other.keys().meet(batch.keys()))
+                    .toList();
+        }
+        await(() -> before.stream().noneMatch(this::isBeingWritten), Backoff.FOR_EVER);
         IdentityHashMap<Incoming, Consumer<Outcome>> listeners = new IdentityHashMap<>();
-        for (Queued queued : batch) {
+        for (Queued queued : batch.changes()) {
             if (queued.done() != null) {
                 listeners.put(queued.change().incoming(), queued.done());
             }
         }
-        for (Outcome outcome : loader.write(batch.stream().map(Queued::change).toList())) {
+        for (Outcome outcome :
+                by.write(batch.changes().stream().map(Queued::change).toList())) {
             listeners.getOrDefault(outcome.incoming(), unheard -> {}).accept(outcome);
         }
+        synchronized (lock) {
+            writing.removeIf(other -> other.first() == batch.first());
+            writingBytes -= batch.bytes();
+            lease.resize(failure == null ? waitingBytes + writingBytes : 0);
+            lock.notifyAll();
+        }
+    }
+
+    private boolean isBeingWritten(Taken batch) {
+        return writing.stream().anyMatch(other -> other.first() == batch.first());
     }
 
     private void finishDrain(long ticket) {
@@ -297,6 +396,7 @@ public final class WriteQueue implements AutoCloseable {
         synchronized (lock) {
             closed = true;
             lock.notifyAll();
+            helpers.forEach(Loader::close);
         }
         loader.close();
     }

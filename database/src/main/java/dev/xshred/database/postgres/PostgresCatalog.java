@@ -57,6 +57,12 @@ final class PostgresCatalog {
             FROM pg_constraint JOIN pg_class c ON c.oid = confrelid JOIN pg_namespace n ON n.oid = relnamespace
             WHERE conrelid = CAST(? AS oid) AND contype = 'f' AND conparentid = 0""";
 
+    private static final String UNCHECKED = """
+            SELECT conname FROM pg_constraint
+            WHERE conrelid = CAST(? AS regclass) AND contype = 'f' AND NOT convalidated AND conkey = ARRAY(
+                SELECT attnum FROM unnest(CAST(? AS text[])) WITH ORDINALITY k(name, place)
+                JOIN pg_attribute ON attrelid = conrelid AND attname = name ORDER BY place)""";
+
     private static final String PARTITION_KEY = """
             SELECT coalesce(attname, '') FROM pg_partitioned_table CROSS JOIN unnest(partattrs) number
             LEFT JOIN pg_attribute ON attrelid = partrelid AND attnum = number WHERE partrelid = CAST(? AS oid)""";
@@ -64,6 +70,7 @@ final class PostgresCatalog {
     /** Those of identity columns, and those that a default takes its value from. */
     private static final String SEQUENCES = """
             SELECT attname, format('%s.%I', CAST(relnamespace AS regnamespace), relname), seqmax,
+                   attidentity <> '' OR has_sequence_privilege(seqrelid, 'USAGE, UPDATE'),
                    has_sequence_privilege(seqrelid, 'SELECT') AND has_sequence_privilege(seqrelid, 'UPDATE')
             FROM (SELECT refobjid, refobjsubid, objid FROM pg_depend
                   WHERE refclassid = CAST('pg_class' AS regclass) AND refobjid = CAST(? AS oid) AND deptype = 'i'
@@ -119,6 +126,11 @@ final class PostgresCatalog {
         return query.list(TABLES, row -> table(schema, row), schema, names.toArray(String[]::new));
     }
 
+    /** The names of the foreign keys on these columns that the stored rows have not been held to. */
+    List<String> unchecked(String qualifiedName, List<String> columns) throws SQLException {
+        return query.list(UNCHECKED, row -> row.getString(1), qualifiedName, columns.toArray(String[]::new));
+    }
+
     String typesStamp(List<String> qualifiedNames) throws SQLException {
         Object names = qualifiedNames.toArray(String[]::new);
         return query.list(TYPES_STAMP, row -> row.getString(1), names).get(0);
@@ -154,7 +166,11 @@ final class PostgresCatalog {
                         query.list(
                                 SEQUENCES,
                                 row -> new StoredTable.Sequence(
-                                        row.getString(1), row.getString(2), row.getLong(3), row.getBoolean(4)),
+                                        row.getString(1),
+                                        row.getString(2),
+                                        row.getLong(3),
+                                        row.getBoolean(4),
+                                        row.getBoolean(5)),
                                 id,
                                 id)));
     }

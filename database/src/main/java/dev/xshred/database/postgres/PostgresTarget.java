@@ -42,6 +42,10 @@ final class PostgresTarget implements TargetDialect {
             SET enable_bitmapscan = off; SET enable_material = off; SET jit = off;
             SET idle_in_transaction_session_timeout = '30s'""";
 
+    /** For a transaction that joins all the rows of two tables. */
+    private static final String WHOLE_TABLES =
+            "SET LOCAL enable_seqscan = on; SET LOCAL enable_hashjoin = on; SET LOCAL enable_mergejoin = on; SET LOCAL enable_nestloop = off";
+
     private static final String EVICT = """
             SELECT pg_terminate_backend(pid) FROM pg_stat_activity
             WHERE usename = current_user AND datname = current_database() AND pid <> pg_backend_pid() AND pid IN (
@@ -74,6 +78,21 @@ final class PostgresTarget implements TargetDialect {
     @Override
     public String addColumn(String table, String definition) {
         return "ALTER TABLE " + table + " ADD COLUMN " + definition;
+    }
+
+    @Override
+    public String withoutCheck(String addForeignKey) {
+        return addForeignKey + " NOT VALID";
+    }
+
+    @Override
+    public void check(Connection connection, StoredTable.Name table, StoredTable.ForeignKey key) throws SQLException {
+        String name = dialect.qualify(table.schema(), table.table());
+        for (String constraint : new PostgresCatalog(connection).unchecked(name, key.columns())) {
+            run(
+                    connection,
+                    WHOLE_TABLES + "; ALTER TABLE " + name + " VALIDATE CONSTRAINT " + dialect.quote(constraint));
+        }
     }
 
     @Override

@@ -44,8 +44,12 @@ final class Ddl {
         return target.createSchema(dialect.quote(schema));
     }
 
-    /** Only keys are NOT NULL, so that a contract can be relaxed and another pipeline can share the table. */
-    String createTable(StoredSchema schema, Table table, Layout layout) {
+    /**
+     * Only keys are NOT NULL, so that a contract can be relaxed and another pipeline can share the table.
+     *
+     * @param deferred the links that get no foreign key yet
+     */
+    String createTable(StoredSchema schema, Table table, Layout layout, List<Link> deferred) {
         List<String> parts = new ArrayList<>();
         if (table.id() != null) {
             parts.add(dialect.quote(table.id()) + " " + target.generatedId());
@@ -60,13 +64,14 @@ final class Ddl {
         }
         for (Link link : links(table, layout)) {
             references(schema, layout.table(link.table()))
+                    .filter(clause -> !deferred.contains(link))
                     .ifPresent(clause -> parts.add("FOREIGN KEY " + columns(schema, table, link.columns()) + clause));
         }
         return create(schema, table, parts);
     }
 
     /** To its parent, to its enclosing row, and from its own columns to shared tables. */
-    private static List<Link> links(Table table, Layout layout) {
+    static List<Link> links(Table table, Layout layout) {
         List<Link> links = new ArrayList<>();
         Stream.of(table.parent(), table.enclosing()).filter(Objects::nonNull).forEach(links::add);
         List<String> linking =
@@ -220,6 +225,10 @@ final class Ddl {
         return "GRANT " + String.join(", ", privileges) + " ON " + name(schema, table) + " TO " + dialect.quote(login);
     }
 
+    String grant(String privileges, StoredTable.Sequence sequence, String login) {
+        return "GRANT " + privileges + " ON SEQUENCE " + sequence.sql() + " TO " + dialect.quote(login);
+    }
+
     private String create(StoredSchema schema, Table table, List<String> parts) {
         return "CREATE TABLE " + name(schema, table) + " (\n    " + String.join(",\n    ", parts) + "\n)";
     }
@@ -235,8 +244,11 @@ final class Ddl {
     }
 
     private String columns(StoredSchema schema, Table table, List<String> names) {
-        return schema.table(table.name()).map(stored -> stored.spell(names)).orElse(names).stream()
-                .map(dialect::quote)
-                .collect(Collectors.joining(", ", "(", ")"));
+        return list(
+                schema.table(table.name()).map(stored -> stored.spell(names)).orElse(names), dialect);
+    }
+
+    static String list(List<String> columns, Dialect dialect) {
+        return columns.stream().map(dialect::quote).collect(Collectors.joining(", ", "(", ")"));
     }
 }

@@ -59,6 +59,7 @@ public final class Rights {
             grants.addAll(ddl.baseGrants(schemas, login));
         }
         layout.tables().forEach(table -> add(plan.privileges(table), plan.schema(), table, grants));
+        grants.addAll(plan.sequenceGrants(login, true));
         LedgerTables.ALL.forEach(table -> add(LedgerTables.privileges(table), plan.ledger(), table, grants));
         return grants;
     }

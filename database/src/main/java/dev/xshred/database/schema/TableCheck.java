@@ -48,6 +48,7 @@ final class TableCheck {
             check.shifting(unmapped);
         }
         Optional.ofNullable(table.parent()).ifPresent(check::link);
+        Ddl.links(table, layout).forEach(check::foreignKeys);
         return check.found;
     }
 
@@ -84,9 +85,7 @@ final class TableCheck {
     }
 
     private void sequence(StoredTable.Sequence sequence) {
-        if (!sequence.maySet()
-                && table.columns().stream()
-                        .anyMatch(column -> stored.spell(List.of(column.name())).contains(sequence.column()))) {
+        if (!sequence.maySet() && table.fills(sequence.column())) {
             warn(
                     sequence.column(),
                     "its sequence will fall behind the documents' values, and other programs' inserts fail, until the login gets GRANT SELECT, UPDATE ON SEQUENCE "
@@ -204,6 +203,60 @@ final class TableCheck {
                         null,
                         "its rows belong to the table " + key.table() + ", and the contract's parent " + parent.table()
                                 + " does not exist; if that is a new name, rename the table in the database too"));
+    }
+
+    /** Ids of another table or column would satisfy a foreign key by chance, and join the rows to strangers. */
+    private void foreignKeys(Link link) {
+        Table above = layout.table(link.table());
+        for (int i = 0; i < link.columns().size(); i++) {
+            String column = link.columns().get(i);
+            String wanted = above.identity().get(i);
+            String spelled = stored.spell(List.of(column)).get(0);
+            List<Referred> real = stored.references().stream()
+                    .filter(key -> key.columns().contains(spelled))
+                    .map(key -> new Referred(
+                            key.table(), key.referred().get(key.columns().indexOf(spelled))))
+                    .toList();
+            if (real.stream().noneMatch(referred -> holdsValuesOf(referred, above, wanted))) {
+                real.stream()
+                        .filter(referred -> above.id() != null || is(referred.table(), above))
+                        .findFirst()
+                        .ifPresent(referred -> error(
+                                column,
+                                "its foreign key leads to " + referred.table() + "." + referred.column()
+                                        + ", and the contract fills it from " + above.name() + "." + wanted + "; "
+                                        + (is(referred.table(), above)
+                                                ? "give " + above.name() + " \"id\": \"" + referred.column() + "\""
+                                                : "correct the table's name in the contract")));
+            }
+            if (above.id() != null
+                    && link.equals(table.parent())
+                    && stored.column(column).filter(StoredColumn::isGenerated).isPresent()
+                    && real.isEmpty()) {
+                error(
+                        column,
+                        "the database generates this column, so it is no link to " + above.name()
+                                + "; name the one that is in \"parent_key\"");
+            }
+        }
+    }
+
+    private record Referred(StoredTable.Name table, String column) {}
+
+    /** The very column, or one that the contract fills from it. */
+    private boolean holdsValuesOf(Referred referred, Table above, String wanted) {
+        return layout.tables().stream()
+                .filter(other -> is(referred.table(), other))
+                .anyMatch(other -> (other.equals(above) && referred.column().equalsIgnoreCase(wanted))
+                        || other.columns().stream()
+                                .anyMatch(column -> column.name().equalsIgnoreCase(referred.column())
+                                        && above.name().equals(column.refers())));
+    }
+
+    private boolean is(StoredTable.Name name, Table wanted) {
+        return schema.table(wanted.name())
+                .filter(real -> real.name().equals(name))
+                .isPresent();
     }
 
     private void shifting(List<StoredColumn> unmapped) {

@@ -14,6 +14,7 @@ import dev.xshred.database.ledger.FormatOne;
 import dev.xshred.database.ledger.LedgerTables;
 import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.Layout;
+import dev.xshred.engine.layout.Link;
 import dev.xshred.engine.layout.Table;
 import dev.xshred.engine.syntax.Nearest;
 import java.sql.SQLException;
@@ -31,6 +32,13 @@ public final class TargetPlan {
         void created(TargetPlan before, TargetPlan after) throws SQLException;
     }
 
+    /** When new tables get their foreign keys to each other. */
+    public enum ForeignKeys {
+        AT_ONCE,
+        /** Whoever asks for this notes the {@link #deferred} ones in the ledger, and adds them once it has filled the tables. */
+        DEFERRED
+    }
+
     /** The lock that keeps two xshreds from changing definitions at once.  */
     public static final long DEFINITIONS = 0x78736872656400L;
 
@@ -40,6 +48,8 @@ public final class TargetPlan {
     private final TargetDialect target;
     private final StoredSchema schema;
     private final StoredSchema ledger;
+    private final ForeignKeys foreignKeys;
+    private final List<OwedKey> owed;
     private final List<Definition> required = new ArrayList<>();
     private final List<String> advised = new ArrayList<>();
     private final List<Mismatch> mismatches = new ArrayList<>();
@@ -49,15 +59,19 @@ public final class TargetPlan {
             Layout layout,
             TargetSettings settings,
             Dialect dialect,
-            TargetDialect target,
-            StoredSchema schema,
-            StoredSchema ledger) {
+            StoredSchema found,
+            StoredSchema ledger,
+            List<OwedKey> owed,
+            ForeignKeys foreignKeys) {
         this.layout = layout;
         this.settings = settings;
+        this.target = dialect.target();
         this.ddl = new Ddl(dialect, target);
-        this.target = target;
-        this.schema = schema;
+        this.schema = OwedKey.asIfPaid(found, owed);
         this.ledger = ledger;
+        this.owed = owed;
+        this.foreignKeys = foreignKeys;
+        owed.stream().filter(OwedKey::isMissing).forEach(key -> advised.add(key.statement(dialect)));
         Stream.of(schema, ledger)
                 .filter(wanted -> !wanted.exists())
                 .map(wanted -> ddl.createSchema(Objects.requireNonNull(wanted.name())))
@@ -93,21 +107,31 @@ public final class TargetPlan {
                 layout,
                 settings,
                 dialect,
-                dialect.target(),
                 StoredSchema.empty(settings.schema()),
-                StoredSchema.empty(ledgerSchemaOf(settings)));
+                StoredSchema.empty(ledgerSchemaOf(settings)),
+                List.of(),
+                ForeignKeys.AT_ONCE);
     }
 
     /** Reads the catalog and changes nothing. */
     public static TargetPlan read(Layout layout, TargetSettings settings, TargetConnection database)
             throws SQLException {
+        return read(layout, settings, database, ForeignKeys.AT_ONCE);
+    }
+
+    private static TargetPlan read(
+            Layout layout, TargetSettings settings, TargetConnection database, ForeignKeys foreignKeys)
+            throws SQLException {
+        StoredSchema schema = database.inspect(settings.schema(), layout.tables());
+        StoredSchema ledger = database.inspect(ledgerSchemaOf(settings), LedgerTables.ALL);
         return new TargetPlan(
                 layout,
                 settings,
                 database.dialect(),
-                database.target(),
-                database.inspect(settings.schema(), layout.tables()),
-                database.inspect(ledgerSchemaOf(settings), LedgerTables.ALL));
+                schema,
+                ledger,
+                OwedKey.read(database, schema, ledger),
+                foreignKeys);
     }
 
     /**
@@ -115,20 +139,38 @@ public final class TargetPlan {
      *
      * @throws SetupException if the target does not match the layout
      */
-    public static TargetPlan apply(Layout layout, TargetSettings settings, TargetConnection database, Creation creation)
+    public static TargetPlan apply(
+            Layout layout,
+            TargetSettings settings,
+            TargetConnection database,
+            ForeignKeys foreignKeys,
+            Creation creation)
             throws SQLException {
         TargetPlan plan = read(layout, settings, database).requireNoErrors();
         if (!plan.required.isEmpty()) {
             // Tasks start together, so another may have done the work by the time that the lock is ours.
             database.commit();
             database.lock(DEFINITIONS, TargetDialect.Lock.EXCLUSIVE);
-            TargetPlan before = read(layout, settings, database).requireNoErrors();
+            TargetPlan before = read(layout, settings, database, foreignKeys).requireNoErrors();
             LedgerMigration.execute(
                     before.required.stream().map(Definition::sql).toList(), before.ledger, database);
-            plan = read(layout, settings, database).requireNoErrors();
+            StoredSchema schema = database.inspect(settings.schema(), layout.tables());
+            StoredSchema ledger = database.inspect(ledgerSchemaOf(settings), LedgerTables.ALL);
             if (!before.required.isEmpty()) {
-                creation.created(before, plan);
+                creation.created(
+                        before,
+                        new TargetPlan(layout, settings, database.dialect(), schema, ledger, List.of(), foreignKeys)
+                                .requireNoErrors());
             }
+            plan = new TargetPlan(
+                            layout,
+                            settings,
+                            database.dialect(),
+                            schema,
+                            ledger,
+                            OwedKey.read(database, schema, ledger),
+                            foreignKeys)
+                    .requireNoErrors();
             database.commit();
             before.required.forEach(Definition::announce);
         }
@@ -140,7 +182,7 @@ public final class TargetPlan {
         return settings.ledgerSchema() == null ? settings.schema() : settings.ledgerSchema();
     }
 
-    /** Every missing definition, in order. The last are indexes on existing tables, which only a DBA creates. */
+    /** Every missing definition, in order. The last are foreign keys that are owed, and indexes that only a DBA creates. */
     public List<String> statements() {
         return Stream.concat(required.stream().map(Definition::sql), advised.stream())
                 .toList();
@@ -159,6 +201,7 @@ public final class TargetPlan {
     public List<String> grants(String login) {
         List<String> grants = new ArrayList<>(ddl.baseGrants(List.of(schema, ledger), login));
         layout.tables().forEach(table -> grants.add(ddl.grant(privileges(table), schema, table, login)));
+        grants.addAll(sequenceGrants(login, false));
         LedgerTables.ALL.forEach(table -> grants.add(ddl.grant(LedgerTables.privileges(table), ledger, table, login)));
         return grants;
     }
@@ -181,6 +224,20 @@ public final class TargetPlan {
                         .toList(),
                 loadOrder().steps().stream().map(step -> step.table().name()).toList(),
                 table -> LoadOrder.extraReferences(table, layout, schema));
+    }
+
+    /** The links of a table that is missing whose foreign keys are left out. A document's rows satisfy them by construction. */
+    public List<Link> deferred(Table table) {
+        return foreignKeys == ForeignKeys.AT_ONCE || table.isShared()
+                ? List.of()
+                : Ddl.links(table, layout).stream()
+                        .filter(link -> schema.table(link.table()).isEmpty())
+                        .toList();
+    }
+
+    /** The {@link #schema} has these already. */
+    public List<OwedKey> owed() {
+        return owed;
     }
 
     public StoredSchema schema() {
@@ -218,7 +275,7 @@ public final class TargetPlan {
 
     private void create(Table table) {
         requireAutoCreate(table);
-        require(ddl.createTable(schema, table, layout));
+        require(ddl.createTable(schema, table, layout, deferred(table)));
         ddl.comments(schema, table, table.columns()).forEach(this::requireRoutine);
         List<List<String>> indexed = new ArrayList<>(List.of(table.key()));
         for (List<String> columns : IndexAdvice.linkColumns(table)) {
@@ -243,6 +300,11 @@ public final class TargetPlan {
                 .forEach(column -> add(table, stored, column));
         mismatches.addAll(TableCheck.compare(table, stored, schema, layout, ddl));
         checkPrivileges(table, stored, privileges(table));
+        for (StoredTable.Sequence sequence : sequences(table)) {
+            if (!sequence.mayUse() && !table.fills(sequence.column())) {
+                lacks(table, "USAGE ON SEQUENCE " + sequence.sql());
+            }
+        }
         IndexAdvice.of(table, stored).forEach(advice -> advise(table, advice.index(), advice.reason()));
     }
 
@@ -322,9 +384,35 @@ public final class TargetPlan {
                 .filter(privilege -> !stored.privileges().contains(privilege))
                 .toList();
         if (!lacking.isEmpty()) {
-            error(table, null, "the login needs GRANT " + String.join(", ", lacking) + " ON " + stored.name());
-            lackingRights.add(mismatches.get(mismatches.size() - 1));
+            lacks(table, String.join(", ", lacking) + " ON " + stored.name());
         }
+    }
+
+    private void lacks(Table table, String privilege) {
+        error(table, null, "the login needs GRANT " + privilege);
+        lackingRights.add(mismatches.get(mismatches.size() - 1));
+    }
+
+    /** Those that its inserts draw on or overtake. */
+    private List<StoredTable.Sequence> sequences(Table table) {
+        return schema.table(table.name())
+                .filter(stored -> Rights.needed(table, settings).contains("INSERT"))
+                .map(stored -> stored.traits().sequences())
+                .orElse(List.of());
+    }
+
+    /** @param lacking whether to leave out those that the connected login holds */
+    List<String> sequenceGrants(String login, boolean lacking) {
+        List<String> grants = new ArrayList<>();
+        for (Table table : layout.tables()) {
+            for (StoredTable.Sequence sequence : sequences(table)) {
+                boolean isSet = table.fills(sequence.column());
+                if (!lacking || !(isSet ? sequence.maySet() : sequence.mayUse())) {
+                    grants.add(ddl.grant(isSet ? "SELECT, UPDATE" : "USAGE", sequence, login));
+                }
+            }
+        }
+        return grants;
     }
 
     List<String> privileges(Table table) {

@@ -124,6 +124,11 @@ public final class StoredLedger implements AutoCloseable {
         return ask(Map.of(), (ledger, search) -> search.offsets());
     }
 
+    /** The foreign keys that the pipeline's tables still lack, in words. */
+    public List<String> owed() {
+        return ask(List.of(), (ledger, search) -> search.owed());
+    }
+
     public List<Marks.Mark> marks() {
         return ask(List.of(), (ledger, search) -> search.marks());
     }

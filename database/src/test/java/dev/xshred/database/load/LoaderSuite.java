@@ -27,6 +27,7 @@ public abstract class LoaderSuite
                 ShuffleCases,
                 IdCases,
                 SharedRowCases,
+                FillingCases,
                 KindCases {
     private final List<Shop> shops = new CopyOnWriteArrayList<>();
 

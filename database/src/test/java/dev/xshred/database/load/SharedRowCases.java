@@ -6,12 +6,14 @@ import static dev.xshred.database.load.Trades.leg;
 import static dev.xshred.database.load.Trades.party;
 import static dev.xshred.database.load.Trades.trade;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
 import dev.xshred.database.decide.Erasure;
 import dev.xshred.database.decide.Outcome;
 import dev.xshred.database.fit.Incoming;
+import dev.xshred.database.ledger.DocumentId;
 import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.finding.Finding;
 import java.sql.Connection;
@@ -26,6 +28,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rows that belong to no document, and rows that are left to the document which has them. */
@@ -234,5 +237,72 @@ interface SharedRowCases extends Cases {
                 shop.next("b", Shop.order(2, "z", Shop.contact(7, "Bob"))));
         assertThat(shop.rows("contact")).containsExactly("1|8|Di", "2|7|Bob");
         assertThat(shop.findings("b")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"reject", "update"})
+    default void aNodeWithOnlyTheKeySaysNothingThoughTheTableHasDefaults(String onChange) {
+        Shop shop = shop("""
+        {"xshred": 1, "root": "/o",
+         "shared": {"party": {"key": "code", "id": "party_id", "on_change": "%s", "columns": {
+           "code": {"from": "@code", "type": "text(9)"}, "title": {"from": ".", "type": "text(9)"},
+           "country": {"from": "@in", "type": "text(2)", "default": "US"}, "origin": {"value": "xml", "type": "text(3)"}}}},
+         "tables": {"deal": {"key": "deal_no", "columns": {
+           "deal_no": {"from": "@no", "type": "int"}, "party_id": {"from": "p", "refers": "party"}}}}}""".formatted(onChange));
+
+        shop.load("1", "<o no='1'><p code='a' in='DE'>Acme</p></o>");
+        shop.write(shop.next("2", "<o no='2'><p code='a'/></o>"), shop.next("3", "<o no='3'><p code='b'/></o>"));
+
+        assertThat(shop.ledger()).containsExactly("1|loaded", "2|loaded", "3|loaded");
+        assertThat(database().query("SELECT code, title, country, origin FROM party ORDER BY code"))
+                .containsExactly("a|Acme|DE|xml", "b|null|US|xml");
+    }
+
+    @Test
+    default void readingALoadedDocumentAgainTakesNothingBack() {
+        Trades trades = new Trades(database()).withIdentities();
+        Shop shop = shop(Trades.onChange("update"));
+        BiFunction<Integer, String, Incoming> read = (second, name) -> new Incoming.FromSource(
+                shop.upsert(name, Xml.of(trade(name, party("A", name))), null, Shop.START.plusSeconds(second)));
+
+        shop.write(read.apply(1, "Old"));
+        shop.write(read.apply(2, "New"));
+        shop.write(read.apply(3, "Old"));
+
+        assertThat(trades.parties()).containsExactly("A|New");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        "id": "head_id",  |                  | head.head_id, and the contract fills it from head.num
+        "refers": "buyer" | "refers": "maker" | buyer.buyer_id, and the contract fills it from maker.maker_id""")
+    default void refusesAContractThatARealForeignKeyContradicts(String right, String wrong, String complaint) {
+        String contract = """
+        {"xshred": 1, "root": "/o",
+         "shared": {"buyer": {"key": "code", "id": "buyer_id", "columns": {"code": {"from": ".", "type": "int"}}},
+                    "maker": {"key": "code", "id": "maker_id", "columns": {"code": {"from": ".", "type": "int"}}}},
+         "tables": {
+           "head": {"key": "num", "id": "head_id", "columns": {"num": {"from": "@no", "type": "bigint"},
+             "sold_to": {"from": "@to", "refers": "buyer"}, "also": {"from": "@also", "refers":"buyer"},
+             "made_by": {"from": "@by", "refers": "maker"}}},
+           "item": {"parent": "head", "parent_key": "head_id", "rows": "i", "key": ["head_id", "n"], "columns": {
+             "n": {"from": ".", "type": "int"}}}}}""";
+        shop(contract).loader().start();
+
+        assertThatThrownBy(shop(contract.replace(right, wrong == null ? "" : wrong))
+                        .loader()::start)
+                .hasMessageContaining(complaint);
+    }
+
+    @Test
+    default void anErasureSaysSoIfAChangedKeyHidesTheRows() {
+        Shop shop = shop(Shop.CONTRACT);
+        shop.write(shop.next("a", Shop.order(1, "x")), shop.next("b", Shop.order(2, "x")));
+        database().execute("UPDATE orders SET order_id = 9 WHERE order_id = 1");
+
+        assertThat(shop.loader().forget(Erasure.By.SOURCE_KEY, "a").unfound())
+                .extracting(DocumentId::key)
+                .containsExactly("1");
+        assertThat(shop.loader().forget(Erasure.By.SOURCE_KEY, "b").unfound()).isEmpty();
     }
 }

@@ -3,6 +3,7 @@ package dev.xshred.database.postgres;
 import static dev.xshred.database.load.Shop.line;
 import static dev.xshred.database.load.Shop.order;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
@@ -13,6 +14,7 @@ import dev.xshred.database.decide.Erasure;
 import dev.xshred.database.decide.Outcome;
 import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.fit.Incoming;
+import dev.xshred.database.fit.Mapping;
 import dev.xshred.database.load.LoaderSuite;
 import dev.xshred.database.load.Shop;
 import dev.xshred.database.load.Trades;
@@ -279,6 +281,28 @@ class PostgresLoaderTest extends LoaderSuite {
 
         assertThat(database.query("INSERT INTO orders (note) VALUES ('theirs') RETURNING order_id"))
                 .containsExactly("51");
+    }
+
+    @Test
+    void namesAndGrantsTheSequencesThatInsertsNeed() throws SQLException {
+        database.execute("CREATE TABLE orders (order_id serial PRIMARY KEY, row_no serial, note text)");
+        shop().loader().start();
+        Mapping mapping = Mapping.of(Contracts.load(Shop.CONTRACT));
+        TargetSettings settings = TargetSettings.defaults("shop");
+        ConnectionSettings login = newLogin();
+        List<String> grants;
+        try (TargetConnection target = database.settings().openTarget()) {
+            grants = TargetPlan.read(mapping.layout(), settings, target).grants(login.user());
+        }
+        grants.stream().filter(grant -> !grant.contains("SEQUENCE")).forEach(this::grant);
+        assertThatThrownBy(shop(mapping, settings, login).loader()::start)
+                .hasMessageContainingAll("GRANT USAGE ON SEQUENCE", "orders_row_no_seq");
+
+        grants.forEach(this::grant);
+        shop(mapping, settings, login).load("a", order(50, "x"));
+
+        assertThat(database.query("INSERT INTO orders (note) VALUES ('theirs') RETURNING order_id, row_no"))
+                .containsExactly("51|2");
     }
 
     @Test

@@ -26,4 +26,12 @@ public record ColumnMapping(
         @Nullable Lookup lookup,
         ValueSource.@Nullable Constant fallback,
         @Nullable Object defaultValue,
-        Conversion conversion) {}
+        Conversion conversion) {
+    /** What the column gets from a node that says nothing. */
+    public @Nullable Object unsaid() {
+        Object listed = source instanceof ValueSource.Constant constant
+                ? constant.value()
+                : lookup == null ? null : lookup.get("");
+        return listed != null ? listed : defaultValue;
+    }
+}

@@ -40,7 +40,16 @@ final class LayoutUnion {
         requireSame(one, other, "id", Table::id);
         requireSame(one, other, "parent and parent_key", Table::parent);
         requireSame(one, other, "recursive link", Table::enclosing);
-        requireSame(one, other, "place under \"shared\", on_missing and on_change", Table::sharing);
+        if (one.isShared() != other.isShared()) {
+            throw new ContractException(
+                    "the table " + one.name()
+                            + " is shared in one contract and belongs to the documents of another; give those a pipeline of their own, and this one \"on_missing\": \"reject\" for the table");
+        }
+        requireSame(
+                one,
+                other,
+                "on_missing and on_change",
+                table -> table.sharing() == null ? null : table.sharing().with(Map.of()));
         requireSame(one, other, "on_taken", Table::skipsTaken);
         // A column that one of them left null would pass for another value.
         if (one.isShared()
@@ -57,7 +66,7 @@ final class LayoutUnion {
                 fixedNames(one.fixedNames(), other.fixedNames()),
                 one.shiftingKey() || other.shiftingKey(),
                 one.id(),
-                one.sharing(),
+                valueColumns(one).isEmpty() ? other.sharing() : one.sharing(),
                 one.skipsTaken(),
                 one.description() == null ? other.description() : one.description());
     }

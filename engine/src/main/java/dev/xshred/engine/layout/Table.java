@@ -65,4 +65,9 @@ public record Table(
     public Column column(String column) {
         return columns.get(indexOf(column));
     }
+
+    /** Whether it has a column of this name, in any case of letters. */
+    public boolean fills(String column) {
+        return columns.stream().anyMatch(own -> own.name().equalsIgnoreCase(column));
+    }
 }

@@ -75,8 +75,8 @@ final class Cells {
     }
 
     void fill(Frame row) {
-        if (mapping.source() instanceof ValueSource.Constant constant) {
-            row.set(index, constant.value() != null ? constant.value() : mapping.defaultValue());
+        if (mapping.source() instanceof ValueSource.Constant) {
+            row.set(index, absent.value);
             return;
         }
         Allowance allowance = row.node.allowance();
@@ -90,6 +90,7 @@ final class Cells {
             allowance.release(mark);
             row.set(index, cell.value);
             row.hasData |= cell.hasData && countsAsData;
+            row.saysMoreThanKey |= cell.hasData && !inKey;
             if (row.characters - characters >= Footprint.LONG_TEXT) {
                 allowance.borrow(2 * (row.characters - characters));
             }
@@ -221,11 +222,8 @@ final class Cells {
     }
 
     private static Cell blank(ColumnMapping mapping, @Nullable Object otherwise) {
-        Object listed = mapping.lookup() == null ? null : mapping.lookup().get("");
-        return new Cell(
-                listed != null ? listed : mapping.defaultValue() != null ? mapping.defaultValue() : otherwise,
-                false,
-                List.of());
+        Object unsaid = mapping.unsaid();
+        return new Cell(unsaid != null ? unsaid : otherwise, false, List.of());
     }
 
     private Cell typed(Object value, Allowance allowance) {

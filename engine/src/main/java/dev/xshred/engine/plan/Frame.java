@@ -41,6 +41,9 @@ final class Frame implements RowScope {
     /** Whether a column outside the key has read a value from the document. */
     boolean hasData;
 
+    /** As {@link #hasData}, from anywhere but the contract's own constants and defaults. */
+    boolean saysMoreThanKey;
+
     /** What its values count towards the limit on values. */
     long characters;
 

@@ -117,6 +117,10 @@ final class Run {
         if (key == null) {
             return;
         }
+        for (int i = 0; !frame.saysMoreThanKey && i < frame.values.length; i++) {
+            // A default would pass for the document's own value, and overwrite the stored one.
+            frame.values[i] = table.key().contains(table.columns().get(i).name()) ? frame.values[i] : null;
+        }
         List<Row> kept = tables.get(index);
         Integer place =
                 sharedRows.computeIfAbsent(index, unused -> new HashMap<>()).putIfAbsent(key, kept.size());

@@ -36,7 +36,8 @@ final class TableReader {
         this.sharing = shared.isPresent()
                 ? new Sharing(
                         table.get("on_missing").option(List.of(Sharing.OnMissing.values())),
-                        table.get("on_change").option(List.of(Sharing.OnChange.values())))
+                        table.get("on_change").option(List.of(Sharing.OnChange.values())),
+                        Map.of())
                 : null;
         this.name = name;
         this.parent = parent;

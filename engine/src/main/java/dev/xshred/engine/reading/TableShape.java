@@ -13,8 +13,10 @@ import dev.xshred.engine.syntax.Nearest;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -85,7 +87,7 @@ final class TableShape {
                 fixedNames(templates, ownKey),
                 isShifting(templates, ownKey, key),
                 id(columns, key),
-                sharing,
+                sharing == null ? null : sharing.with(defaults(templates.get(0), key)),
                 skipsTaken(key),
                 table.get("description").textIfPresent());
     }
@@ -233,5 +235,13 @@ final class TableShape {
 
     private static List<String> names(List<Column> columns) {
         return columns.stream().map(Column::name).toList();
+    }
+
+    private static Map<String, Object> defaults(RowTemplate template, List<String> key) {
+        return template.columns().stream()
+                .filter(column ->
+                        column.unsaid() != null && !key.contains(column.column().name()))
+                .collect(Collectors.toUnmodifiableMap(
+                        column -> column.column().name(), column -> Objects.requireNonNull(column.unsaid())));
     }
 }

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param documents null if the ledger could not be read
  * @param partitions null if the brokers are not known, or could not be asked
+ * @param owed the foreign keys that new tables get once they are filled
  * @param problems why a part is missing
  */
 public record PipelineStatus(
@@ -30,6 +31,7 @@ public record PipelineStatus(
         List<StateLine> connectors,
         @Nullable DocumentCounts documents,
         @Nullable List<Lag> partitions,
+        List<String> owed,
         List<String> problems) {
     private static final int REASONS_SHOWN = 10;
 
@@ -93,15 +95,17 @@ public record PipelineStatus(
         }
         DocumentCounts documents = null;
         List<Lag> lag = null;
+        List<String> owed = List.of();
         try (StoredLedger ledger = pipeline.ledger(login.get())) {
             documents = documents(ledger, pipeline);
+            owed = ledger.owed();
             if (brokers.isPresent()) {
                 lag = Lag.of(brokers.get(), pipeline.topic().name(), ledger.offsets(), deployment.timeout());
             }
         } catch (PipelineException | SetupException e) {
             problems.add(describe(e));
         }
-        return new PipelineStatus(pipeline.name(), states, documents, lag, problems);
+        return new PipelineStatus(pipeline.name(), states, documents, lag, owed, problems);
     }
 
     private static DocumentCounts documents(StoredLedger ledger, Pipeline pipeline) {

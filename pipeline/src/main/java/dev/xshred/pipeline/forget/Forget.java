@@ -19,7 +19,7 @@ public final class Forget {
     /**
      * @param topic null if the pipeline has no poller, or its file was not given
      * @param told gets each key once the target is done with it
-     * @return whether every key was known
+     * @return whether every key was known, and its rows were found
      */
     public static boolean run(
             PipelineTarget target,
@@ -36,7 +36,7 @@ public final class Forget {
             for (String key : keys) {
                 Erasure erased = loader.forget(by, key);
                 told.accept(key, erased);
-                allKnown &= erased.foundAny();
+                allKnown &= erased.foundAny() && erased.unfound().isEmpty();
                 String sourceKey = by == Erasure.By.SOURCE_KEY ? key : erased.sourceKey();
                 if (sourceKey != null) {
                     erasedUpTo.put(sourceKey, erased.upTo());

@@ -8,13 +8,13 @@ import dev.xshred.database.fit.Incoming;
 import dev.xshred.database.fit.Mapping;
 import dev.xshred.database.ledger.Marks;
 import dev.xshred.database.load.Loader;
+import dev.xshred.database.load.Settlement;
 import dev.xshred.database.load.WriteQueue;
 import dev.xshred.database.source.Mark;
 import dev.xshred.database.source.Poller;
 import dev.xshred.database.source.Position;
 import dev.xshred.database.source.SourceIdentity;
 import dev.xshred.database.source.SourceSpec;
-import dev.xshred.engine.Shredder;
 import dev.xshred.pipeline.input.InOrder;
 import dev.xshred.pipeline.input.Input;
 import dev.xshred.pipeline.input.InputKind;
@@ -26,26 +26,35 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One run: a thread reads, several shred, and one writes. */
+/** One run: a thread reads, several shred, and one or several write. */
 public final class Load {
     /** Nobody waits for a single document here, so a batch may take its time to fill. */
     private static final Duration LINGER = Duration.ofMillis(500);
 
+    private static final int MOST_WRITERS = 4;
+
     private static final Duration MARK_NOTICE = Duration.ofSeconds(2);
 
     /** @param done names it if it is rejected */
-    private record Shredded(Fitted change, Consumer<Outcome> done) {}
+    private record Shredded(Fitted change, Consumer<Outcome> done) implements Prepared {}
+
+    /** A file that the ledger had, as it is now, when the run began. */
+    private record Known(Input file, long key) implements Prepared {}
+
+    private sealed interface Prepared {}
 
     private final LoadPlan plan;
     private final ProgressListener progress;
 
     private final LoadCounts counts;
-    private final Shredder shredder;
+    private final Mapping mapping;
+    private final String session = ProcessingLog.newSession();
     private final String run = UUID.randomUUID().toString();
     private final long started = System.nanoTime();
 
@@ -54,7 +63,7 @@ public final class Load {
         this.progress = progress;
 
         this.counts = new LoadCounts(progress::note);
-        this.shredder = new Shredder(plan.contract(), plan.limits());
+        this.mapping = Mapping.of(plan.contract(), plan.limits());
     }
 
     public Summary run() throws InterruptedException {
@@ -72,45 +81,71 @@ public final class Load {
         Unloaded rows = table == null ? null : new Unloaded(table, plan, counts, loader);
         Inputs inputs =
                 rows == null ? ((LoadPlan.FromFiles) plan.from()).files().open(plan.limits()) : rows;
+        boolean anyOrder;
         try {
             loader.startPipeline();
+            anyOrder = loader.allowsAnyOrder();
         } catch (RuntimeException e) {
             inputs.close();
             throw e;
         }
-        try (InOrder<Shredded> changes = plan.work().capacity().inOrder(inputs, work(loader));
+        boolean complete;
+        try (LoadedFiles files = new LoadedFiles(plan, loader.policy(), mapping);
+                InOrder<Prepared> changes = plan.work().capacity().inOrder(inputs, work(loader, files));
                 WriteQueue queue = queue(loader)) {
+            for (int i = 1;
+                    anyOrder
+                            && i < Math.min(MOST_WRITERS, plan.work().capacity().workers());
+                    i++) {
+                queue.addHelper(loader());
+            }
             progress.follow(inputs, counts::documents);
-            write(changes.iterator(), queue);
-            boolean complete = rows == null || !rows.stoppedAtLimit();
+            write(changes.iterator(), loader, files, queue);
+            complete = rows == null || !rows.stoppedAtLimit();
             if (mark != null && complete) {
                 queue.record(mark, Backoff.FOR_EVER);
             }
-            return counts.summary(elapsed(), complete, complete ? mark : null);
         }
+        try (Settlement owed = loader.settlement(plan.target().patience()).orElse(null)) {
+            if (owed != null) {
+                owed.pay();
+            }
+        }
+        return counts.summary(elapsed(), complete, complete ? mark : null);
     }
 
-    private Work<Shredded> work(Loader loader) {
+    private Work<Prepared> work(Loader loader, LoadedFiles files) {
         return Work.shredding(
                 plan.contract(),
                 plan.limits(),
-                input -> shred(input, loader),
-                shredded -> shredded.change().bytes());
+                input -> {
+                    OptionalLong key = files.keyOf(input);
+                    return key.isPresent() ? new Known(input, key.getAsLong()) : shred(input, loader);
+                },
+                prepared -> prepared instanceof Shredded shredded
+                        ? shredded.change().bytes()
+                        : ((Known) prepared).file().size());
     }
 
     private Shredded shred(Input input, Loader loader) {
-        Incoming change = input.incoming(input.shred(shredder::shred), run)
+        Incoming change = input.incoming(input.shred(mapping.shredder()), run)
                 .on(plan.work().reloads() ? Incoming.Condition.ALWAYS : Incoming.Condition.UNLESS_LOADED);
         String name = input.name();
         boolean unread = input.kind() == InputKind.FILE && input.refusal() != null;
         return new Shredded(loader.fit(change), outcome -> counts.show(outcome, name, unread));
     }
 
-    private static void write(Iterator<Shredded> changes, WriteQueue queue) throws InterruptedException {
+    private void write(Iterator<Prepared> changes, Loader loader, LoadedFiles files, WriteQueue queue)
+            throws InterruptedException {
         try {
             while (changes.hasNext()) {
-                Shredded next = changes.next();
-                queue.add(next.change(), next.done());
+                Prepared next = changes.next();
+                if (next instanceof Known known && files.passOver(known.key())) {
+                    counts.skip();
+                    continue;
+                }
+                Shredded shredded = next instanceof Known known ? shred(known.file(), loader) : (Shredded) next;
+                queue.add(files.admit(shredded.change()), shredded.done());
                 queue.awaitRoom(Backoff.FOR_EVER);
             }
         } finally {
@@ -121,7 +156,7 @@ public final class Load {
 
     private Loader loader() {
         LoadPlan.Into target = plan.target();
-        ProcessingLog log = target.fillsLog() ? new ProcessingLog(plan) : null;
+        ProcessingLog log = target.fillsLog() ? new ProcessingLog(plan, session) : null;
         Loader.Listener listener = new Loader.Listener() {
             @Override
             public void committing(TargetConnection database, List<Outcome> outcomes) throws SQLException {
@@ -135,12 +170,7 @@ public final class Load {
                 counts.add(outcomes);
             }
         };
-        return new Loader(
-                target.connection(),
-                target.settings(),
-                Mapping.of(plan.contract(), plan.limits()),
-                target.patience(),
-                listener);
+        return new Loader(target.connection(), target.settings(), mapping, target.patience(), listener);
     }
 
     private WriteQueue queue(Loader loader) {

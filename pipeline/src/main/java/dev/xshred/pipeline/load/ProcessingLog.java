@@ -41,13 +41,18 @@ final class ProcessingLog {
             Set.of(FindingCode.REFUSED, FindingCode.KEY_TAKEN, FindingCode.EXISTING_ROWS);
 
     private final LoadPlan plan;
-    private final String session = DateTimeFormatter.ofPattern("uuuuMMdd_HHmmss", Locale.ROOT)
-            .format(LocalDateTime.now(ZoneId.systemDefault()));
+    private final String session;
     private boolean sought;
     private @Nullable StoredTable table;
 
-    ProcessingLog(LoadPlan plan) {
+    ProcessingLog(LoadPlan plan, String session) {
         this.plan = plan;
+        this.session = session;
+    }
+
+    static String newSession() {
+        return DateTimeFormatter.ofPattern("uuuuMMdd_HHmmss", Locale.ROOT)
+                .format(LocalDateTime.now(ZoneId.systemDefault()));
     }
 
     void write(TargetConnection database, List<Outcome> outcomes) throws SQLException {

@@ -79,6 +79,13 @@ final class Proposals {
                 proposals.audits(table.name(), stored);
             }
         }
+        // The references have brought shared tables in.
+        List<Table> shared = proposals.contract.layout().tables().stream()
+                .filter(Table::isShared)
+                .toList();
+        StoredSchema referred = database.inspect(schema.name(), shared);
+        shared.forEach(
+                table -> referred.table(table.name()).ifPresent(stored -> proposals.audits(table.name(), stored)));
         return proposals.draft;
     }
 

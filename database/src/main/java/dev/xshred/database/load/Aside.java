@@ -1,0 +1,14 @@
+package dev.xshred.database.load;
+
+/** Runs work on a thread of its own, which keeps no process alive. */
+final class Aside {
+
+    private Aside() {}
+
+    static Thread run(String name, Runnable work) {
+        Thread thread = new Thread(work, name);
+        thread.setDaemon(true);
+        thread.start();
+        return thread;
+    }
+}

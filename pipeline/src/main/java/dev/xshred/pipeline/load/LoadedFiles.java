@@ -1,0 +1,160 @@
+package dev.xshred.pipeline.load;
+
+import dev.xshred.database.ContentHash;
+import dev.xshred.database.decide.Batch;
+import dev.xshred.database.decide.Policy;
+import dev.xshred.database.fit.Fitted;
+import dev.xshred.database.fit.Incoming;
+import dev.xshred.database.fit.Mapping;
+import dev.xshred.database.ledger.Entry;
+import dev.xshred.database.schema.TargetPlan;
+import dev.xshred.database.stored.StoredLedger;
+import dev.xshred.engine.contract.ContractReads;
+import dev.xshred.pipeline.input.Input;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Lets a run pass over the files that are loaded already, without shredding them. A file is booked under its document's
+ * key, which only shredding finds, so the ledger's names and hashes are read into memory beside the run. Any file that is
+ * not found there goes to the loader, which skips by the same rule.
+ *
+ * <p>The ledger does not hear of a file that is passed over, so this also keeps the rule that of two files with one key
+ * the first wins. Only {@link #keyOf} is for any thread.
+ */
+final class LoadedFiles implements AutoCloseable {
+
+    /** A run of fewer is not worth reading a ledger that may have millions. */
+    private static final int FEWEST_FILES = 500;
+
+    /** In the two tables, at their emptiest. */
+    private static final int BYTES_PER_FILE = 86;
+
+    private static final long UNTOUCHED = 1;
+    private static final long PASSED_OVER = 2;
+    private static final long WRITTEN = 3;
+
+    /**
+     * @param keys the hash of a source key, by that of a file's name and content
+     * @param fates by the hash of a source key: what this run has done with it
+     */
+    private record Index(HashTable keys, HashTable fates) {}
+
+    private final Policy policy;
+    private final Mapping mapping;
+    private final StoredLedger ledger;
+    private final int mostFiles;
+    private final boolean readsKey;
+    private final boolean applies;
+    private volatile @Nullable Index index;
+    private int admitted;
+
+    /** The keys that were written before the index was there. Null afterwards, and if there are too many. */
+    private LongStream.@Nullable Builder early = LongStream.builder();
+
+    LoadedFiles(LoadPlan plan, Policy policy, Mapping mapping) {
+        this.policy = policy;
+        this.mapping = mapping;
+        this.ledger = StoredLedger.open(
+                plan.target().connection(), TargetPlan.ledgerSchemaOf(policy.settings()), policy.pipeline());
+        this.mostFiles = (int) Math.min(1 << 27, Runtime.getRuntime().maxMemory() / 8 / BYTES_PER_FILE);
+        this.readsKey = ContractReads.of(plan.contract().members()).readsKey();
+        this.applies = plan.from() instanceof LoadPlan.FromFiles && !plan.work().reloads();
+    }
+
+    /** What stands for the key of the entry that has this very file loaded, if one is known. */
+    OptionalLong keyOf(Input file) {
+        Index known = index;
+        // One path may stand for two values of $key, by the way in which it was given.
+        if (known == null
+                || known.keys.isEmpty()
+                || file.refusal() != null
+                || (readsKey && (file.name().contains("/") || !file.name().equals(file.key())))) {
+            return OptionalLong.empty();
+        }
+        long key = known.keys.get(
+                hash(file.name(), mapping.contentHash(file.document().xml(), Map.of())));
+        return key == 0 ? OptionalLong.empty() : OptionalLong.of(key);
+    }
+
+    /** In the order of the input. False if an earlier file has written that entry since. */
+    boolean passOver(long key) {
+        HashTable fates = fates();
+        return fates != null && fates.get(key) != WRITTEN && fates.put(key, PASSED_OVER);
+    }
+
+    /** For each other file, in the order of the input. It gives what is to be written. */
+    Fitted admit(Fitted change) {
+        if (!applies) {
+            return change;
+        }
+        if (admitted <= mostFiles && ++admitted == FEWEST_FILES) {
+            CompletableFuture.runAsync(this::read).exceptionally(fault -> {
+                LoggerFactory.getLogger(LoadedFiles.class).info("Cannot read the ledger ahead: {}", fault.getMessage());
+                return null;
+            });
+        }
+        long key = hash(change.sourceKey(), "");
+        HashTable fates = fates();
+        long fate = fates == null ? 0 : fates.get(key);
+        if (fate == PASSED_OVER && change.nameKey() != null) {
+            return asDuplicate(change);
+        }
+        if (fates != null && fate != 0) {
+            fates.put(key, WRITTEN);
+        } else if (early != null && admitted <= mostFiles) {
+            early.add(key);
+        }
+        return change;
+    }
+
+    private @Nullable HashTable fates() {
+        Index known = index;
+        if (known != null && early != null && admitted <= mostFiles) {
+            early.build().filter(key -> known.fates.get(key) != 0).forEach(key -> known.fates.put(key, WRITTEN));
+            early = null;
+        }
+        return known == null || early != null ? null : known.fates;
+    }
+
+    private Fitted asDuplicate(Fitted change) {
+        Entry entry = ledger.entries(List.of(change.sourceKey())).get(change.sourceKey());
+        String first = entry == null ? null : entry.seen().ownName();
+        return first == null || first.equals(change.name())
+                ? change
+                : change.fitter()
+                        .fit(((Incoming.FromFile) change.incoming())
+                                .rejected(Batch.duplicate(first, change.sourceKey())));
+    }
+
+    private void read() {
+        Index found = new Index(new HashTable(mostFiles), new HashTable(mostFiles));
+        index = ledger.ask(found, (entries, search) -> {
+            search.loadedFiles(
+                    policy.contract(),
+                    policy.tables().roots().stream().map(policy::idOf).toList(),
+                    mostFiles,
+                    file -> {
+                        long key = hash(file.sourceKey(), "");
+                        found.keys.put(hash(file.name(), file.contentHash()), key);
+                        found.fates.put(key, UNTOUCHED);
+                    });
+            return found;
+        });
+    }
+
+    /** Never zero. */
+    private static long hash(String name, @Nullable String content) {
+        return ContentHash.asNumber(name + "\0" + content) | Long.MIN_VALUE;
+    }
+
+    @Override
+    public void close() {
+        ledger.close();
+    }
+}
