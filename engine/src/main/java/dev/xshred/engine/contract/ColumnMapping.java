@@ -1,6 +1,8 @@
 package dev.xshred.engine.contract;
 
 import dev.xshred.engine.layout.Column;
+import dev.xshred.engine.path.PathFunction;
+import dev.xshred.engine.path.Term;
 import dev.xshred.engine.value.Cleaning;
 import dev.xshred.engine.value.Conversion;
 import dev.xshred.engine.value.Lookup;
@@ -33,5 +35,16 @@ public record ColumnMapping(
                 ? constant.value()
                 : lookup == null ? null : lookup.get("");
         return listed != null ? listed : defaultValue;
+    }
+
+    /** Whether it is {@code position()} as a whole number, with nothing done to it. */
+    public boolean isRowNumber() {
+        return source instanceof ValueSource.FromPath from
+                && from.path().term() instanceof Term.Call call
+                && call.function() == PathFunction.POSITION
+                && column.type().kind().isInteger()
+                && nullIf.isEmpty()
+                && cleaning.isEmpty()
+                && lookup == null;
     }
 }

@@ -1,7 +1,6 @@
 package dev.xshred.engine.path;
 
 import dev.xshred.engine.xml.Node;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,10 +31,6 @@ public record AttributeShortcut(@Nullable ChoiceName choice, String name, int na
     /** Null unless there is exactly one. */
     @Nullable
     Node element(Node context, Scope scope) {
-        if (choice == null) {
-            return context;
-        }
-        List<Node> chosen = scope.chosen(choice);
-        return chosen.size() == 1 ? chosen.get(0) : null;
+        return choice == null ? context : scope.sole(choice);
     }
 }

@@ -94,6 +94,9 @@ public record Path(String text, Term term, @Nullable AttributeShortcut shortcut)
                 return attribute == null ? null : attribute.text();
             }
         }
+        if (term instanceof Term.Here) {
+            return valueOf(context);
+        }
         if (selectsNodes()) {
             Node node = single(context, scope);
             return node == null ? null : valueOf(node);

@@ -94,8 +94,16 @@ public final class PathReads {
     private Set<Place> places(Term.Selection selection, Set<Place> context) {
         if (selection instanceof Term.Steps path) {
             Set<Place> places = visit(path.start(), context);
-            for (Step step : path.steps()) {
+            List<Step> steps = path.steps();
+            for (int i = 0; i < steps.size(); i++) {
+                Step step = steps.get(i);
                 places = follow(step, places);
+                if (step.axis() == Step.Axis.SELF_AND_DESCENDANTS
+                        && (i + 1 == steps.size()
+                                || steps.get(i + 1).axis() != Step.Axis.CHILD
+                                || !step.predicates().isEmpty())) {
+                    elements(places).forEach(ReadPlace::selectEveryElement);
+                }
                 operands(step.predicates(), places, false);
             }
             return places;

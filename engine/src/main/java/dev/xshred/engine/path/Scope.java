@@ -26,4 +26,10 @@ public interface Scope {
 
     /** Is told of each path whose value is taken, which shows what an expression really read. */
     default void reading(Path path, Node context) {}
+
+    /** Null unless exactly one is chosen. */
+    default @Nullable Node sole(ChoiceName name) {
+        List<Node> chosen = chosen(name);
+        return chosen.size() == 1 ? chosen.get(0) : null;
+    }
 }

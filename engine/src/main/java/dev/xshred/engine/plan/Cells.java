@@ -37,6 +37,8 @@ final class Cells {
     private final Cleaning[] cleaning;
     private final String[] nullIf;
     private final Anchor anchor;
+    private final boolean isConstant;
+    private final boolean isRowNumber;
     private final Cell absent;
     private final Cell empty;
 
@@ -65,6 +67,8 @@ final class Cells {
         this.countsAsData = !inKey
                 && !(mapping.source() instanceof ValueSource.FromPath from
                         && !from.path().selectsNodes());
+        this.isConstant = mapping.source() instanceof ValueSource.Constant;
+        this.isRowNumber = mapping.isRowNumber();
         this.absent = blank(mapping, null);
         this.empty = blank(mapping, isText && !mapping.emptyIsNull() && mapping.lookup() == null ? "" : null);
         this.anchor = mapping.source() instanceof ValueSource.FromPath from
@@ -75,8 +79,14 @@ final class Cells {
     }
 
     void fill(Frame row) {
-        if (mapping.source() instanceof ValueSource.Constant) {
-            row.set(index, absent.value);
+        // A number that its column cannot hold goes the long way, to its finding.
+        if (isConstant || (isRowNumber && row.position() <= Short.MAX_VALUE)) {
+            row.set(
+                    index,
+                    isConstant
+                            ? absent.value
+                            : Fitting.whole(
+                                    row.position(), mapping.column().type().kind()));
             return;
         }
         Allowance allowance = row.node.allowance();

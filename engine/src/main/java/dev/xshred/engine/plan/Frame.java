@@ -33,7 +33,8 @@ final class Frame implements RowScope {
         }
     }
 
-    private record Chosen(List<Node> nodes) {}
+    /** @param sole null unless there is exactly one */
+    private record Chosen(List<Node> nodes, @Nullable Node sole) {}
 
     final Node node;
     final @Nullable Object[] values;
@@ -156,29 +157,34 @@ final class Frame implements RowScope {
 
     @Override
     public List<Node> chosen(ChoiceName name) {
-        return owner(name).own(name);
+        return owner(name).own(name).nodes();
+    }
+
+    @Override
+    public @Nullable Node sole(ChoiceName name) {
+        return owner(name).own(name).sole();
     }
 
     /** Making a choice that leaves nodes out shows in the row set, so such a choice is not made just to be compared. */
     @Override
     public Object identity(ChoiceName name) {
         Frame owner = owner(name);
-        return owner.isMade(name) || owner.takesAll(name) ? SharedNodes.key(owner.own(name)) : owner;
+        return owner.isMade(name) || owner.takesAll(name)
+                ? SharedNodes.key(owner.own(name).nodes())
+                : owner;
     }
 
     /** Whether one of the choices is this row's alone, so that no other row will ask for what is computed from it. */
     boolean isAloneIn(List<ChoiceName> names) {
         for (int i = 0; i < names.size(); i++) {
             ChoiceName name = names.get(i);
-            if (name.table().equals(table.name()) && (!(isMade(name) || takesAll(name)) || isItsNode(own(name)))) {
+            if (name.table().equals(table.name())
+                    && (!(isMade(name) || takesAll(name))
+                            || node.equals(own(name).sole()))) {
                 return true;
             }
         }
         return false;
-    }
-
-    private boolean isItsNode(List<Node> nodes) {
-        return nodes.size() == 1 && nodes.get(0).equals(node);
     }
 
     private boolean takesAll(ChoiceName name) {
@@ -205,18 +211,20 @@ final class Frame implements RowScope {
                 : Objects.requireNonNull(parent).owner(name);
     }
 
-    private List<Node> own(ChoiceName name) {
+    private Chosen own(ChoiceName name) {
         if (choices == null) {
             choices = new Chosen[table.choiceCount()];
         }
         Chosen chosen = choices[name.slot()];
         if (chosen == null) {
             List<Node> nodes = table.choice(name.slot()).select(node, this, run);
-            chosen = new Chosen(nodes.size() > SharedNodes.FEW ? SharedNodes.of(nodes) : List.copyOf(nodes));
+            chosen = new Chosen(
+                    nodes.size() > SharedNodes.FEW ? SharedNodes.of(nodes) : List.copyOf(nodes),
+                    nodes.size() == 1 ? nodes.get(0) : null);
             run.hold(chosen.nodes());
             choices[name.slot()] = chosen;
         }
-        return chosen.nodes();
+        return chosen;
     }
 
     @Override

@@ -40,7 +40,8 @@ final class TablePlan {
     private final int[] link;
     private final boolean linksById;
     private final boolean keyHoldsParents;
-    private final List<TemplatePlan> templates = new ArrayList<>();
+    private final boolean keyHoldsRowNumber;
+    private final TemplatePlan[] templates;
     private final TablePlan[] children;
     private final Check[] checks;
     private final Choosing[] choices;
@@ -64,9 +65,15 @@ final class TablePlan {
         this.parentKey = parent == null || linksById ? new int[0] : places(parent, parent.key());
         this.keyHoldsParents =
                 table.parent() != null && table.key().containsAll(table.parent().columns());
+        this.keyHoldsRowNumber = table.key().stream()
+                .anyMatch(column -> mapping.templates().stream()
+                        .allMatch(template -> template.columns().stream()
+                                .anyMatch(own -> own.column().name().equals(column) && own.isRowNumber())));
         Link enclosing = table.enclosing();
         this.link = enclosing == null ? new int[0] : places(table, enclosing.columns());
-        mapping.templates().forEach(template -> templates.add(new TemplatePlan(contract, mapping, template)));
+        this.templates = mapping.templates().stream()
+                .map(template -> new TemplatePlan(contract, mapping, template))
+                .toArray(TemplatePlan[]::new);
         this.children = contract.tables().stream()
                 .filter(child -> child.table().parent() != null
                         && child.table().parent().table().equals(table.name()))
@@ -105,14 +112,14 @@ final class TablePlan {
     Frame soleRow(Node element, Run run) {
         Frame row = new Frame(run, null, this, element, 1);
         long mark = run.allowance.mark();
-        fill(templates.get(0), row, run);
+        fill(templates[0], row, run);
         run.allowance.release(mark);
         run.made(index, row);
         return row;
     }
 
     void finishSole(Frame row, Run run) {
-        finish(new Made(row, templates.get(0)), true, run);
+        finish(new Made(row, templates[0]), true, run);
     }
 
     /** Null if a part of it is missing, which has its own finding. */
@@ -148,6 +155,10 @@ final class TablePlan {
         long mark = run.allowance.mark();
         List<Made> rows = new ArrayList<>();
         for (TemplatePlan template : templates) {
+            if (template.isOfParentsNode() && nested == null) {
+                make(template, parent.node, parent, rows, run);
+                continue;
+            }
             List<Node> nodes = template.rows().select(parent.node, parent, run);
             if (nested != null) {
                 nest(nodes, nested, parent, rows, run);
@@ -158,9 +169,10 @@ final class TablePlan {
             }
         }
         boolean dropsDuplicates = mapping.onDuplicate() != OnDuplicate.REJECT;
-        boolean areUnique = keyHoldsParents && (rows.size() < 2 || dropsDuplicates);
-        for (Made made : dropsDuplicates && rows.size() > 1 ? withoutDuplicates(rows, run) : rows) {
-            finish(made, areUnique, run);
+        boolean areUnique = keyHoldsParents && (rows.size() < 2 || dropsDuplicates || keyHoldsRowNumber);
+        List<Made> kept = dropsDuplicates && rows.size() > 1 ? withoutDuplicates(rows, run) : rows;
+        for (int i = 0; i < kept.size(); i++) {
+            finish(kept.get(i), areUnique, run);
         }
         run.allowance.release(mark);
     }
@@ -206,7 +218,7 @@ final class TablePlan {
         Set<Node> seen = new HashSet<>();
         while (!pending.isEmpty()) {
             Pending next = pending.removeFirst();
-            Frame row = seen.add(next.node()) ? make(templates.get(0), next.node(), parent, rows, run) : null;
+            Frame row = seen.add(next.node()) ? make(templates[0], next.node(), parent, rows, run) : null;
             if (row == null) {
                 continue;
             }

@@ -7,10 +7,10 @@ import dev.xshred.engine.contract.TableMapping;
 import dev.xshred.engine.contract.ValueSource;
 import dev.xshred.engine.expr.Expression;
 import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.path.Term;
 import dev.xshred.engine.value.InvalidValue;
-import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.List;
+import java.util.stream.IntStream;
 
 /** Fills rows from one template, and decides which of them stay. */
 final class TemplatePlan {
@@ -20,8 +20,9 @@ final class TemplatePlan {
     private final boolean skipEmpty;
     private final Choosing rows;
     private final int first;
-    private final List<Cells> columns = new ArrayList<>();
-    private final List<Cells> required = new ArrayList<>();
+    private final Cells[] columns;
+    private final Cells[] required;
+    private final boolean isOfParentsNode;
 
     /** The columns on which it depends whether a row stays. */
     private final BitSet deciding = new BitSet();
@@ -33,17 +34,21 @@ final class TemplatePlan {
         this.skipEmpty = mapping.skipEmpty();
         this.rows = new Choosing(template.rows(), table);
         this.first = mapping.inherited();
-        for (ColumnMapping column : template.columns()) {
+        this.isOfParentsNode = rows.takesAll() && template.rows().from().term() instanceof Term.Here;
+        this.columns = new Cells[template.columns().size()];
+        for (int i = 0; i < columns.length; i++) {
+            ColumnMapping column = template.columns().get(i);
             boolean inKey = mapping.table().key().contains(column.column().name());
             String refers = column.column().refers();
             TablePlan shared = refers == null ? null : new TablePlan(contract, contract.mapping(refers));
-            columns.add(new Cells(table, column, first + columns.size(), inKey, shared));
-            if (column.column().required()) {
-                required.add(columns.get(columns.size() - 1));
-            }
+            columns[i] = new Cells(table, column, first + i, inKey, shared);
         }
+        this.required = IntStream.range(0, columns.length)
+                .filter(i -> template.columns().get(i).column().required())
+                .mapToObj(i -> columns[i])
+                .toArray(Cells[]::new);
         template.keepIf().forEach(condition -> condition.columns().forEach(deciding::set));
-        for (int i = columns.size() - 1; i >= 0; i--) {
+        for (int i = columns.length - 1; i >= 0; i--) {
             if (deciding.get(first + i)
                     && template.columns().get(i).source() instanceof ValueSource.Computed computed) {
                 computed.expression().columns().forEach(deciding::set);
@@ -59,6 +64,11 @@ final class TemplatePlan {
         return rows;
     }
 
+    /** Whether its one row is made from the element of the parent's. */
+    boolean isOfParentsNode() {
+        return isOfParentsNode;
+    }
+
     void fill(Frame row) {
         for (Cells column : columns) {
             column.fill(row);
@@ -70,7 +80,8 @@ final class TemplatePlan {
         if (isWanted(row, run)) {
             return true;
         }
-        for (Frame.Note note : row.notes()) {
+        for (int i = 0; i < row.notes().size(); i++) {
+            Frame.Note note = row.notes().get(i);
             if (!note.rejects() && (deciding.get(note.column()) || (skipEmpty && !row.hasData))) {
                 run.changed(finding(note, row));
             }
@@ -111,6 +122,6 @@ final class TemplatePlan {
     }
 
     private Finding finding(Frame.Note note, Frame row) {
-        return columns.get(note.column() - first).finding(note, row);
+        return columns[note.column() - first].finding(note, row);
     }
 }

@@ -27,7 +27,8 @@ public record Conversion(ColumnType type, Notation notation, Excess excess, Bina
             case TEXT -> Fitting.text(Texts.storable(Spelling.of(value)), type.precision());
             case XML -> Texts.storable(Spelling.of(value));
             case BOOLEAN -> truth(value);
-            case SMALLINT, INT, BIGINT, DECIMAL -> Fitting.number(number(value), type, digits);
+            case SMALLINT, INT, BIGINT -> whole(value, digits);
+            case DECIMAL -> Fitting.decimal(number(value), type.precision(), type.scale(), digits);
             case DOUBLE -> approximate(value);
             case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> Times.convert(time(value), type, digits, notation.zone());
             case UUID -> uuid(Spelling.of(value));
@@ -50,6 +51,11 @@ public record Conversion(ColumnType type, Notation notation, Excess excess, Bina
     /** In lower case, or empty if it is too long to be a word with a meaning here. */
     private static String word(String text) {
         return text.length() > "+infinity".length() ? "" : text.toLowerCase(Locale.ROOT);
+    }
+
+    private Object whole(Object value, Excess digits) {
+        long plain = value instanceof String text ? NumberReader.digitsAlone(text) : -1;
+        return plain < 0 ? Fitting.number(number(value), type, digits) : Fitting.whole(plain, type.kind());
     }
 
     private BigDecimal number(Object value) {

@@ -109,6 +109,17 @@ public final class Fitting {
         return later;
     }
 
+    /** As a {@code smallint}, {@code int} or {@code bigint}. */
+    public static Object whole(long number, ColumnType.Kind kind) {
+        if (kind == ColumnType.Kind.INT) {
+            return (int) integer(number, Integer.MIN_VALUE, Integer.MAX_VALUE);
+        }
+        if (kind == ColumnType.Kind.SMALLINT) {
+            return (short) integer(number, Short.MIN_VALUE, Short.MAX_VALUE);
+        }
+        return number;
+    }
+
     private static InvalidValue outOfRange(long least, long greatest) {
         return new InvalidValue(FindingCode.OUT_OF_RANGE, "the column holds " + least + " to " + greatest);
     }

@@ -27,6 +27,21 @@ final class NumberReader {
         return plain != null ? plain : spelled(text);
     }
 
+    /** The number if the text is a few digits and nothing else, which mean the same in every locale. Otherwise -1. */
+    static long digitsAlone(String text) {
+        if (text.isEmpty() || text.length() > DIGITS_IN_A_LONG) {
+            return -1;
+        }
+        long number = 0;
+        for (int i = 0; i < text.length(); i++) {
+            if (!Texts.isDigit(text.charAt(i))) {
+                return -1;
+            }
+            number = number * 10 + (text.charAt(i) - '0');
+        }
+        return number;
+    }
+
     /** The common case, without allocation: a sign, digits and a point that no locale reads otherwise. */
     private @Nullable BigDecimal plain(String text) {
         int length = text.length();

@@ -16,6 +16,11 @@ interface Events {
     /** From a start tag to after its end tag. */
     void skipElement() throws XMLStreamException;
 
+    /** As {@link #skipElement}, if it is quick to see that no element inside has one of these {@linkplain Lexer#nameHash names}. */
+    default boolean skipUnlessItHolds(long[] names) {
+        return false;
+    }
+
     /** As {@link #skipElement}, if the element holds one short text and nothing else. The node then has that text. */
     default boolean takeShortText(Node element) {
         return false;

@@ -33,6 +33,9 @@ final class KeepState {
     /** Whether an element here or below may be read as XML, which needs the namespaces that are declared above it. */
     final boolean leadsToMarkup;
 
+    /** Null unless what is inside an element matters only if it has one of these names. See {@link Lexer#nameHash}. */
+    final long @Nullable [] sought;
+
     private KeepState(Set<ReadPlace> places, Map<Set<ReadPlace>, KeepState> states) {
         this.places = places;
         this.states = states;
@@ -47,6 +50,9 @@ final class KeepState {
         keepsAttributes = anyAttribute || !attributes.isEmpty();
         endsHere = named.isEmpty() && places.stream().noneMatch(place -> place.anyChild != null || place.isAnyDepth());
         leadsToMarkup = places.stream().anyMatch(ReadPlace::leadsToMarkup);
+        sought = !places.isEmpty() && places.stream().allMatch(ReadPlace::isPassedThrough)
+                ? named.keySet().stream().mapToLong(Lexer::hashOf).toArray()
+                : null;
     }
 
     static KeepState of(ReadPlace document) {

@@ -28,6 +28,7 @@ public final class ReadPlace {
     boolean text;
     boolean textNodes;
     boolean markup;
+    boolean everyElement;
 
     private ReadPlace(@Nullable ReadPlace parent, boolean anyDepth) {
         this.parent = parent;
@@ -105,6 +106,23 @@ public final class ReadPlace {
     /** The subtree as XML. */
     public void readMarkup() {
         markup = true;
+    }
+
+    /** Each element here, whatever it holds. Those that a {@code //} merely passes through need not be kept. */
+    public void selectEveryElement() {
+        everyElement = true;
+    }
+
+    /** Whether an element here matters only if one of the {@link #children} lies somewhere below it. */
+    boolean isPassedThrough() {
+        return anyDepth
+                && !everyElement
+                && !text
+                && !textNodes
+                && !markup
+                && !anyAttribute
+                && attributes.isEmpty()
+                && anyChild == null;
     }
 
     boolean isAnyDepth() {

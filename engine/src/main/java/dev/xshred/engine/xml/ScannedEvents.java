@@ -33,6 +33,9 @@ final class ScannedEvents implements Events {
     private boolean hasRoot;
     private int outerDeclarations;
 
+    /** The elements around the last one that was found. They are not searched again, so nothing is read more than twice. */
+    private int[] wayToFound = {};
+
     private int textStart;
     private int textEnd;
     private Source.Form form = Source.Form.TEXT;
@@ -121,8 +124,23 @@ final class ScannedEvents implements Events {
         if (scanner.isEmpty()) {
             scanner.endEmpty();
         } else {
-            position = sure(scanner.toDepth(position, scanner.depth() - 1));
+            position = sure(scanner.toDepth(position, scanner.depth() - 1, null));
         }
+    }
+
+    @Override
+    public boolean skipUnlessItHolds(long[] sought) {
+        int depth = scanner.depth();
+        if (scanner.isEmpty() || (depth <= wayToFound.length && wayToFound[depth - 1] == tag.element.start)) {
+            return false;
+        }
+        int end = sure(scanner.toDepth(position, depth - 1, sought));
+        if (end == Scanner.FOUND) {
+            wayToFound = scanner.backTo(depth);
+            return false;
+        }
+        position = end;
+        return true;
     }
 
     @Override

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * ASCII, and whatever else is rare.
  */
 final class Scanner {
+    static final int FOUND = -2;
+
     private static final int MOST_ATTRIBUTES = 1_000;
 
     private static final long XMLNS_HASH = Lexer.hashOf("xmlns");
@@ -24,6 +26,7 @@ final class Scanner {
 
     private long[] attributeHashes = new long[32];
     private int depth;
+    private long elementHash;
 
     /** Whether the last start tag was also its element's end. What it declares stays until {@link #endEmpty}. */
     private boolean empty;
@@ -51,19 +54,46 @@ final class Scanner {
         return in.at(position + 1) == '/';
     }
 
-    /** To after the end tag that brings the depth back to {@code outerDepth}. */
-    int toDepth(int start, int outerDepth) {
+    /**
+     * To after the end tag that brings the depth back to {@code outerDepth}.
+     *
+     * @param sought hashes of names. At an element with one of them it stops, and gives {@link #FOUND}
+     */
+    int toDepth(int start, int outerDepth, long @Nullable [] sought) {
         int position = start;
         while (position != DOUBT && depth > outerDepth) {
             position = toTag(position);
             if (position != DOUBT) {
-                position = isEndTag(position) ? endTag(position) : startTag(position, null);
+                boolean ends = isEndTag(position);
+                position = ends ? endTag(position) : startTag(position, null);
+                if (sought != null && !ends && position != DOUBT && isAmong(sought)) {
+                    return FOUND;
+                }
             }
             if (empty) {
                 endEmpty();
             }
         }
         return position;
+    }
+
+    private boolean isAmong(long[] hashes) {
+        for (long hash : hashes) {
+            if (hash == elementHash) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Takes back what it has seen inside the element at this depth, and gives where the name of each open element started. */
+    int[] backTo(int innerDepth) {
+        int[] starts = new int[depth];
+        Arrays.setAll(starts, level -> open[2 * level]);
+        depth = innerDepth;
+        empty = false;
+        prefixes.leave(depth);
+        return starts;
     }
 
     /** Over text, comments, CDATA sections and processing instructions, to the next tag. */
@@ -115,6 +145,7 @@ final class Scanner {
             localStart = nameEnd + 1;
             nameEnd = in.name(localStart);
         }
+        elementHash = in.nameHash;
         if (tag != null) {
             tag.element.start = start + 1;
             tag.element.localStart = localStart;

@@ -24,6 +24,9 @@ final class TreeBuilder {
     private final TextStore attributeValues;
     private final RecordedMarkup.Recorder recorder;
 
+    /** The order of the last element that a path does more than pass through. */
+    private int lastWanted;
+
     /** A kept element whose end tag is still to come. */
     private static final class Open {
         final @Nullable Open above;
@@ -106,6 +109,7 @@ final class TreeBuilder {
         }
         Node element = node(Node.Kind.ELEMENT, name, in.namespace(), in.prefix(), above.node);
         above.append(element);
+        lastWanted = state.sought == null ? element.order() : lastWanted;
         attributes(element, state);
         boolean standsAlone = !above.keepsText && !above.keepsMarkup && !state.markup && !state.textNodes;
         if (standsAlone && state.text && in.takeShortText(element)) {
@@ -113,6 +117,9 @@ final class TreeBuilder {
         }
         if (standsAlone && !state.text && state.endsHere) {
             in.skipElement();
+            return above;
+        }
+        if (standsAlone && state.sought != null && in.skipUnlessItHolds(state.sought)) {
             return above;
         }
         Open open = new Open(above, element, state);
@@ -174,6 +181,11 @@ final class TreeBuilder {
 
     private Open end(Open open) {
         open.node.end = text.length();
+        if (lastWanted < open.node.order()) {
+            // The element itself stays, since it counts in the locations of its namesakes.
+            open.node.firstChild = null;
+            open.node.wide = false;
+        }
         if (open.keepsMarkup) {
             recorder.write(END_ELEMENT, in);
         }

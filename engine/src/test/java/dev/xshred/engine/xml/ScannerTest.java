@@ -32,6 +32,7 @@ class ScannerTest {
             reading("/r/text() | /r/a/text()"),
             reading("/r/b//c/@y | /r/*/a/@x"),
             reading("/r/* | /r/*/@*"),
+            reading("//c/@x | /r/a//b"),
             ReadPlace.everything(),
             markupOf("a"));
     private static final List<TreeReader> READERS =
