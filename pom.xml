@@ -375,5 +375,12 @@
         <module>containers</module>
       </modules>
     </profile>
+    <!-- The benchmark's yardstick, which is a large download. bench/run asks for it. -->
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>bench/spark</module>
+      </modules>
+    </profile>
   </profiles>
 </project>

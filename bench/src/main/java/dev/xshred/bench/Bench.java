@@ -5,9 +5,9 @@ import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.pipeline.demo.CreditApplications;
 import dev.xshred.stack.Home;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumSet;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.logging.Level;
@@ -26,6 +26,7 @@ import picocli.CommandLine.Option;
                 "%nExample:%n  bench/run --contract my.json --documents small/ --full-documents large/ --only shred,topic")
 public final class Bench implements Callable<Integer> {
     private static final int SMALL_EXAMPLES = 50_000;
+    private static final int LATENCY_DOCUMENTS = 20_000;
     private static final int FULL_EXAMPLES = 2_000;
 
     enum Part {
@@ -33,7 +34,8 @@ public final class Bench implements Callable<Integer> {
         SHAPES,
         TOPIC,
         JDBC,
-        SOURCE,
+        FILES,
+        SPARK,
         SCALE,
         CONTENTION,
         REFUSALS,
@@ -53,6 +55,15 @@ public final class Bench implements Callable<Integer> {
             description = "Documents that are mostly unread. Default: those of --documents.")
     private @Nullable Path fullFolder;
 
+    @Option(names = "--marcxml", paramLabel = "FOLDER", description = "For the example contract. Default: its example.")
+    private @Nullable Path marcFolder;
+
+    @Option(
+            names = "--infer",
+            paramLabel = "FOLDER",
+            description = "Documents to shred by an inferred contract. Default: the example UBL invoice.")
+    private @Nullable Path inferFolder;
+
     @Option(names = "--only", split = ",", paramLabel = "PART", description = "Any of ${COMPLETION-CANDIDATES}.")
     private Set<Part> parts = EnumSet.allOf(Part.class);
 
@@ -64,9 +75,6 @@ public final class Bench implements Callable<Integer> {
             paramLabel = "N",
             description = "Of both sinks, in topic and jdbc. Default: ${DEFAULT-VALUE}, as deploy has it.")
     private int tasks = 3;
-
-    @Option(names = "--chart", paramLabel = "FILE", description = "Also draws the ratios, as SVG.")
-    private @Nullable Path chart;
 
     public static void main(String[] arguments) {
         Logger.getLogger("").setLevel(Level.WARNING);
@@ -90,21 +98,26 @@ public final class Bench implements Callable<Integer> {
         Comparisons report = new Comparisons();
         if (parts.contains(Part.SHRED)) {
             ShreddingSpeed.measure(file, small, full, repeats, report);
+            ShreddingSpeed.measureOthers(
+                    Objects.requireNonNullElseGet(
+                            marcFolder, () -> Home.current().contract("marcxml")),
+                    Objects.requireNonNullElseGet(
+                            inferFolder, () -> Home.current().contract("ubl-invoice")),
+                    repeats,
+                    report);
         }
         if (parts.contains(Part.SHAPES)) {
             Shapes.measure(repeats, report);
         }
         if (!Set.of(Part.SHRED, Part.SHAPES).containsAll(parts)) {
-            onTheStack(file, small, full, report);
+            onTheStack(file, small, report);
         }
         System.out.print(report.markdown());
-        if (chart != null) {
-            Files.writeString(chart, Chart.of(report.comparisons()));
-        }
+
         return 0;
     }
 
-    private void onTheStack(Path file, Documents small, Documents full, Comparisons report) throws Exception {
+    private void onTheStack(Path file, Documents small, Comparisons report) throws Exception {
         Contract contract = Contracts.load(file);
         try (Rig rig = new Rig()) {
             if (parts.contains(Part.TOPIC) || parts.contains(Part.JDBC)) {
@@ -113,8 +126,11 @@ public final class Bench implements Callable<Integer> {
                     JdbcSink.measure(rig, contract, small, tasks, ours, report);
                 }
             }
-            if (parts.contains(Part.SOURCE)) {
-                SourceToTables.measure(rig, file, full, repeats, report);
+            if (parts.contains(Part.FILES)) {
+                FileCommands.measure(rig, file, small, repeats, report);
+            }
+            if (parts.contains(Part.SPARK)) {
+                SourceToTables.measure(rig, repeats, report);
             }
             if (parts.contains(Part.SCALE)) {
                 Scaling.measure(rig, repeats, report);
@@ -129,7 +145,7 @@ public final class Bench implements Callable<Integer> {
                 GeneratedIds.measure(rig, tasks, repeats, report);
             }
             if (parts.contains(Part.LATENCY)) {
-                Latency.measure(rig, contract, small, repeats, report);
+                Latency.measure(rig, contract, small.first(LATENCY_DOCUMENTS), repeats, report);
             }
         }
     }

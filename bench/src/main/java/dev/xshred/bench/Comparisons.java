@@ -16,14 +16,10 @@ final class Comparisons {
         System.err.print(line(comparison));
     }
 
-    List<Comparison> comparisons() {
-        return comparisons;
-    }
-
     String markdown() {
         StringBuilder table = new StringBuilder("""
-                | Work | Yardstick | Ours | Theirs | Ratio (least to greatest) | Target |
-                | --- | --- | --- | --- | --- | --- |
+                | Work | Yardstick | Ours | Theirs | Ratio (least to greatest) |
+                | --- | --- | --- | --- | --- |
                 """);
         comparisons.forEach(comparison -> table.append(line(comparison)));
         return table.append(String.format(
@@ -45,10 +41,7 @@ final class Comparisons {
                         figure(line.ours().median()) + " " + line.unit(),
                         figure(line.theirs().median()),
                         "**" + figure(ratio.median()) + "** (" + figure(ratio.least()) + " to "
-                                + figure(ratio.greatest()) + ")",
-                        (line.target().isUpperBound() ? "≤ " : "≥ ")
-                                + figure(line.target().ratio())
-                                + (line.shareOfTarget() >= 1 ? "" : ", missed"))
+                                + figure(ratio.greatest()) + ")")
                 + " |\n";
     }
 

@@ -1,6 +1,5 @@
 package dev.xshred.bench;
 
-import dev.xshred.bench.Comparison.Target;
 import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.Contract;
@@ -32,12 +31,7 @@ final class Contention {
                             () -> 1e3 * sink.loadNew(Documents.made(VERSIONS, number -> team(number, number, number))),
                             () -> 1e3 * hotKey(sink, contract)));
             report.add(new Comparison(
-                    "6,000 versions of one key",
-                    "our own time with 6,000 keys",
-                    "ms",
-                    times.get(1),
-                    times.get(0),
-                    Target.atMost(1)));
+                    "6,000 versions of one key", "our own time with 6,000 keys", "ms", times.get(1), times.get(0)));
         }
         try (Sink sink = new Sink(rig, contract, tasks)) {
             List<Series> times =
@@ -47,8 +41,7 @@ final class Contention {
                     "our own time with 5,000",
                     "µs/document",
                     times.get(1),
-                    times.get(0),
-                    Target.atMost(1.2)));
+                    times.get(0)));
             long deadlocks =
                     sink.database().number("SELECT deadlocks FROM pg_stat_database WHERE datname = current_database()");
             if (deadlocks > 0) {

@@ -1,7 +1,9 @@
 package dev.xshred.bench;
 
 import dev.xshred.cli.terminal.CommandException;
+import dev.xshred.database.TargetSettings;
 import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.database.schema.TargetPlan;
 import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.layout.Table;
 import java.sql.Connection;
@@ -9,6 +11,9 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** A database of one measurement's own. */
@@ -69,6 +74,49 @@ final class Database implements AutoCloseable {
         empty(layout);
     }
 
+    /** The tables and the ledger, as {@code xshred ddl} prints them. */
+    void create(Layout layout) throws SQLException {
+        for (String statement : TargetPlan.offline(layout, TargetSettings.defaults("bench"), settings.dialect())
+                .statements()) {
+            execute(statement);
+        }
+    }
+
+    /** Every table, and whatever is still to be written out. */
+    void dropAll() throws SQLException {
+        execute("DROP SCHEMA " + SCHEMA + " CASCADE; CREATE SCHEMA " + SCHEMA);
+        execute("CHECKPOINT");
+    }
+
+    /** @return the statements that add them again */
+    List<String> dropForeignKeys() throws SQLException {
+        List<String> drops = new ArrayList<>();
+        List<String> additions = new ArrayList<>();
+        try (Statement statement = connection.createStatement();
+                ResultSet keys = statement.executeQuery(
+                        "SELECT CAST(conrelid AS regclass), conname, pg_get_constraintdef(oid) FROM pg_constraint WHERE contype = 'f'")) {
+            while (keys.next()) {
+                drops.add("ALTER TABLE " + keys.getString(1) + " DROP CONSTRAINT " + quote(keys.getString(2)));
+                additions.add("ALTER TABLE " + keys.getString(1) + " ADD " + keys.getString(3));
+            }
+        }
+        execute(String.join("; ", drops));
+        return additions;
+    }
+
+    boolean owesNothing() throws SQLException {
+        return number("SELECT count(*) FROM xshred_owed") == 0;
+    }
+
+    /** Differs if any row does. */
+    long checksum(Layout layout) throws SQLException {
+        long sum = 0;
+        for (Table table : layout.tables()) {
+            sum += number("SELECT sum(hashtext(CAST(t AS text))) FROM " + quote(table.name()) + " t");
+        }
+        return sum;
+    }
+
     boolean hasLedger() throws SQLException {
         return number("SELECT count(to_regclass('xshred_offsets'))") > 0;
     }
@@ -85,6 +133,12 @@ final class Database implements AutoCloseable {
             throw new CommandException(loaded + " of " + documents
                     + " documents loaded. Each must fit the contract, with keys of its own.");
         }
+    }
+
+    /** For the poller to read the {@link #SOURCE_TABLE}. */
+    Map<String, String> sourceSettings(String mode) {
+        return Map.of(
+                "connection.url", url(), "table", SOURCE_TABLE, "key.column", "id", "xml.column", "body", "mode", mode);
     }
 
     void createSourceTable() throws SQLException {

@@ -1,6 +1,5 @@
 package dev.xshred.bench;
 
-import dev.xshred.bench.Comparison.Target;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.stack.Home;
@@ -32,8 +31,7 @@ final class GeneratedIds {
                     "our own rate under natural keys",
                     "documents/s",
                     rates.get(0),
-                    rates.get(1),
-                    Target.atLeast(0.7)));
+                    rates.get(1)));
         }
     }
 

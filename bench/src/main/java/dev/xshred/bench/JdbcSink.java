@@ -2,7 +2,6 @@ package dev.xshred.bench;
 
 import static java.util.Map.entry;
 
-import dev.xshred.bench.Comparison.Target;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.pipeline.connect.ConnectorConfig;
 import dev.xshred.pipeline.deploy.Connectors;
@@ -45,24 +44,14 @@ final class JdbcSink {
                     .get(0);
             rig.connect().delete(test.topics);
             report.add(new Comparison(
-                    "Topic to tables, new documents",
-                    "Debezium's JDBC sink, given flat rows",
-                    "rows/s",
-                    ours,
-                    theirs,
-                    Target.atLeast(5)));
+                    "Topic to new tables", "Debezium's JDBC sink, given flat rows", "rows/s", ours, theirs));
         }
     }
 
     private void prepare(Documents documents, int tasks) throws Exception {
         database.createSourceTable();
         database.insert(documents, 0, documents.count());
-        database.execute("""
-                DO $$ DECLARE k record; BEGIN
-                  FOR k IN SELECT conrelid::regclass AS t, conname FROM pg_constraint WHERE contype = 'f' LOOP
-                    EXECUTE format('ALTER TABLE %s DROP CONSTRAINT %I', k.t, k.conname);
-                  END LOOP;
-                END $$""");
+        database.dropForeignKeys();
         for (String topic : topicNames()) {
             rig.createTopic(topic, 1);
         }
@@ -88,7 +77,7 @@ final class JdbcSink {
     }
 
     private Map<String, String> sourceSettings() {
-        Map<String, String> settings = new HashMap<>(SourceToTables.sourceSettings(database, "full"));
+        Map<String, String> settings = new HashMap<>(database.sourceSettings("full"));
         settings.putAll(Map.of(
                 "emit", "rows",
                 "topic", topics,

@@ -1,6 +1,5 @@
 package dev.xshred.bench;
 
-import dev.xshred.bench.Comparison.Target;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.pipeline.connect.ConnectorConfig;
 import dev.xshred.pipeline.deploy.Connectors;
@@ -29,7 +28,7 @@ final class Latency {
         this.source = source;
         this.documents = documents;
         source.createSourceTable();
-        Map<String, String> settings = new HashMap<>(SourceToTables.sourceSettings(source, "incrementing"));
+        Map<String, String> settings = new HashMap<>(source.sourceSettings("incrementing"));
         settings.put("poll.interval.ms", Long.toString(Math.round(POLL_SECONDS * 1_000)));
         ConnectorConfig poller = Connectors.source(sink.pipeline(rig.newName(), settings));
         rig.deployPaused(poller);
@@ -52,8 +51,7 @@ final class Latency {
                     "the poll interval plus 1 s",
                     "s",
                     delays,
-                    new Series(Collections.nCopies(repeats, POLL_SECONDS + 1)),
-                    Target.atMost(1)));
+                    new Series(Collections.nCopies(repeats, POLL_SECONDS + 1))));
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.xshred.bench;
 
-import dev.xshred.bench.Comparison.Target;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.pipeline.demo.CreditApplications;
@@ -31,8 +30,7 @@ final class Refusals {
                     "our own rate with none refused",
                     "documents/s",
                     rates.get(0),
-                    rates.get(1),
-                    Target.atLeast(0.25)));
+                    rates.get(1)));
         }
     }
 

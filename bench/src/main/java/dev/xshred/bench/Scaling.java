@@ -1,6 +1,5 @@
 package dev.xshred.bench;
 
-import dev.xshred.bench.Comparison.Target;
 import dev.xshred.engine.Contracts;
 import java.util.List;
 
@@ -35,8 +34,7 @@ final class Scaling {
     }
 
     private static Comparison line(String large, String small, String unit, List<Series> times) {
-        return new Comparison(
-                large, "our own time with " + small, unit, times.get(1), times.get(0), Target.atMost(1.2));
+        return new Comparison(large, "our own time with " + small, unit, times.get(1), times.get(0));
     }
 
     private static Documents bills(int count, int lines, int unreadKilobytes) {

@@ -1,6 +1,5 @@
 package dev.xshred.bench;
 
-import dev.xshred.bench.Comparison.Target;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.Shredder;
 import dev.xshred.engine.document.Document;
@@ -68,8 +67,7 @@ final class Shapes {
                         "a plain column",
                         "µs/row",
                         times.get(0),
-                        times.get(1),
-                        Target.atMost(2)));
+                        times.get(1)));
             }
         }
     }

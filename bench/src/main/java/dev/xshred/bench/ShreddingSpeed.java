@@ -1,23 +1,29 @@
 package dev.xshred.bench;
 
-import dev.xshred.bench.Comparison.Target;
+import dev.xshred.engine.Contracts;
+import dev.xshred.engine.contract.Contract;
+import dev.xshred.stack.Home;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Shredding on one thread beside bare parser passes, each in a JVM of its own with no flags. */
 final class ShreddingSpeed implements AutoCloseable {
     private static final long MOST_BYTES = 50_000_000;
+    private static final String WOODSTOX = "bare Woodstox pass";
     private static final int MOST_DOCUMENTS = 2_000;
 
-    private final Path contract;
+    private Path contract;
     private final int repeats;
     private final Path folder = Files.createTempDirectory("xshred-bench");
     private final List<Path> files = new ArrayList<>();
@@ -35,29 +41,70 @@ final class ShreddingSpeed implements AutoCloseable {
     static void measure(Path contract, Documents small, Documents full, int repeats, Comparisons report)
             throws IOException, RunnerException {
         try (ShreddingSpeed speed = new ShreddingSpeed(contract, full, repeats)) {
-            for (String form : List.of("bytes", "strings")) {
-                Series woodstox = speed.rate("woodstox", form);
-                Series aalto = speed.rate("aalto", form);
-                boolean aaltoWins = aalto.median() > woodstox.median();
-                report.add(new Comparison(
-                        "Shred full documents (" + speed.meanSize() + ") from " + form,
-                        "bare " + (aaltoWins ? "Aalto" : "Woodstox") + " pass (" + (aaltoWins ? "Woodstox " : "Aalto ")
-                                + Comparisons.figure(Math.min(aalto.median(), woodstox.median())) + ")",
-                        "MB/s",
-                        speed.rate("shred", form),
-                        aaltoWins ? aalto : woodstox,
-                        Target.atLeast(1.5)));
-            }
-        }
-        try (ShreddingSpeed speed = new ShreddingSpeed(contract, small, repeats)) {
+            String work = "Shred full documents (" + speed.meanSize() + ")";
+            Series woodstox = speed.rate("woodstox", "bytes");
+            Series ours = speed.rate("shred", "bytes");
+            report.add(new Comparison(work, WOODSTOX, "MB/s", ours, woodstox));
+            report.add(new Comparison("The same", "bare Aalto pass", "MB/s", ours, speed.rate("aalto", "bytes")));
             report.add(new Comparison(
-                    "Shred small documents (" + speed.meanSize() + ")",
-                    "bare Woodstox pass",
+                    "The same from strings",
+                    "bare Aalto pass",
+                    "MB/s",
+                    speed.rate("shred", "strings"),
+                    speed.rate("aalto", "strings")));
+            speed.contract = speed.scratch(withDescendantPath(contract, full.text(0)));
+            report.add(new Comparison(
+                    "The same with one `//` path", WOODSTOX, "MB/s", speed.rate("shred", "bytes"), woodstox));
+        }
+        besideWoodstox("small documents", contract, small, repeats, report);
+    }
+
+    static void measureOthers(Path marcFolder, Path inferFolder, int repeats, Comparisons report)
+            throws IOException, RunnerException, InterruptedException {
+        besideWoodstox("MARCXML", Home.current().contract("marcxml.json"), Documents.in(marcFolder), repeats, report);
+        Path inferred = Files.createTempFile("xshred-bench", ".json");
+        try {
+            Processes.time(
+                    List.of(Processes.launcher(), "infer", inferFolder.toString()),
+                    ProcessBuilder.Redirect.to(inferred.toFile()));
+            besideWoodstox("by an inferred contract", inferred, Documents.in(inferFolder), repeats, report);
+        } finally {
+            Files.delete(inferred);
+        }
+    }
+
+    private static void besideWoodstox(String what, Path contract, Documents documents, int repeats, Comparisons report)
+            throws IOException, RunnerException {
+        try (ShreddingSpeed speed = new ShreddingSpeed(contract, documents, repeats)) {
+            report.add(new Comparison(
+                    "Shred " + what + " (" + speed.meanSize() + ")",
+                    WOODSTOX,
                     "MB/s",
                     speed.rate("shred", "bytes"),
-                    speed.rate("woodstox", "bytes"),
-                    Target.atLeast(0.25)));
+                    speed.rate("woodstox", "bytes")));
         }
+    }
+
+    /** With one more column, which looks everywhere for the root's first child. */
+    private static String withDescendantPath(Path file, String document) {
+        Contract contract = Contracts.load(file);
+        String name = Pattern.compile("<(?:\\w+:)?(\\w+)")
+                .matcher(document)
+                .results()
+                .skip(1)
+                .findFirst()
+                .orElseThrow()
+                .group(1);
+        JsonNode json = JsonMapper.shared().readTree(contract.selfContainedJson());
+        json.withObject("/tables/" + contract.layout().root().name() + "/columns/anywhere")
+                .put("from", "count(//" + name + ")")
+                .put("type", "int");
+        return json.toString();
+    }
+
+    private Path scratch(String json) throws IOException {
+        files.add(Files.writeString(folder.resolve("contract.json"), json));
+        return files.get(files.size() - 1);
     }
 
     private String meanSize() {

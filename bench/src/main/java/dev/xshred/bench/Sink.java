@@ -19,7 +19,13 @@ final class Sink implements AutoCloseable {
     private final Database database;
     private final Pipeline pipeline;
 
+    /** With tables that exist, and have all their keys. */
     Sink(Rig rig, Contract contract, int tasks) throws SQLException, InterruptedException, ExecutionException {
+        this(rig, contract, tasks, true);
+    }
+
+    private Sink(Rig rig, Contract contract, int tasks, boolean tablesExist)
+            throws SQLException, InterruptedException, ExecutionException {
         this.rig = rig;
         this.contract = contract;
         this.tasks = tasks;
@@ -27,9 +33,28 @@ final class Sink implements AutoCloseable {
         this.database = rig.newDatabase();
         this.pipeline = pipeline(name, Map.of());
         rig.createTopic(name, tasks);
-        rig.deploy(Connectors.sink(pipeline));
-        rig.await(database::hasLedger, List.of(connector()));
-        rig.pause(connector());
+        if (tablesExist) {
+            database.create(contract.layout());
+            rig.deployPaused(Connectors.sink(pipeline));
+        }
+    }
+
+    /** The seconds from deploying a sink on a filled topic until its new tables have every row and foreign key. */
+    static double fillNewTables(Rig rig, Contract contract, int tasks, Documents documents)
+            throws SQLException, InterruptedException, ExecutionException {
+        try (Sink sink = new Sink(rig, contract, tasks, false)) {
+            Database database = sink.database;
+            rig.send(sink.name, documents, IntUnaryOperator.identity());
+            database.execute("CHECKPOINT");
+            long start = System.nanoTime();
+            rig.connect().put(Connectors.sink(sink.pipeline));
+            rig.await(
+                    () -> database.hasLedger() && database.consumed() >= documents.count() && database.owesNothing(),
+                    List.of(sink.connector()));
+            double seconds = Rig.secondsSince(start);
+            database.requireLoaded(documents.count());
+            return seconds;
+        }
     }
 
     Database database() {

@@ -1,132 +1,123 @@
 package dev.xshred.bench;
 
-import dev.xshred.bench.Comparison.Target;
 import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.pipeline.connect.ConnectorConfig;
+import dev.xshred.pipeline.demo.CreditApplications;
 import dev.xshred.pipeline.deploy.Connectors;
 import dev.xshred.stack.Home;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
 
-/** From a table of full documents to their rows: by {@code xshred load}, through Kafka, and with XMLTABLE. */
+/** From a table of example documents to new tables, as whole processes: by {@code xshred load}, through Kafka, and by Spark. */
 final class SourceToTables {
-    /** XMLTABLE is slow enough to be measured on fewer. */
-    private static final int MOST_FOR_XMLTABLE = 100;
-
+    private final Path contractFile = Home.current().contract("credit-application.json");
+    private final Contract contract = Contracts.load(contractFile);
     private final Rig rig;
-    private final Path contractFile;
-    private final Contract contract;
-    private final Sink sink;
-    private final Database database;
+    private final Database source;
+    private final Database target;
     private final int count;
+    private long checksum;
 
-    private SourceToTables(Rig rig, Path contractFile, Contract contract, Sink sink, int count) {
+    private SourceToTables(Rig rig, Database source, Database target, int count) {
         this.rig = rig;
-        this.contractFile = contractFile;
-        this.contract = contract;
-        this.sink = sink;
-        this.database = sink.database();
+        this.source = source;
+        this.target = target;
         this.count = count;
     }
 
-    static void measure(Rig rig, Path contractFile, Documents documents, int repeats, Comparisons report)
+    static void measure(Rig rig, int repeats, Comparisons report) throws Exception {
+        measure(
+                rig,
+                "200,000 small example documents",
+                Documents.examples(CreditApplications.Size.SMALL, 200_000),
+                repeats,
+                report);
+        measure(
+                rig,
+                "4,000 large ones",
+                Documents.examples(CreditApplications.Size.PRODUCTION, 4_000),
+                repeats,
+                report);
+    }
+
+    private static void measure(Rig rig, String work, Documents documents, int repeats, Comparisons report)
             throws Exception {
-        Contract contract = Contracts.load(contractFile);
-        try (Sink sink = new Sink(rig, contract, 1)) {
-            SourceToTables test = new SourceToTables(rig, contractFile, contract, sink, documents.count());
-            test.database.createSourceTable();
-            test.database.insert(documents, 0, documents.count());
-            double megabytes = test.megabytes(documents.count());
-            XmlTable xmlTable = new XmlTable(contract, test.database, MOST_FOR_XMLTABLE);
-            double fewer = test.megabytes(MOST_FOR_XMLTABLE);
+        try (Database source = rig.newDatabase();
+                Database target = rig.newDatabase()) {
+            source.createSourceTable();
+            source.insert(documents, 0, documents.count());
+            source.execute("VACUUM ANALYZE");
+            SourceToTables test = new SourceToTables(rig, source, target, documents.count());
             List<Series> rates = Series.inTurns(
                     repeats,
                     List.of(
-                            () -> fewer / xmlTable.fill(),
-                            () -> megabytes / test.byLoad(),
-                            () -> megabytes / test.throughKafka()));
-            String yardstick = "an XMLTABLE statement for each table";
+                            () -> test.count / test.byLoad(),
+                            () -> test.count / test.bySpark(),
+                            () -> test.count / test.throughKafka()));
             report.add(new Comparison(
-                    "Source table to tables by load, full documents",
-                    yardstick,
-                    "MB/s",
-                    rates.get(1),
+                    "Source table to new tables by `load`, " + work,
+                    "Spark",
+                    "documents/s",
                     rates.get(0),
-                    Target.atLeast(5)));
+                    rates.get(1)));
             report.add(new Comparison(
-                    "Source table to tables through Kafka, full documents",
-                    yardstick,
-                    "MB/s",
+                    "The same through Kafka, to tables that exist",
+                    "Spark",
+                    "documents/s",
                     rates.get(2),
-                    rates.get(0),
-                    Target.atLeast(2)));
+                    rates.get(1)));
         }
     }
 
-    static Map<String, String> sourceSettings(Database database, String mode) {
-        return Map.of(
-                "connection.url",
-                database.url(),
-                "table",
-                Database.SOURCE_TABLE,
-                "key.column",
-                "id",
-                "xml.column",
-                "body",
-                "mode",
-                mode);
-    }
-
-    private double megabytes(int documents) throws SQLException {
-        return (double) database.number(
-                        "SELECT sum(octet_length(body)) FROM " + Database.SOURCE_TABLE + " WHERE id <= " + documents)
-                / 1e6;
-    }
-
-    /** The whole command, with the start of its JVM. */
     private double byLoad() throws SQLException, IOException, InterruptedException {
-        database.emptyWithLedger(contract.layout());
-        long start = System.nanoTime();
-        Process load = new ProcessBuilder(
-                        Home.current().folder().resolve("bin/xshred").toString(),
-                        "load",
-                        "--contract=" + contractFile,
-                        "--target=" + database.url(),
-                        "--target-schema=" + Database.SCHEMA,
-                        "--source=" + database.url(),
-                        "--table=" + Database.SCHEMA + "." + Database.SOURCE_TABLE,
-                        "--key-column=id",
-                        "--xml-column=body")
-                .redirectErrorStream(true)
-                .start();
-        String output = new String(load.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-        if (load.waitFor() != 0) {
-            throw new CommandException("xshred load failed: " + output);
-        }
-        double seconds = Rig.secondsSince(start);
-        database.requireLoaded(count);
+        target.dropAll();
+        double seconds = Processes.xshred(
+                "load",
+                "--contract=" + contractFile,
+                "--target=" + target.url(),
+                "--source=" + source.url(),
+                "--table=" + Database.SOURCE_TABLE,
+                "--key-column=id",
+                "--xml-column=body");
+        target.requireLoaded(count);
+        checksum = target.checksum(contract.layout());
         return seconds;
     }
 
-    /** With the creation and start of the source connector. */
-    private double throughKafka() throws SQLException {
-        database.emptyWithLedger(contract.layout());
-        long end = database.consumed() + count;
-        ConnectorConfig source = Connectors.source(sink.pipeline(rig.newName(), sourceSettings(database, "full")));
+    /** It has the same advantage as a first load: the foreign keys are added afterwards. */
+    private double bySpark() throws SQLException, IOException, InterruptedException {
+        target.emptyWithLedger(contract.layout());
+        List<String> foreignKeys = target.dropForeignKeys();
         long start = System.nanoTime();
-        rig.connect().resume(sink.connector());
-        rig.connect().put(source);
-        rig.await(() -> database.consumed() >= end, List.of(source.name(), sink.connector()));
+        Processes.time(
+                List.of(System.getProperty("bench.spark"), source.url(), target.url(), Integer.toString(count)),
+                ProcessBuilder.Redirect.DISCARD);
+        for (String statement : foreignKeys) {
+            target.execute(statement);
+        }
         double seconds = Rig.secondsSince(start);
-        rig.connect().delete(source.name());
-        rig.pause(sink.connector());
-        database.requireLoaded(count);
+        if (target.checksum(contract.layout()) != checksum) {
+            throw new CommandException("Spark wrote other rows than xshred.");
+        }
         return seconds;
+    }
+
+    /** With the creation and start of the source connector, on a worker that is running. */
+    private double throughKafka() throws Exception {
+        try (Sink sink = new Sink(rig, contract, 3)) {
+            ConnectorConfig poller = Connectors.source(sink.pipeline(rig.newName(), source.sourceSettings("full")));
+            long start = System.nanoTime();
+            rig.connect().resume(sink.connector());
+            rig.connect().put(poller);
+            rig.await(() -> sink.database().consumed() >= count, List.of(poller.name(), sink.connector()));
+            double seconds = Rig.secondsSince(start);
+            rig.connect().delete(poller.name());
+            sink.database().requireLoaded(count);
+            return seconds;
+        }
     }
 }

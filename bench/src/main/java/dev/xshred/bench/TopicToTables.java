@@ -1,19 +1,11 @@
 package dev.xshred.bench;
 
-import dev.xshred.bench.Comparison.Target;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.layout.Table;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.postgresql.PGConnection;
-import org.postgresql.copy.CopyManager;
 
 /** The sink on new and on known documents, beside a bare COPY of the same rows into the same tables. */
 final class TopicToTables {
@@ -29,60 +21,38 @@ final class TopicToTables {
         this.layout = layout;
     }
 
-    /** @return our rows a second for new documents */
+    /** @return our rows a second into new tables */
     static Series measure(Rig rig, Contract contract, Documents documents, int tasks, int repeats, Comparisons report)
             throws Exception {
         try (Sink sink = new Sink(rig, contract, tasks)) {
             TopicToTables test = new TopicToTables(sink, contract.layout());
             sink.loadNew(documents);
             long rows = sink.database().rows(contract.layout());
-            List<byte[]> encoded = test.copyOut();
+            BareCopy copy = new BareCopy(sink.database(), contract.layout());
             List<Series> rates = Series.inTurns(
                     repeats,
                     List.of(
-                            () -> rows / test.copyIn(encoded),
+                            () -> rows / copy.time(),
                             () -> rows / sink.loadNew(documents),
-                            () -> rows / test.update(documents)));
-            String each = Comparisons.figure((double) rows / documents.count()) + " rows each";
+                            () -> rows / test.update(documents),
+                            () -> rows / Sink.fillNewTables(rig, contract, tasks, documents)));
+            String each = Comparisons.figure((double) rows / documents.count()) + " rows";
             report.add(new Comparison(
-                    "Topic to tables, new documents (" + each + ")",
-                    "bare COPY, same keys and constraints",
+                    "Topic to new tables, " + Comparisons.figure(documents.count()) + " documents of " + each,
+                    "bare COPY, keys in place",
                     "rows/s",
-                    rates.get(1),
-                    rates.get(0),
-                    Target.atLeast(0.6)));
+                    rates.get(3),
+                    rates.get(0)));
+            report.add(new Comparison(
+                    "Topic to tables that exist", "the same COPY", "rows/s", rates.get(1), rates.get(0)));
             report.add(new Comparison(
                     "Topic to tables, every document an update",
-                    "our own rate for new ones",
+                    "our own rate for new documents",
                     "rows/s",
                     rates.get(2),
-                    rates.get(1),
-                    Target.atLeast(0.4)));
-            return rates.get(1);
+                    rates.get(1)));
+            return rates.get(3);
         }
-    }
-
-    private List<byte[]> copyOut() throws SQLException, IOException {
-        List<byte[]> tables = new ArrayList<>();
-        for (Table table : layout.tables()) {
-            ByteArrayOutputStream rows = new ByteArrayOutputStream();
-            copies().copyOut("COPY " + database.quote(table.name()) + " TO STDOUT (FORMAT binary)", rows);
-            tables.add(rows.toByteArray());
-        }
-        return tables;
-    }
-
-    /** The rows are encoded already, and go in one transaction with no ledger. */
-    private double copyIn(List<byte[]> encoded) throws SQLException, IOException {
-        database.emptyWithLedger(layout);
-        long start = System.nanoTime();
-        database.connection().setAutoCommit(false);
-        for (int i = 0; i < encoded.size(); i++) {
-            String table = database.quote(layout.tables().get(i).name());
-            copies().copyIn("COPY " + table + " FROM STDIN (FORMAT binary)", new ByteArrayInputStream(encoded.get(i)));
-        }
-        database.connection().setAutoCommit(true);
-        return Rig.secondsSince(start);
     }
 
     /** Any contract's documents can be made to differ from their rows by blanking some of those rows' values. */
@@ -102,9 +72,5 @@ final class TopicToTables {
         database.execute("VACUUM ANALYZE");
         database.execute("CHECKPOINT");
         return sink.load(documents);
-    }
-
-    private CopyManager copies() throws SQLException {
-        return database.connection().unwrap(PGConnection.class).getCopyAPI();
     }
 }

@@ -1,0 +1,35 @@
+package dev.xshred.bench;
+
+import dev.xshred.cli.terminal.CommandException;
+import dev.xshred.stack.Home;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Runs a whole process, and gives its seconds, with the start of its JVM. */
+final class Processes {
+    private Processes() {}
+
+    static double xshred(Object... arguments) throws IOException, InterruptedException {
+        return time(
+                Stream.concat(Stream.of(launcher()), Stream.of(arguments).map(String::valueOf))
+                        .toList(),
+                Redirect.DISCARD);
+    }
+
+    static String launcher() {
+        return Home.current().folder().resolve("bin/xshred").toString();
+    }
+
+    static double time(List<String> command, Redirect output) throws IOException, InterruptedException {
+        long start = System.nanoTime();
+        Process process = new ProcessBuilder(command).redirectOutput(output).start();
+        String errors = new String(process.getErrorStream().readAllBytes(), StandardCharsets.UTF_8);
+        if (process.waitFor() != 0) {
+            throw new CommandException(command.get(1) + " failed: " + errors);
+        }
+        return Rig.secondsSince(start);
+    }
+}
