@@ -31,8 +31,10 @@ final class Builder {
     List<DraftNode> find(RowNode from, Route route) {
         List<DraftNode> nodes = List.of(from.startOf(route));
         for (Move move : route.moves()) {
-            List<DraftNode> next = new ArrayList<>();
-            nodes.forEach(node -> next.addAll(find(from.at(node), move)));
+            List<DraftNode> next = nodes.isEmpty() ? nodes : find(from.at(nodes.get(0)), move);
+            for (int i = 1; i < nodes.size(); i++) {
+                next.addAll(find(from.at(nodes.get(i)), move));
+            }
             nodes = next.size() > 1 && move.predicates().contains(Routes.LAST_OF_ALL)
                     ? List.of(next.get(next.size() - 1))
                     : next;
@@ -86,9 +88,10 @@ final class Builder {
         if (full || holder.isAttribute || move.direction() == Direction.UP) {
             return null;
         }
-        int place = move.predicates().stream()
-                .flatMap(predicate -> Predicates.firstPlace(predicate).stream())
-                .reduce(1, Math::max);
+        int place = 1;
+        for (Term predicate : move.predicates()) {
+            place = Math.max(place, Predicates.firstPlace(predicate).orElse(1));
+        }
         if (place > 1 && move.direction() == Direction.ELEMENT && holder.parent != null) {
             Move anywhere = move.with(move.predicates().stream()
                     .filter(predicate -> Predicates.firstPlace(predicate).isEmpty())
@@ -117,9 +120,7 @@ final class Builder {
                         .filter(part -> !part.isEmpty())
                         .map(part -> prefixes.uriOf(part).orElse(UNKNOWN_NAMESPACE + part)));
         String namespace = known.orElse(isAttribute ? "" : holder.namespace);
-        if (isAttribute
-                && holder.attributes.stream()
-                        .anyMatch(other -> other.localName.equals(name) && other.namespace.equals(namespace))) {
+        if (isAttribute && holder.attributes(name).stream().anyMatch(other -> other.namespace.equals(namespace))) {
             return null;
         }
         DraftNode node = isAttribute ? holder.addAttribute(name) : holder.addElement(name);
@@ -131,9 +132,12 @@ final class Builder {
     }
 
     private List<DraftNode> find(RowNode in, Move move) {
-        List<DraftNode> nodes = new ArrayList<>();
+        List<DraftNode> nodes = new ArrayList<>(2);
         collect(in.node(), move, nodes);
         for (Term predicate : move.predicates()) {
+            if (nodes.isEmpty() || predicate.equals(Routes.LAST_OF_ALL)) {
+                continue;
+            }
             List<DraftNode> kept = new ArrayList<>();
             boolean byPlace = Predicates.firstPlace(predicate).isPresent();
             for (int i = 0; i < nodes.size(); i++) {
@@ -155,7 +159,7 @@ final class Builder {
     private void collect(DraftNode from, Move move, List<DraftNode> found) {
         List<DraftNode> near = switch (move.direction()) {
             case UP -> from.parent == null ? List.of() : List.of(from.parent);
-            case ATTRIBUTE -> from.attributes;
+            case ATTRIBUTE -> from.attributes(move.name());
             case ELEMENT -> from.elements(move.name());
         };
         for (DraftNode node : near) {
@@ -180,6 +184,9 @@ final class Builder {
 
     /** False too for a predicate that cannot be evaluated here. */
     private boolean holds(RowNode at, Term term) {
+        if (term.equals(Routes.LAST_OF_ALL)) {
+            return true;
+        }
         if (term instanceof Term.Operation both && both.operator() == PathOperator.AND) {
             return holds(at, both.left()) && holds(at, both.right());
         }
@@ -200,9 +207,16 @@ final class Builder {
                 default -> false;
             };
         }
-        return Predicates.test(term)
-                .map(test -> texts(at, test.subject()).stream().anyMatch(test::passes))
-                .orElseGet(() -> !nodes(at, term).isEmpty());
+        Optional<Predicates.Test> test = Predicates.test(term);
+        if (test.isEmpty()) {
+            return !nodes(at, term).isEmpty();
+        }
+        for (String text : texts(at, test.get().subject())) {
+            if (test.get().passes(text)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Whether something that is already there speaks against a predicate. */
@@ -260,9 +274,10 @@ final class Builder {
                     .map(node -> name(node, call.function()))
                     .toList();
         }
-        return nodes(at, Predicates.bare(subject)).stream()
-                .map(node -> Objects.requireNonNullElseGet(node.text(), node::innerText))
-                .toList();
+        List<String> texts = new ArrayList<>(1);
+        nodes(at, Predicates.bare(subject))
+                .forEach(node -> texts.add(Objects.requireNonNullElseGet(node.text(), node::innerText)));
+        return texts;
     }
 
     static String name(DraftNode node, PathFunction function) {
@@ -275,8 +290,8 @@ final class Builder {
     }
 
     private List<DraftNode> nodes(RowNode at, Term term) {
-        return routes.of(term).stream()
-                .flatMap(route -> find(at, route).stream())
-                .toList();
+        List<DraftNode> nodes = new ArrayList<>(1);
+        routes.of(term).forEach(route -> nodes.addAll(find(at, route)));
+        return nodes;
     }
 }

@@ -233,12 +233,20 @@ final class ColumnWriter {
     }
 
     private Optional<DraftNode> existing(RowNode at, int levels) {
-        return routes.stream()
-                .filter(route -> route.levelsUp() >= levels)
-                .map(route ->
-                        route.with(route.moves().subList(levels, route.moves().size())))
-                .flatMap(route -> builder.find(at, route).stream())
-                .findFirst();
+        for (Route route : routes) {
+            List<DraftNode> found = route.levelsUp() < levels
+                    ? List.of()
+                    : builder.find(
+                            at,
+                            levels == 0
+                                    ? route
+                                    : route.with(route.moves()
+                                            .subList(levels, route.moves().size())));
+            if (!found.isEmpty()) {
+                return Optional.of(found.get(0));
+            }
+        }
+        return Optional.empty();
     }
 
     /** Empty if nothing is to be written. */

@@ -7,7 +7,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,10 +31,10 @@ final class DraftNode {
     List<DraftNode> attributes = List.of();
 
     /** The predicates of the step that it was made for, which hold even where they cannot be evaluated here. */
-    Set<Term> madeFor = Set.of();
+    List<Term> madeFor = List.of();
 
     /** The tables that have a row for it. */
-    Set<String> rowOf = Set.of();
+    List<String> rowOf = List.of();
 
     String namespace = "";
 
@@ -56,6 +55,7 @@ final class DraftNode {
     Fragment markup;
 
     private Map<String, List<DraftNode>> elementsByName = Map.of();
+    private Map<String, List<DraftNode>> attributesByName = Map.of();
     private @Nullable String text;
     private Fidelity fidelity = Fidelity.IMPLIED;
 
@@ -82,8 +82,12 @@ final class DraftNode {
 
     DraftNode addAttribute(String name) {
         DraftNode attribute = new DraftNode(this, true, name);
-        attributes = attributes.isEmpty() ? new ArrayList<>() : attributes;
+        if (attributes.isEmpty()) {
+            attributes = new ArrayList<>();
+            attributesByName = new HashMap<>();
+        }
         attributes.add(attribute);
+        attributesByName.computeIfAbsent(name, first -> new ArrayList<>(1)).add(attribute);
         return attribute;
     }
 
@@ -95,15 +99,22 @@ final class DraftNode {
         rowOf = with(rowOf, List.of(table));
     }
 
-    private static <T> Set<T> with(Set<T> some, Collection<T> more) {
+    private static <T> List<T> with(List<T> some, Collection<T> more) {
         return some.containsAll(more)
                 ? some
-                : Set.copyOf(Stream.concat(some.stream(), more.stream()).toList());
+                : some.isEmpty()
+                        ? List.copyOf(more)
+                        : Stream.concat(some.stream(), more.stream()).toList();
     }
 
     /** @param name null for any */
     List<DraftNode> elements(@Nullable String name) {
         return name == null ? elements : elementsByName.getOrDefault(name, List.of());
+    }
+
+    /** @param name null for any */
+    List<DraftNode> attributes(@Nullable String name) {
+        return name == null ? attributes : attributesByName.getOrDefault(name, List.of());
     }
 
     DraftNode top() {

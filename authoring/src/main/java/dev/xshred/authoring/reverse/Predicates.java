@@ -89,6 +89,9 @@ final class Predicates {
 
     /** What the predicates say that a function of the node itself, such as {@code name()}, gives. */
     static Optional<String> valueOf(PathFunction function, List<Term> predicates) {
+        if (predicates.isEmpty()) {
+            return Optional.empty();
+        }
         Term call = new Term.Call(function, List.of(new Term.Here()));
         // The last says the most: a column's value is added after the path's own predicates.
         return predicates.stream()

@@ -40,7 +40,9 @@ record Route(boolean fromTop, @Nullable String table, List<Move> moves) {
     }
 
     Route then(Move move) {
-        return with(Stream.concat(moves.stream(), Stream.of(move)).toList());
+        List<Move> longer = new ArrayList<>(moves);
+        longer.add(move);
+        return with(longer);
     }
 
     Route with(List<Move> others) {
@@ -77,10 +79,10 @@ record Route(boolean fromTop, @Nullable String table, List<Move> moves) {
 
     /** How many times it starts with {@code ..}. */
     int levelsUp() {
-        return isRelative()
-                ? (int) moves.stream()
-                        .takeWhile(move -> move.direction() == Direction.UP)
-                        .count()
-                : 0;
+        int levels = 0;
+        while (isRelative() && levels < moves.size() && moves.get(levels).direction() == Direction.UP) {
+            levels++;
+        }
+        return levels;
     }
 }

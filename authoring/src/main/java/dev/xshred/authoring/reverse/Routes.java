@@ -23,11 +23,13 @@ final class Routes {
     /** Stands on a move after which only the last node stays, whatever its parent. As a predicate it always holds. */
     static final Term LAST_OF_ALL = new Term.Filtered(new Term.Here(), List.of(LAST));
 
-    private final Map<ChoiceName, Selector> choices = new HashMap<>();
+    private final Map<ChoiceName, List<Route>> choices = new HashMap<>();
 
     Routes(Contract contract) {
+        // A choice reads only earlier ones.
         contract.tables()
-                .forEach(table -> table.choices().forEach(choice -> choices.put(choice.name(), choice.selector())));
+                .forEach(table -> table.choices()
+                        .forEach(choice -> choices.put(choice.name(), of(choice.name(), choice.selector()))));
     }
 
     /** What makes an element one that the selector keeps. */
@@ -56,15 +58,14 @@ final class Routes {
                     .toList();
         }
         if (term instanceof Term.Steps path) {
-            return of(path.start()).stream()
-                    .map(route -> follow(route, path.steps()))
-                    .toList();
+            List<Route> routes = new ArrayList<>(of(path.start()));
+            routes.replaceAll(route -> follow(route, path.steps()));
+            return routes;
         }
-        return term instanceof Term.Chosen chosen ? of(chosen.choice()) : List.of();
+        return term instanceof Term.Chosen chosen ? Objects.requireNonNull(choices.get(chosen.choice())) : List.of();
     }
 
-    private List<Route> of(ChoiceName choice) {
-        Selector selector = Objects.requireNonNull(choices.get(choice));
+    private List<Route> of(ChoiceName choice, Selector selector) {
         List<Term> predicates = new ArrayList<>(conditions(selector));
         if (selector.pick() == Selector.Pick.LAST && selector.identity() == null) {
             predicates.add(LAST_OF_ALL);

@@ -16,9 +16,10 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the rows of one table under each row of its parent, and then those of its children. */
 final class TableWriter {
@@ -33,6 +34,15 @@ final class TableWriter {
         boolean isSingle() {
             return routes.stream().allMatch(route -> route.moves().isEmpty());
         }
+
+        boolean allows(Row row) {
+            for (ColumnWriter column : columns) {
+                if (!column.allows(row)) {
+                    return false;
+                }
+            }
+            return true;
+        }
     }
 
     private final Table table;
@@ -41,6 +51,7 @@ final class TableWriter {
     private final List<Template> templates = new ArrayList<>();
     private final List<Template> nested = new ArrayList<>();
     private final List<TableWriter> children;
+    private final List<Integer> orderedBy;
 
     /** By name, the shared tables that its own columns refer to. */
     private final Map<String, TableWriter> shared = new HashMap<>();
@@ -64,6 +75,10 @@ final class TableWriter {
                 .forEach(column -> column.refers()
                         .ifPresent(name ->
                                 shared.put(name, new TableWriter(contract, contract.mapping(name), paths, builder))));
+        this.orderedBy = Stream.concat(
+                        columns().filter(ColumnWriter::isPosition).map(ColumnWriter::name), table.key().stream())
+                .map(table::indexOf)
+                .toList();
         // A table that takes every node of a path goes before one that takes some of them.
         this.children = contract.tables().stream()
                 .filter(child -> child.table().parent() != null
@@ -132,14 +147,10 @@ final class TableWriter {
     private void write(List<Template> ways, List<Row> rows, RowNode parent, DocumentRows document) {
         IdentityHashMap<Template, Placement> placements = new IdentityHashMap<>();
         for (Row row : inOrder(rows)) {
-            Optional<Template> way = ways.stream()
-                    .filter(template -> template.columns().stream().allMatch(column -> column.allows(row)))
-                    .filter(template -> !template.isSingle() || !placements.containsKey(template))
-                    .findFirst();
-            if (way.isEmpty()) {
+            Template template = templateOf(row, ways, placements.keySet());
+            if (template == null) {
                 continue;
             }
-            Template template = way.get();
             Route route = route(template, row);
             DraftNode node = placements
                     .computeIfAbsent(
@@ -151,6 +162,15 @@ final class TableWriter {
                 fill(template, route, row, new RowNode(node, table.name(), parent), document);
             }
         }
+    }
+
+    private static @Nullable Template templateOf(Row row, List<Template> ways, Set<Template> used) {
+        for (Template template : ways) {
+            if (template.allows(row) && !(used.contains(template) && template.isSingle())) {
+                return template;
+            }
+        }
+        return null;
     }
 
     /** The alternative that has the name which a column of the row gives, if one does. */
@@ -219,16 +239,15 @@ final class TableWriter {
 
     /** By position where a column holds it, else by key, so that the same rows always give the same XML. */
     private List<Row> inOrder(List<Row> rows) {
-        List<Integer> by = Stream.concat(
-                        columns().filter(ColumnWriter::isPosition).map(ColumnWriter::name), table.key().stream())
-                .map(table::indexOf)
-                .toList();
-        return rows.stream()
-                .sorted((one, other) -> by.stream()
-                        .mapToInt(column -> DocumentRows.compare(one.get(column), other.get(column)))
-                        .filter(order -> order != 0)
-                        .findFirst()
-                        .orElse(0))
-                .toList();
+
+        List<Row> sorted = new ArrayList<>(rows);
+        sorted.sort((one, other) -> {
+            int order = 0;
+            for (int i = 0; order == 0 && i < orderedBy.size(); i++) {
+                order = DocumentRows.compare(one.get(orderedBy.get(i)), other.get(orderedBy.get(i)));
+            }
+            return order;
+        });
+        return sorted;
     }
 }

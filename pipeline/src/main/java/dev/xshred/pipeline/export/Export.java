@@ -58,6 +58,10 @@ public record Export(List<String> keys, boolean byDocument, boolean deleted) {
                             .filter(document -> document.rootTable()
                                     .equals(documents.policy().idOf(root)))
                             .forEach(document -> wanted.add(document.key()));
+                    Assembly assembly = new Assembly(assembler, root.name(), document -> {
+                        output.write(document);
+                        tally.add(document);
+                    });
                     new DocumentScan(documents, ledger, root).read(wanted.iterator(), found -> {
                         Entry owner = found.owner();
                         if (owner != null && !owner.pipeline().equals(ledger.pipeline())) {
@@ -65,14 +69,10 @@ public record Export(List<String> keys, boolean byDocument, boolean deleted) {
                         } else if (owner != null && owner.seen().status().yieldsKeys() && !deleted && keys.isEmpty()) {
                             tally.leaveOut(ExportTally.Omission.DELETED);
                         } else {
-                            Assembler.Assembled document = assembler.assemble(
-                                    root.name(),
-                                    found.tables(),
-                                    owner == null ? found.documentKey() : owner.sourceKey());
-                            output.write(document);
-                            tally.add(document);
+                            assembly.add(found);
                         }
                     });
+                    assembly.flush();
                 }
             }
             output.finish();
