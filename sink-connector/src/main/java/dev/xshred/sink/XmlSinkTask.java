@@ -119,7 +119,7 @@ public final class XmlSinkTask extends SinkTask {
     public Map<TopicPartition, OffsetAndMetadata> preCommit(Map<TopicPartition, OffsetAndMetadata> consumed) {
         Parts running = parts();
         try {
-            running.queue().drain(LONGEST_WAIT);
+            running.queue().flush(LONGEST_WAIT);
         } catch (SetupException e) {
             // Thrown here it would only be logged. The next put throws it.
         } catch (InterruptedException e) {

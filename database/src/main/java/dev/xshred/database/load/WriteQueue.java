@@ -78,9 +78,7 @@ public final class WriteQueue implements AutoCloseable {
     private long writingBytes;
     private long added;
     private long taken;
-    private long drainWanted;
-    private long drainsAsked;
-    private long drainsDone;
+    private long flushWanted;
     private boolean closed;
     private @Nullable Throwable failure;
 
@@ -127,17 +125,22 @@ public final class WriteQueue implements AutoCloseable {
     }
 
     /**
-     * Waits until all that was added is committed, and the documents that it let through have been run again.
+     * Waits until all that was added is committed.
      *
      * @return false if that takes longer than this time
      */
-    public boolean drain(Duration timeout) throws InterruptedException {
+    public boolean flush(Duration timeout) throws InterruptedException {
         synchronized (lock) {
-            long ticket = ++drainsAsked;
-            drainWanted = added;
+            long wanted = added;
+            flushWanted = wanted;
             lock.notifyAll();
-            return await(() -> drainsDone >= ticket, timeout);
+            return await(() -> taken >= wanted && writing.stream().noneMatch(batch -> batch.first() < wanted), timeout);
         }
+    }
+
+    /** As {@link #flush}, and then until the documents that it let through have been run again. New ones wait meanwhile. */
+    public boolean drain(Duration timeout) throws InterruptedException {
+        return flush(timeout) && runErrand(loader::rerunAllWaiting, timeout);
     }
 
     /**
@@ -156,14 +159,18 @@ public final class WriteQueue implements AutoCloseable {
 
     /** See {@link Loader#record}. Call it after {@link #drain}, since it goes ahead of the changes that wait. */
     public boolean record(Marks.Mark mark, Duration timeout) throws InterruptedException {
-        AtomicBoolean recorded = new AtomicBoolean();
+        return runErrand(() -> loader.record(mark), timeout);
+    }
+
+    private boolean runErrand(Runnable errand, Duration timeout) throws InterruptedException {
+        AtomicBoolean done = new AtomicBoolean();
         synchronized (lock) {
             errands.add(() -> {
-                loader.record(mark);
-                recorded.set(true);
+                errand.run();
+                done.set(true);
             });
             lock.notifyAll();
-            return await(recorded::get, timeout);
+            return await(done::get, timeout);
         }
     }
 
@@ -230,7 +237,8 @@ public final class WriteQueue implements AutoCloseable {
                 long now = System.nanoTime();
                 if (now - nextUpkeep >= 0) {
                     loader.checkClaims();
-                    boolean more = loader.rerunWaiting() > 0;
+                    // What they wait for is likely among the documents that are behind, so those go first.
+                    boolean more = loader.rerunWaiting() > 0 && !hasWholeBatch();
                     long took = System.nanoTime() - now;
                     long pause = Math.max(UPKEEP_NANOS, Math.min(took * UPKEEP_SHARE, took + LONGEST_UPKEEP_PAUSE));
                     nextUpkeep = now + (more ? 2 * took : pause);
@@ -297,16 +305,11 @@ public final class WriteQueue implements AutoCloseable {
                 if (!errands.isEmpty()) {
                     return errands.remove()::run;
                 }
-                if (drainsDone < drainsAsked
-                        && taken >= drainWanted
-                        && writing.stream().noneMatch(batch -> batch.first() < drainWanted)) {
-                    long ticket = drainsAsked;
-                    return () -> finishDrain(ticket);
-                }
+
                 long lingerLeft = waiting.isEmpty()
                         ? Long.MAX_VALUE
                         : bounds.linger().toNanos() - (now - waiting.element().since());
-                if (!waiting.isEmpty() && (lingerLeft <= 0 || batchIsFull() || taken < drainWanted)) {
+                if (!waiting.isEmpty() && (lingerLeft <= 0 || batchIsFull() || taken < flushWanted)) {
                     Taken batch = takeBatch();
                     return () -> write(batch, loader);
                 }
@@ -381,13 +384,6 @@ public final class WriteQueue implements AutoCloseable {
 
     private boolean isBeingWritten(Taken batch) {
         return writing.stream().anyMatch(other -> other.first() == batch.first());
-    }
-
-    private void finishDrain(long ticket) {
-        loader.rerunAllWaiting();
-        synchronized (lock) {
-            drainsDone = ticket;
-        }
     }
 
     /** Stops at once: what is not committed is dropped. */
