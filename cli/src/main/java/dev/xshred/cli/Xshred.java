@@ -23,6 +23,7 @@ import dev.xshred.cli.records.SplitCommand;
 import dev.xshred.cli.terminal.ExitStatus;
 import dev.xshred.cli.terminal.Terminal;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -44,8 +45,9 @@ import picocli.CommandLine.ScopeType;
         footerHeading = "%nExample:%n",
         footer = "  xshred demo",
         exitCodeListHeading = "%nExit status:%n",
-        exitCodeList = {"0:all well", "1:some documents rejected or different", "2:could not run"},
-        subcommands = {
+        exitCodeList = {"0:all well", "1:some documents rejected or different", "2:could not run"})
+public final class Xshred {
+    private static final List<Class<?>> COMMANDS = List.of(
             DemoCommand.class,
             InferCommand.class,
             CheckCommand.class,
@@ -67,9 +69,8 @@ import picocli.CommandLine.ScopeType;
             ExportCommand.class,
             ForgetCommand.class,
             CompletionCommand.class,
-            CommandLine.HelpCommand.class,
-        })
-public final class Xshred {
+            CommandLine.HelpCommand.class);
+
     @Option(
             names = "--log-level",
             paramLabel = "LEVEL",
@@ -87,7 +88,7 @@ public final class Xshred {
     /** Runs one command to its end, and returns its exit status. */
     public static int run(Terminal terminal, String... arguments) {
         try {
-            return commandLine(terminal).execute(arguments);
+            return commandLine(terminal, commandsFor(arguments)).execute(arguments);
         } catch (OutOfMemoryError e) {
             terminal.err().println("xshred: out of memory. Allow more, for example with XSHRED_OPTS=-Xmx4g.");
             return ExitStatus.COULD_NOT_RUN;
@@ -99,11 +100,26 @@ public final class Xshred {
         }
     }
 
+    /** Setting all of them up would be a fifth of a short command's time. */
+    private static List<Class<?>> commandsFor(String... arguments) {
+        List<Class<?>> named = COMMANDS.stream()
+                .filter(command -> arguments.length > 0
+                        && command != CommandLine.HelpCommand.class
+                        && command.getAnnotation(Command.class).name().equals(arguments[0]))
+                .toList();
+        return named.isEmpty() ? COMMANDS : named;
+    }
+
     static CommandLine commandLine(Terminal terminal) {
+        return commandLine(terminal, COMMANDS);
+    }
+
+    private static CommandLine commandLine(Terminal terminal, List<Class<?>> commands) {
         Xshred root = new Xshred();
         ErrorReport errors = new ErrorReport(terminal.err());
-        return new CommandLine(root, new Commands(terminal))
-                .setOut(terminal.out())
+        CommandLine line = new CommandLine(root, new Commands(terminal));
+        commands.forEach(line::addSubcommand);
+        return line.setOut(terminal.out())
                 .setErr(terminal.err())
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 // An argument such as @id is a path or a key, never a file of further arguments.

@@ -52,6 +52,9 @@ final class Ids {
      * @throws SetupException if a row that is referred to is not there
      */
     List<Row> stored(TargetTable table, List<Row> rows, Predicate<Table> which) throws SQLException {
+        if (table.layout().columns().stream().allMatch(column -> column.refers() == null)) {
+            return rows;
+        }
         List<@Nullable Row> stored =
                 stored(table.layout().columns(), table.bound().columns(), rows, which);
         List<Row> whole = new ArrayList<>(rows.size());

@@ -8,6 +8,7 @@ import dev.xshred.engine.layout.Sharing;
 import dev.xshred.engine.layout.Table;
 import dev.xshred.engine.rows.Keys;
 import dev.xshred.engine.rows.Row;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -135,12 +136,7 @@ public final class TargetTable {
     }
 
     /** Whether a row has a null that the column's default must stand in for, which a bulk load cannot do. */
-    boolean needsDefault(Row row) {
-        for (int place : defaultedPlaces) {
-            if (row.get(place) == null) {
-                return true;
-            }
-        }
-        return false;
+    boolean needsDefault(List<Row> rows) {
+        return Arrays.stream(defaultedPlaces).anyMatch(place -> rows.stream().anyMatch(row -> row.get(place) == null));
     }
 }

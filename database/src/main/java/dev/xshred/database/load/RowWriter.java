@@ -162,9 +162,10 @@ final class RowWriter {
     /** By table, without the shared rows. */
     private List<List<Row>> rowsOf(List<Content.Rows> documents) {
         List<List<Row>> rows = tables.noRows();
-        for (TargetTable table : childrenFirst) {
-            documents.forEach(
-                    document -> rows.get(table.index()).addAll(document.tables().get(table.index())));
+        for (Content.Rows document : documents) {
+            for (TargetTable table : childrenFirst) {
+                rows.get(table.index()).addAll(document.tables().get(table.index()));
+            }
         }
         return withClock(rows);
     }

@@ -17,7 +17,6 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.OptionalDouble;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
@@ -135,19 +134,17 @@ public final class FileInputs implements Inputs {
     /** Stops one byte past the limit, which is enough for the engine to refuse the document. */
     private byte[] read(Streams.Named file) throws IOException {
         int most = (int) Math.min(Integer.MAX_VALUE, limits.documentBytes() + 1L);
-        try (InputStream in = unpacked(file)) {
-            // A plain file goes straight into an array of its size.
-            byte[] start = new byte[(int) Math.min(most, file.path().toFile().length())];
-            int length = in.readNBytes(start, 0, start.length);
-            int following = length < most ? in.read() : -1;
-            if (following < 0) {
-                return length == start.length ? start : Arrays.copyOf(start, length);
-            }
-            byte[] rest = in.readNBytes(most - length - 1);
-            byte[] whole = Arrays.copyOf(start, length + 1 + rest.length);
-            whole[length] = (byte) following;
-            System.arraycopy(rest, 0, whole, length + 1, rest.length);
+        long size = file.path().equals(Streams.STANDARD_INPUT)
+                ? 0
+                : file.path().toFile().length();
+        // A plain file goes straight into an array of its size.
+        byte[] whole = size > 0 && size < most ? Files.readAllBytes(file.path()) : null;
+        if (whole != null && !GzipCompressorInputStream.matches(whole, whole.length)) {
+            bytesRead.addAndGet(whole.length);
             return whole;
+        }
+        try (InputStream in = unpacked(file)) {
+            return in.readNBytes(most);
         }
     }
 
