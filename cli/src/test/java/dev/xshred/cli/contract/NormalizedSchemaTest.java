@@ -124,12 +124,14 @@ class NormalizedSchemaTest {
                   "payment": {"parent": "leg", "rows": "payment", "key": ["uti", "leg_ref", "due_on"], "columns": {
                     "due_on": {"from": "@due"}}}}}""");
 
+        database.execute("ALTER TABLE counterparty ADD loaded_on date NOT NULL");
+
         Run adopted = onTarget("check", "--adopt");
         desk.withContract(adopted.out());
 
         assertThat(adopted.err()).contains("trade.broker_id holds the id of a row of counterparty");
         assertThat(adopted.out())
-                .contains("\"updated_at\": { \"audit\": \"updated_at\" }", "\"on_missing\": \"reject\"")
+                .contains("\"updated_at\": { \"audit\": \"updated_at\" }", "\"on_missing\": \"reject\"", "loaded_on")
                 .doesNotContain("created_at");
         assertThat(onTarget("load", "--no-evolve", desk.documents()).status())
                 .as(adopted.out())
