@@ -59,13 +59,14 @@ public final class TargetPlan {
             Layout layout,
             TargetSettings settings,
             Dialect dialect,
+            TargetDialect target,
             StoredSchema found,
             StoredSchema ledger,
             List<OwedKey> owed,
             ForeignKeys foreignKeys) {
         this.layout = layout;
         this.settings = settings;
-        this.target = dialect.target();
+        this.target = target;
         this.ddl = new Ddl(dialect, target);
         this.schema = OwedKey.asIfPaid(found, owed);
         this.ledger = ledger;
@@ -107,6 +108,7 @@ public final class TargetPlan {
                 layout,
                 settings,
                 dialect,
+                dialect.target(),
                 StoredSchema.empty(settings.schema()),
                 StoredSchema.empty(ledgerSchemaOf(settings)),
                 List.of(),
@@ -128,6 +130,7 @@ public final class TargetPlan {
                 layout,
                 settings,
                 database.dialect(),
+                database.target(),
                 schema,
                 ledger,
                 OwedKey.read(database, schema, ledger),
@@ -159,13 +162,22 @@ public final class TargetPlan {
             if (!before.required.isEmpty()) {
                 creation.created(
                         before,
-                        new TargetPlan(layout, settings, database.dialect(), schema, ledger, List.of(), foreignKeys)
+                        new TargetPlan(
+                                        layout,
+                                        settings,
+                                        database.dialect(),
+                                        database.target(),
+                                        schema,
+                                        ledger,
+                                        List.of(),
+                                        foreignKeys)
                                 .requireNoErrors());
             }
             plan = new TargetPlan(
                             layout,
                             settings,
                             database.dialect(),
+                            database.target(),
                             schema,
                             ledger,
                             OwedKey.read(database, schema, ledger),
