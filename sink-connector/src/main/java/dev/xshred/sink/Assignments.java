@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -50,6 +51,16 @@ final class Assignments {
                         partition, Objects.requireNonNull(requests.get(Assignment.of(partition))), context, queue)));
         queue.await(() -> requests.values().stream().allMatch(CompletableFuture::isDone), wait);
         assigned.forEach(partition -> Objects.requireNonNull(all.get(partition)).steer(false, clock.instant()));
+    }
+
+    /** Connect never announces the partitions of a rebalance that a pause has interrupted, and delivers their records all the same. */
+    void openUnannounced(Duration wait) throws InterruptedException {
+        List<TopicPartition> unannounced = context.assignment().stream()
+                .filter(partition -> !all.containsKey(partition))
+                .toList();
+        if (!unannounced.isEmpty()) {
+            open(unannounced, wait);
+        }
     }
 
     void close(Collection<TopicPartition> revoked) {

@@ -105,6 +105,7 @@ public final class XmlSinkTask extends SinkTask {
         try {
             running.deadLetters().send();
             running.intake().take(records, LONGEST_WAIT);
+            running.assignments().openUnannounced(LONGEST_WAIT);
         } catch (SetupException e) {
             throw new ConnectException(e.getMessage(), e);
         } catch (InterruptedException e) {

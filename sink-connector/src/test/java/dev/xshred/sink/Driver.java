@@ -58,6 +58,7 @@ final class Driver implements SinkTaskContext, AutoCloseable {
     final List<Long> seeks = new ArrayList<>();
     Log log;
     boolean paused;
+    boolean revoked;
 
     private final ShredXml<SinkRecord> transform = new ShredXml<>();
     private final boolean transforms;
@@ -157,7 +158,7 @@ final class Driver implements SinkTaskContext, AutoCloseable {
 
     @Override
     public Set<TopicPartition> assignment() {
-        return Set.of(log.partition);
+        return revoked ? Set.of() : Set.of(log.partition);
     }
 
     @Override

@@ -82,6 +82,16 @@ class XmlSinkTaskTest {
     }
 
     @Test
+    void readsAPartitionThatConnectHasAssignedAndNeverAnnounced() {
+        Driver driver = start(log);
+        driver.task.close(List.of(Driver.PARTITION));
+
+        driver.catchUp();
+
+        assertThat(orders()).containsExactly("1|v2", "2|v1");
+    }
+
+    @Test
     void loadsRejectsCopiesAndCounts() throws JMException {
         settings.put("errors.tolerance", "all");
         // Two versions in one batch would count as loaded and skipped.
@@ -303,6 +313,7 @@ class XmlSinkTaskTest {
                         .isEmpty());
 
         driver.task.open(List.of(Driver.PARTITION));
+        driver.revoked = true;
         driver.task.close(List.of(Driver.PARTITION));
         database.execute("COMMIT");
         driver.task.open(List.of(new TopicPartition("other", 0)));
