@@ -114,7 +114,9 @@ final class TableSql {
             String value = "t0." + database.name(column);
             if (isWide(column)) {
                 String bytes = dialect.bytesOf(value, column);
-                values.add("CASE WHEN " + bytes + " <= " + most + " THEN " + value + " END");
+                // Without the type, Babelfish makes a varchar of an nvarchar.
+                values.add("CASE WHEN " + bytes + " <= " + most + " THEN " + value + " ELSE CAST(NULL AS "
+                        + column.sqlType() + ") END");
                 withheld.add("CASE WHEN " + bytes + " > " + most + " THEN " + bytes + " ELSE 0 END");
             } else {
                 values.add(value);
