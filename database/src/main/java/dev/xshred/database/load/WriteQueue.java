@@ -241,7 +241,7 @@ public final class WriteQueue implements AutoCloseable {
                     boolean more = loader.rerunWaiting() > 0 && !hasWholeBatch();
                     long took = System.nanoTime() - now;
                     long pause = Math.max(UPKEEP_NANOS, Math.min(took * UPKEEP_SHARE, took + LONGEST_UPKEEP_PAUSE));
-                    nextUpkeep = now + (more ? 2 * took : pause);
+                    nextUpkeep = now + (!more ? pause : bytes() == 0 ? took : 2 * took);
                 }
             }
         } catch (Throwable e) {
