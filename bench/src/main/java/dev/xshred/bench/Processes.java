@@ -27,7 +27,8 @@ final class Processes {
         long start = System.nanoTime();
         Process process = new ProcessBuilder(command).redirectOutput(output).start();
         String errors = new String(process.getErrorStream().readAllBytes(), StandardCharsets.UTF_8);
-        if (process.waitFor() != 0) {
+        // xshred exits with 1 for an export that does not come back whole. The callers check what was written.
+        if (process.waitFor() > 1) {
             throw new CommandException(command.get(1) + " failed: " + errors);
         }
         return Rig.secondsSince(start);
