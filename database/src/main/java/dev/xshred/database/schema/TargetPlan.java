@@ -126,6 +126,17 @@ public final class TargetPlan {
             throws SQLException {
         StoredSchema schema = database.inspect(settings.schema(), layout.tables());
         StoredSchema ledger = database.inspect(ledgerSchemaOf(settings), LedgerTables.ALL);
+        return of(layout, settings, database, schema, ledger, foreignKeys);
+    }
+
+    private static TargetPlan of(
+            Layout layout,
+            TargetSettings settings,
+            TargetConnection database,
+            StoredSchema schema,
+            StoredSchema ledger,
+            ForeignKeys foreignKeys)
+            throws SQLException {
         return new TargetPlan(
                 layout,
                 settings,
@@ -159,30 +170,12 @@ public final class TargetPlan {
                     before.required.stream().map(Definition::sql).toList(), before.ledger, database);
             StoredSchema schema = database.inspect(settings.schema(), layout.tables());
             StoredSchema ledger = database.inspect(ledgerSchemaOf(settings), LedgerTables.ALL);
+            plan = of(layout, settings, database, schema, ledger, foreignKeys).requireNoErrors();
             if (!before.required.isEmpty()) {
-                creation.created(
-                        before,
-                        new TargetPlan(
-                                        layout,
-                                        settings,
-                                        database.dialect(),
-                                        database.target(),
-                                        schema,
-                                        ledger,
-                                        List.of(),
-                                        foreignKeys)
-                                .requireNoErrors());
+                creation.created(before, plan);
+                // That may have noted debts.
+                plan = of(layout, settings, database, schema, ledger, foreignKeys);
             }
-            plan = new TargetPlan(
-                            layout,
-                            settings,
-                            database.dialect(),
-                            database.target(),
-                            schema,
-                            ledger,
-                            OwedKey.read(database, schema, ledger),
-                            foreignKeys)
-                    .requireNoErrors();
             database.commit();
             before.required.forEach(Definition::announce);
         }
