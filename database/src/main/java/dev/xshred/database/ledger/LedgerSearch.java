@@ -38,6 +38,10 @@ public final class LedgerSearch {
         this.findings = BoundTable.of(LedgerTables.FINDINGS, schema, database.dialect());
     }
 
+    public boolean hasEntries() throws SQLException {
+        return database.exists("SELECT 1 FROM " + documents.sql() + " WHERE pipeline = ?", StoredText.escape(pipeline));
+    }
+
     /** Has only the statuses that occur. */
     public Map<Status, Long> counts() throws SQLException {
         Map<Status, Long> counts = new EnumMap<>(Status.class);

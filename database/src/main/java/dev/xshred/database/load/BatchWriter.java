@@ -37,10 +37,16 @@ final class BatchWriter {
     /** After a batch with this share of refusals, the next is screened without first trying to write it. */
     private static final int SUSPICIOUS_SHARE = 200;
 
+    /** Asking about fewer documents costs next to nothing. */
+    private static final int FEWEST_TO_PRESUME = 100;
+
     private final Sessions sessions;
     private final Claims claims;
     private final Loader.Listener listener;
     private boolean suspicious;
+
+    /** Until that has once been wrong. See {@link StateReader#presumingNew}. */
+    private boolean presumesNew = true;
 
     BatchWriter(Sessions sessions, Claims claims, Loader.Listener listener) {
         this.sessions = sessions;
@@ -149,15 +155,19 @@ final class BatchWriter {
                 return List.of();
             }
             AtomicLong start = new AtomicLong();
+            boolean presumes = presumesNew
+                    && wanted.size() >= FEWEST_TO_PRESUME
+                    && sessions.latest().isFirstFill();
             Sessions.Work<Session.Written> work = session -> {
                 start.set(System.nanoTime());
-                return session.write(fittedTo(session, wanted), held, refused, race, listener);
+                return session.write(fittedTo(session, wanted), held, refused, race, presumes, listener);
             };
             Session.Written written;
             try {
                 written = sessions.run(batch.size() > 1 ? limited(work) : work);
             } catch (Refusal refusal) {
-                if (race.isWorthAnotherTry()) {
+                presumesNew &= !presumes;
+                if (race.isWorthAnotherTry() || presumes) {
                     continue;
                 }
                 throw refusal;

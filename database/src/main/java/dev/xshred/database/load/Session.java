@@ -43,6 +43,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One connection to the target, with all that was read from its catalog when it was made. Its caller commits. */
@@ -72,6 +73,7 @@ final class Session {
     private final List<StoredTable> stored;
     private final String typesStamp;
     private final boolean owes;
+    private final boolean isFirstFill;
 
     /** Writers share it, and an erasure has it alone: a source key without an entry has no row to lock. */
     private final long pipelineLock;
@@ -98,6 +100,12 @@ final class Session {
         this.typesStamp = database.target().typesStamp(database.jdbc(), stored);
         this.pipelineLock = ContentHash.asNumber("pipeline\0" + ledgerSchema.name() + "\0" + pipeline);
         this.owes = !plan.owed().isEmpty();
+        Set<StoredTable.Name> created = plan.owed().stream()
+                .flatMap(owed -> Stream.of(owed.table().name(), owed.key().table()))
+                .collect(Collectors.toSet());
+        this.isFirstFill = tables.ofDocuments().stream()
+                .allMatch(table -> created.contains(table.bound().stored().name())
+                        && table.bound().stored().hasUniqueKey(table.layout().key()));
         refillIfEmptied();
     }
 
@@ -117,11 +125,14 @@ final class Session {
             Map<Partition, Claim> claims,
             Map<Incoming, Finding> refused,
             SharedRace race,
+            boolean presumesNew,
             Loader.Listener listener)
             throws SQLException {
         refillIfEmptied();
         Map<Partition, Incoming.FromTopic> last = begin(changes, claims.keySet());
-        Planner.Plan planned = new Planner(reader, policy, changes, refused).plan();
+        Planner.Plan planned = new Planner(
+                        presumesNew && isFirstFill ? reader.presumingNew() : reader, policy, changes, refused)
+                .plan();
         WritePlan plan = planned.documents();
         shared.write(planned.shared(), race);
         apply(plan);
@@ -241,6 +252,11 @@ final class Session {
     /** Whether foreign keys were owed when it was made. */
     boolean owes() {
         return owes;
+    }
+
+    /** Whether xshred had created all the documents' tables when it was made, and was still filling them. */
+    boolean isFirstFill() {
+        return isFirstFill;
     }
 
     long pipelineLock() {

@@ -53,8 +53,20 @@ final class StateReader {
     private final TableOperations operations;
     private final Policy policy;
     private final TargetTables tables;
+    private final boolean presumesNew;
 
     StateReader(Ledger ledger, Forgotten forgotten, SharedStamps stamps, TableOperations operations, Policy policy) {
+        this(ledger, forgotten, stamps, operations, policy, false);
+    }
+
+    private StateReader(
+            Ledger ledger,
+            Forgotten forgotten,
+            SharedStamps stamps,
+            TableOperations operations,
+            Policy policy,
+            boolean presumesNew) {
+        this.presumesNew = presumesNew;
         this.ledger = ledger;
         this.forgotten = forgotten;
         this.stamps = stamps;
@@ -63,16 +75,26 @@ final class StateReader {
         this.tables = policy.tables();
     }
 
+    /**
+     * A reader that takes every source key and every row's key to be new, without asking. Each of them is then inserted,
+     * so where one is not new, a unique index refuses the batch, which must be read and decided again.
+     */
+    StateReader presumingNew() {
+        return new StateReader(ledger, forgotten, stamps, operations, policy, true);
+    }
+
     LedgerState lockEntries(List<Fitted> changes) throws SQLException {
         List<String> keys = new ArrayList<>(changes.size());
+        List<String> asked = new ArrayList<>();
         for (Fitted change : changes) {
-            keys.add(change.sourceKey());
-            Optional.ofNullable(change.nameKey()).ifPresent(keys::add);
+            (presumesNew ? keys : asked).add(change.sourceKey());
+            Optional.ofNullable(change.nameKey()).ifPresent(asked::add);
             if (change.incoming().condition() instanceof Incoming.Condition.IfStillAt wanted) {
-                keys.add(wanted.sourceKey());
+                asked.add(wanted.sourceKey());
             }
         }
-        return new LedgerState(ledger.lock(keys), forgotten.among(keys));
+        keys.addAll(asked);
+        return new LedgerState(ledger.lock(asked), forgotten.among(keys));
     }
 
     SharedState readShared(Collection<Content.Rows> documents) throws SQLException {
@@ -95,6 +117,9 @@ final class StateReader {
     /** @param thorough the documents for which rows that have outlived their root are sought even where that is slow */
     TableState readTables(List<Content.Rows> documents, LedgerState locked, Set<DocumentId> thorough)
             throws SQLException {
+        if (presumesNew && locked.entries().isEmpty()) {
+            return new TableState(Map.of(), Map.of(), Map.of(), Map.of());
+        }
         Map<DocumentId, Entry> owners = new HashMap<>();
         for (Entry entry : locked.entries().values()) {
             Optional.ofNullable(policy.ownedBy(entry)).ifPresent(document -> owners.put(document, entry));

@@ -8,17 +8,21 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.xshred.database.catalog.StoredTable;
+import dev.xshred.database.decide.Outcome;
 import dev.xshred.database.dialect.TargetConnection;
+import dev.xshred.database.fit.Incoming;
 import dev.xshred.database.load.CatchingUp.Pace;
 import dev.xshred.database.stored.StoredLedger;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.finding.Finding;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** New tables get their foreign keys once they are filled, and several writers may fill them. */
@@ -65,6 +69,46 @@ interface FillingCases extends Cases {
                 .containsExactlyInAnyOrder("[order_id] orders", "[order_id] orders", "[contact_id] contact");
         assertThat(next.report(StoredLedger::owed)).isEmpty();
         assertThat(next.rows("address")).containsExactly("7|work|work");
+    }
+
+    @Test
+    default void aFirstFillNoticesEachKindOfDocumentThatIsNotNew() {
+        Shop first = shop(Shop.CONTRACT);
+        first.loader().startPipeline();
+        assertThat(amongNewOnes(first, 1_000, "a", order(1, "old", contact(7, "Ann")))
+                        .result())
+                .isEqualTo(Outcome.Result.LOADED);
+        assertThat(first.transactions).hasValue(1);
+        database().execute("INSERT INTO orders (order_id, note) VALUES (5, 'theirs')");
+
+        assertThat(amongNewOnes(first, 2_000, "a", order(1, "new", contact(7, "Ann")))
+                        .result())
+                .isEqualTo(Outcome.Result.LOADED);
+        assertThat(amongNewOnes(shop(Shop.CONTRACT), 3_000, "b", order(1, "x")).findings())
+                .extracting(Finding::code)
+                .containsExactly("key_taken");
+        assertThat(amongNewOnes(shop(Shop.CONTRACT), 4_000, "c", order(3, "x", contact(7, "Cy")))
+                        .findings())
+                .extracting(Finding::code)
+                .containsExactly("key_taken");
+        assertThat(amongNewOnes(shop(Shop.CONTRACT), 5_000, "d", order(5, "ours"))
+                        .findings())
+                .extracting(Finding::code)
+                .containsExactly("existing_rows");
+        assertThat(amongNewOnes(shop(Shop.CONTRACT), 6_000, "a", order(1, "far too long for its column"))
+                        .result())
+                .isEqualTo(Outcome.Result.REJECTED);
+
+        assertThat(first.rows("orders")).hasSize(6 * 120 + 2).contains("1|new", "5|theirs");
+        assertThat(first.rows("contact")).containsExactly("1|7|Ann");
+        assertThat(first.entry("a").applied().documentKey()).isEqualTo("1");
+    }
+
+    /** In a batch that is large enough to be written without asking. */
+    private static Outcome amongNewOnes(Shop shop, int firstId, String key, String xml) {
+        List<Incoming> batch = new ArrayList<>(List.of(shop.reread(key, xml)));
+        IntStream.range(firstId, firstId + 120).forEach(id -> batch.add(shop.reread("k" + id, order(id, "x"))));
+        return shop.loader().fitAndWrite(batch).get(0);
     }
 
     @Test

@@ -36,6 +36,9 @@ final class Unloaded implements Inputs {
     private final AtomicLong taken = new AtomicLong();
     private final StoredLedger ledger;
     private volatile boolean stoppedAtLimit;
+    /** Null until the first page. Whether the pipeline had no entry then, so that there is nothing to pass over. */
+    private @Nullable Boolean isFirstRun;
+
     private Iterator<Input> page = Collections.emptyIterator();
     private Map<String, Entry> entries = Map.of();
 
@@ -90,8 +93,12 @@ final class Unloaded implements Inputs {
     /** After a fault the rows go on to the loader, which skips by the same rule and knows what to do about faults. */
     private Map<String, Entry> entriesOf(List<Input> read) {
         try {
-            return ledger.entries(
-                    read.stream().map(row -> StoredText.asKey(row.key())).toList());
+            isFirstRun = isFirstRun != null ? isFirstRun : ledger.ask(true, (entries, search) -> !search.hasEntries());
+            return isFirstRun
+                    ? Map.of()
+                    : ledger.entries(read.stream()
+                            .map(row -> StoredText.asKey(row.key()))
+                            .toList());
         } catch (SetupException e) {
             LoggerFactory.getLogger(Unloaded.class).info("Cannot read the ledger ahead: {}", e.getMessage());
             return Map.of();
