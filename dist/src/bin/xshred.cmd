@@ -4,5 +4,5 @@ setlocal
 for %%H in ("%~dp0..") do set "XSHRED_HOME=%%~fH"
 set "XSHRED_JAVA=java"
 if defined JAVA_HOME set "XSHRED_JAVA=%JAVA_HOME%\bin\java"
-"%XSHRED_JAVA%" -XX:+UseParallelGC -XX:-UsePerfData %XSHRED_OPTS% "-Dxshred.home=%XSHRED_HOME%" -cp "%XSHRED_HOME%\lib\*" dev.xshred.cli.Xshred %*
+"%XSHRED_JAVA%" -XX:+UseParallelGC -XX:-UsePerfData -XX:FreqInlineSize=50 %XSHRED_OPTS% "-Dxshred.home=%XSHRED_HOME%" -cp "%XSHRED_HOME%\lib\*" dev.xshred.cli.Xshred %*
 exit /b %ERRORLEVEL%
