@@ -1,21 +1,14 @@
 package dev.xshred.authoring.check;
 
-import dev.xshred.authoring.Sample;
 import dev.xshred.authoring.edit.ContractDraft;
 import dev.xshred.authoring.report.Report;
-import dev.xshred.engine.Shredder;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.ContractSet;
-import dev.xshred.engine.document.Document;
-import dev.xshred.engine.document.Limits;
-import dev.xshred.engine.finding.Finding;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Consumer;
 
 /** Checks a pipeline's contracts, against a target, on documents, or both, and puts what it finds into one report. */
 public final class ContractCheck {
@@ -29,8 +22,6 @@ public final class ContractCheck {
     }
 
     private record Member(Contract contract, Reporter reporter) {}
-
-    private record Refused(String name, Document document, Finding refusal) implements Sample {}
 
     private final ContractSet contracts;
     private final List<Member> members;
@@ -47,13 +38,9 @@ public final class ContractCheck {
         members.get(0).reporter().target(findings);
     }
 
-    /** @param samples hands each document in turn to the consumer that it is given */
-    public Grade documents(Consumer<Consumer<Sample>> samples, Limits limits) {
-        List<Survey> surveys = members.stream()
-                .map(member -> new Survey(member.contract(), limits))
-                .toList();
-        Shredder shredder = new Shredder(contracts, limits);
-        samples.accept(surveys.size() == 1 ? surveys.get(0)::add : sample -> hand(sample, shredder, surveys));
+    /** @param examination of the same contracts, with all its documents added */
+    public Grade documents(Examination examination) {
+        List<Survey> surveys = examination.surveys;
         Grade worst = Grade.COMPLETE;
         for (int i = 0; i < surveys.size(); i++) {
             Survey survey = surveys.get(i);
@@ -61,20 +48,6 @@ public final class ContractCheck {
             worst = Collections.max(List.of(worst, grade(survey)));
         }
         return worst;
-    }
-
-    /** A document that no contract takes is reported with the first. */
-    private void hand(Sample sample, Shredder shredder, List<Survey> surveys) {
-        Optional<Contract> taker = sample.refusal() == null ? shredder.takerOf(sample.document()) : Optional.empty();
-        if (taker.isPresent()) {
-            surveys.get(contracts.members().indexOf(taker.get())).add(sample);
-        } else {
-            surveys.get(0)
-                    .add(new Refused(
-                            sample.name(),
-                            sample.document(),
-                            sample.shred(shredder::shred).findings().get(0)));
-        }
     }
 
     private static Grade grade(Survey survey) {

@@ -2,38 +2,26 @@ package dev.xshred.authoring.check;
 
 import dev.xshred.authoring.Sample;
 import dev.xshred.authoring.SeenKeys;
-import dev.xshred.engine.Shredder;
 import dev.xshred.engine.contract.ColumnMapping;
 import dev.xshred.engine.contract.Contract;
-import dev.xshred.engine.contract.ContractReads;
 import dev.xshred.engine.contract.ValueSource;
 import dev.xshred.engine.cost.PastLimit;
-import dev.xshred.engine.document.Document;
 import dev.xshred.engine.document.Limits;
-import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.layout.Table;
-import dev.xshred.engine.path.PathReads;
-import dev.xshred.engine.plan.Plan;
-import dev.xshred.engine.plan.Trace;
 import dev.xshred.engine.rows.Row;
 import dev.xshred.engine.rows.RowSet;
-import dev.xshred.engine.xml.Node;
-import dev.xshred.engine.xml.TreeReader;
-import dev.xshred.engine.xml.UnreadableXml;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.UnaryOperator;
 
-/** Runs documents through a contract, one at a time, and keeps the counts that a report needs. */
+/** Keeps the counts that a report needs of the documents of one contract, which come one at a time. */
 final class Survey {
     private static final int MOST_ROOTS = 10;
-    private static final int HEAP_PER_ROW_OF_THE_LIMIT = 3_000;
 
     final Contract contract;
     final Limits limits;
@@ -61,44 +49,33 @@ final class Survey {
     long untraced;
 
     private final SeenKeys keys = new SeenKeys();
-    private final Shredder shredder;
-    private final UnaryOperator<Xml> preparation;
-    private final TreeReader wholeTrees;
-    private final Plan plan;
 
     Survey(Contract contract, Limits limits) {
         this.contract = contract;
         this.limits = limits;
         this.probes = new Probes(contract);
-        this.shredder = new Shredder(contract, limits);
-        this.preparation = contract.preparation(limits);
-        PathReads demand = ContractReads.of(contract.members());
-        // The whole tree has more nodes than the contract reaches. More rows raise its limit on memory, to what fits.
-        long roomyRows = Runtime.getRuntime().maxMemory() / HEAP_PER_ROW_OF_THE_LIMIT;
-        int rowsOfWholeTrees = (int) Math.min(Integer.MAX_VALUE, Math.max(limits.rows(), roomyRows));
-        this.wholeTrees = new TreeReader(
-                demand.document().withEverything(),
-                new Limits(limits.documentBytes(), limits.depth(), rowsOfWholeTrees, limits.entityExpansions()));
-        this.plan = new Plan(contract, demand.sourceColumns(), limits);
         List<Table> tables = contract.layout().tables();
         this.rows = new long[tables.size()];
         this.filled =
                 tables.stream().map(table -> new long[table.columns().size()]).toArray(long[][]::new);
     }
 
-    void add(Sample sample) {
+    void add(Examiner.Examined examined) {
         documents++;
-        RowSet verdict = unlessRepeated(sample.shred(shredder::shred));
+        RowSet verdict = unlessRepeated(examined.verdict());
         if (verdict instanceof RowSet.Accepted rowSet) {
-            accept(sample, rowSet);
+            accept(examined.sample(), rowSet);
         } else {
-            reject(sample, verdict);
+            reject(examined.sample(), verdict);
         }
-        Xml xml = sample.document().xml();
-        if (xml != null
-                && sample.refusal() == null
-                && verdict.findings().stream().map(Finding::code).noneMatch(FindingCode.LIMIT::equals)) {
-            trace(sample.document(), xml);
+        untraced += examined.isTooCostly() ? 1 : 0;
+        Examiner.Traced traced = examined.traced();
+        try {
+            if (traced != null) {
+                probes.add(traced.tree(), traced.trace(), coverage.add(traced.tree(), traced.reads()));
+            }
+        } catch (PastLimit past) {
+            untraced++;
         }
     }
 
@@ -142,29 +119,6 @@ final class Survey {
         }
         if (wanted || novel) {
             specimens.offer(sample, verdict, novel);
-        }
-    }
-
-    private void trace(Document document, Xml xml) {
-        Node tree;
-        try {
-            tree = wholeTrees.read(preparation.apply(xml));
-        } catch (UnreadableXml fault) {
-            // The verdict has said so, unless only the whole tree is past a limit.
-            untraced += fault.finding().code().equals(FindingCode.LIMIT) ? 1 : 0;
-            return;
-        }
-        Trace trace = new Trace();
-        if (plan.run(document, tree, trace).findings().stream()
-                .map(Finding::code)
-                .anyMatch(FindingCode.LIMIT::equals)) {
-            untraced++;
-            return;
-        }
-        try {
-            probes.add(tree, trace, coverage.add(tree, trace.kept().isEmpty() ? null : new NodesRead(trace)));
-        } catch (PastLimit past) {
-            untraced++;
         }
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.xshred.authoring.Sample;
 import dev.xshred.authoring.check.ContractCheck;
+import dev.xshred.authoring.check.Examination;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.Shredder;
 import dev.xshred.engine.contract.Contract;
@@ -99,7 +100,9 @@ record Inferred(JsonNode json, List<String> documents) {
     }
 
     private ContractCheck.Grade grade(ContractCheck check) {
-        return check.documents(named(documents)::forEach, Limits.DEFAULT);
+        Examination examination = new Examination(check.report().contract(), Limits.DEFAULT);
+        named(documents).forEach(sample -> examination.add(examination.examine(sample)));
+        return check.documents(examination);
     }
 
     private static List<Sample> named(List<String> documents) {

@@ -1,6 +1,7 @@
 package dev.xshred.cli.contract;
 
 import dev.xshred.authoring.check.ContractCheck;
+import dev.xshred.authoring.check.Examination;
 import dev.xshred.authoring.check.TargetFindings;
 import dev.xshred.authoring.edit.ContractDraft;
 import dev.xshred.authoring.report.HtmlReport;
@@ -10,13 +11,15 @@ import dev.xshred.cli.options.LimitOptions;
 import dev.xshred.cli.options.PipelineDefaults;
 import dev.xshred.cli.options.SourceOptions;
 import dev.xshred.cli.options.TargetOptions;
+import dev.xshred.cli.options.WorkOptions;
 import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.cli.terminal.ExitStatus;
 import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.reading.ContractPrinter;
-import dev.xshred.pipeline.input.Inputs;
+import dev.xshred.pipeline.input.InOrder;
+import dev.xshred.pipeline.input.Work;
 import dev.xshred.pipeline.schema.Adoption;
 import dev.xshred.pipeline.schema.TargetReview;
 import java.io.IOException;
@@ -72,6 +75,9 @@ public final class CheckCommand implements Callable<Integer> {
 
     @Mixin
     private TargetOptions target;
+
+    @Mixin
+    private WorkOptions work = new WorkOptions();
 
     CheckCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -131,9 +137,14 @@ public final class CheckCommand implements Callable<Integer> {
     }
 
     private boolean checkDocuments(ContractSet contract, ContractCheck check) {
-        try (Inputs inputs = source.open(files, target, contract, limits.limits())) {
-            ContractCheck.Grade grade = check.documents(inputs::forEach, limits.limits());
-            return strict ? grade == ContractCheck.Grade.COMPLETE : grade != ContractCheck.Grade.SOME_REJECTED;
+        Examination examination = new Examination(contract, limits.limits());
+        try (InOrder<Examination.Result> results = work.capacity()
+                .inOrder(
+                        source.open(files, target, contract, limits.limits()),
+                        new Work<>(examination::examine, examination::heapBytes, Examination.Result::heapBytes))) {
+            results.forEach(examination::add);
         }
+        ContractCheck.Grade grade = check.documents(examination);
+        return strict ? grade == ContractCheck.Grade.COMPLETE : grade != ContractCheck.Grade.SOME_REJECTED;
     }
 }

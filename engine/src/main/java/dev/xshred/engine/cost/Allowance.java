@@ -45,6 +45,11 @@ public final class Allowance {
         return length;
     }
 
+    /** The heap that the document's tree and rows hold so far. */
+    public long keptBytes() {
+        return kept;
+    }
+
     public Memo memo() {
         return memo;
     }

@@ -1,0 +1,65 @@
+package dev.xshred.authoring.check;
+
+import dev.xshred.authoring.Sample;
+import dev.xshred.engine.Shredder;
+import dev.xshred.engine.contract.ContractSet;
+import dev.xshred.engine.document.Limits;
+import java.util.List;
+
+/** Documents on their way into a {@link ContractCheck}. Any threads may examine them, and one adds them in order. */
+public final class Examination {
+    /** A document with all that it shows by itself. */
+    public static final class Result {
+        private final int member;
+        private final Examiner.Examined examined;
+
+        private Result(int member, Examiner.Examined examined) {
+            this.member = member;
+            this.examined = examined;
+        }
+
+        public long heapBytes() {
+            return examined.heapBytes();
+        }
+    }
+
+    private final ContractSet contracts;
+    private final Shredder shredder;
+    private final List<Examiner> examiners;
+    final List<Survey> surveys;
+
+    public Examination(ContractSet contracts, Limits limits) {
+        this.contracts = contracts;
+        this.shredder = new Shredder(contracts, limits);
+        this.examiners = contracts.members().stream()
+                .map(member -> new Examiner(member, limits))
+                .toList();
+        this.surveys = contracts.members().stream()
+                .map(member -> new Survey(member, limits))
+                .toList();
+    }
+
+    /** The most that examining a document of this length takes. */
+    public long heapBytes(int length) {
+        return examiners.stream()
+                .mapToLong(examiner -> examiner.heapBytes(length))
+                .max()
+                .orElseThrow();
+    }
+
+    /** A document that no contract takes is reported with the first. */
+    public Result examine(Sample sample) {
+        int member = examiners.size() == 1 || sample.refusal() != null
+                ? 0
+                : shredder.takerOf(sample.document())
+                        .map(contracts.members()::indexOf)
+                        .orElse(-1);
+        return member < 0
+                ? new Result(0, new Examiner.Examined(sample, sample.shred(shredder::shred), null, false))
+                : new Result(member, examiners.get(member).examine(sample));
+    }
+
+    public void add(Result result) {
+        surveys.get(result.member).add(result.examined);
+    }
+}
