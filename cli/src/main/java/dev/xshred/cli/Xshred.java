@@ -13,6 +13,7 @@ import dev.xshred.cli.contract.RowsCommand;
 import dev.xshred.cli.demo.DemoCommand;
 import dev.xshred.cli.load.LoadCommand;
 import dev.xshred.cli.load.ProduceCommand;
+import dev.xshred.cli.migrate.MigrateCommand;
 import dev.xshred.cli.operate.ExportCommand;
 import dev.xshred.cli.operate.ForgetCommand;
 import dev.xshred.cli.operate.RejectsCommand;
@@ -62,6 +63,7 @@ public final class Xshred {
             DeployCommand.class,
             StatusCommand.class,
             ReplayCommand.class,
+            MigrateCommand.class,
             RemoveCommand.class,
             RejectsCommand.class,
             RetryCommand.class,

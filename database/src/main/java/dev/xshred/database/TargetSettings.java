@@ -17,7 +17,8 @@ public record TargetSettings(
         Deletes deletes,
         ExistingRows existingRows,
         boolean autoCreate,
-        boolean autoEvolve) {
+        boolean autoEvolve,
+        Side side) {
     public static final int LONGEST_PIPELINE = 100;
 
     /** What becomes of the rows of a document that is deleted at the source. */
@@ -39,24 +40,42 @@ public record TargetSettings(
         }
     }
 
+    /** For the tables in use. */
+    public TargetSettings(
+            String pipeline,
+            @Nullable String schema,
+            @Nullable String ledgerSchema,
+            Deletes deletes,
+            ExistingRows existingRows,
+            boolean autoCreate,
+            boolean autoEvolve) {
+        this(pipeline, schema, ledgerSchema, deletes, existingRows, autoCreate, autoEvolve, Side.LIVE);
+    }
+
     public static TargetSettings defaults(String pipeline) {
         return new TargetSettings(pipeline, null, null, Deletes.KEEP, ExistingRows.REJECT, true, true);
     }
 
     public TargetSettings with(Deletes policy) {
-        return new TargetSettings(pipeline, schema, ledgerSchema, policy, existingRows, autoCreate, autoEvolve);
+        return new TargetSettings(pipeline, schema, ledgerSchema, policy, existingRows, autoCreate, autoEvolve, side);
     }
 
     public TargetSettings with(ExistingRows policy) {
-        return new TargetSettings(pipeline, schema, ledgerSchema, deletes, policy, autoCreate, autoEvolve);
+        return new TargetSettings(pipeline, schema, ledgerSchema, deletes, policy, autoCreate, autoEvolve, side);
     }
 
     /** For a plan in which nothing that is missing counts as an error. */
     public TargetSettings creatingAll() {
-        return new TargetSettings(pipeline, schema, ledgerSchema, deletes, existingRows, true, true);
+        return new TargetSettings(pipeline, schema, ledgerSchema, deletes, existingRows, true, true, side);
     }
 
     public TargetSettings creatingNothing() {
-        return new TargetSettings(pipeline, schema, ledgerSchema, deletes, existingRows, false, false);
+        return new TargetSettings(pipeline, schema, ledgerSchema, deletes, existingRows, false, false, side);
+    }
+
+    /** For the tables that stand aside for a contract. Only a migration creates those. */
+    public TargetSettings aside(String fingerprint) {
+        return new TargetSettings(
+                pipeline, schema, ledgerSchema, deletes, existingRows, false, false, Side.aside(pipeline, fingerprint));
     }
 }

@@ -4,6 +4,7 @@ import dev.xshred.database.SetupException;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.dialect.TargetConnection;
+import dev.xshred.database.migrate.ContractGate;
 import dev.xshred.database.schema.Mismatch;
 import dev.xshred.database.schema.Rehearsal;
 import dev.xshred.database.schema.TargetPlan;
@@ -81,6 +82,9 @@ final class SinkValidation {
         }
         ConnectionSettings connection = config.connection();
         try (TargetConnection database = connection.openTarget()) {
+            if (needsMigration(database, target, config.contract())) {
+                return;
+            }
             TargetPlan plan = TargetPlan.read(config.contract().layout(), target, database);
             List<Mismatch> errors = errorsAmong(plan.mismatches());
             if (errors.isEmpty()) {
@@ -94,6 +98,17 @@ final class SinkValidation {
                     ConnectionConfig.URL,
                     "cannot use " + connection + ": " + connection.dialect().describeSetup(e) + ". "
                             + ConnectionConfig.REMEDY);
+        }
+    }
+
+    private boolean needsMigration(TargetConnection database, TargetSettings target, ContractSet contract)
+            throws SQLException {
+        try {
+            ContractGate.requireOnlyAdditions(database, target, contract);
+            return false;
+        } catch (SetupException e) {
+            fail(SinkConfig.CONTRACT, e.getMessage());
+            return true;
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.xshred.transform;
 
-import dev.xshred.engine.Shredder;
 import dev.xshred.engine.change.Change;
 import dev.xshred.engine.change.SourceVersion;
 import dev.xshred.engine.document.Document;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -22,13 +22,13 @@ import org.jspecify.annotations.Nullable;
 final class RecordShredder {
     private static final String RESELECT = " Have Debezium re-select the column, with ReselectColumnsPostProcessor.";
 
-    private final Shredder shredder;
+    private final Function<Document, RowSet> shredder;
     private final Set<String> sourceColumns;
     private final RowReader rows;
     private final List<String> keyFields;
     private final FieldTypes types;
 
-    RecordShredder(Shredder shredder, Set<String> sourceColumns, TransformConfig config) {
+    RecordShredder(Function<Document, RowSet> shredder, Set<String> sourceColumns, TransformConfig config) {
         this.shredder = shredder;
         this.sourceColumns = sourceColumns;
         this.types = config.fieldTypes();
@@ -166,7 +166,7 @@ final class RecordShredder {
     // columns, since the mended contract under which it is run again may read others.
     private Change document(Heading heading, @Nullable Xml xml, Map<String, @Nullable String> columns) {
         Map<String, @Nullable String> source = readByContract(columns);
-        RowSet rowSet = shredder.shred(new Document(heading.key(), xml, source));
+        RowSet rowSet = shredder.apply(new Document(heading.key(), xml, source));
         if (rowSet instanceof RowSet.Rejected) {
             source.putAll(columns);
         }

@@ -41,7 +41,7 @@ public final class ShredXml<R extends ConnectRecord<R>> implements Transformatio
         TransformConfig config = new TransformConfig(settings);
         contract = ShredSettings.contract(config);
         limits = ShredSettings.limits(config);
-        shredder = new RecordShredder(new Shredder(contract, limits), contract.sourceColumns(), config);
+        shredder = new RecordShredder(new Shredder(contract, limits)::shred, contract.sourceColumns(), config);
         format = new RowSetFormat(contract.layout());
         maxRecordBytes = config.maxRecordBytes();
     }

@@ -50,7 +50,7 @@ final class StatusReport {
         if (documents.outdated() > 0) {
             out.println(
                     "  " + count(documents.outdated())
-                            + " of the loaded were written under another contract, or lost their rows. Run replay and, for any that remain, verify --repair.");
+                            + " of the loaded were written under another contract, or lost their rows. xshred migrate --apply backfills them.");
         }
         if (!documents.reasons().isEmpty()) {
             var table = new TextTable("rejected", "reason", "table", "column");

@@ -1,6 +1,7 @@
 package dev.xshred.cli.operate;
 
 import dev.xshred.cli.options.KafkaOptions;
+import dev.xshred.cli.options.PipelineOptions;
 import dev.xshred.cli.terminal.ExitStatus;
 import dev.xshred.cli.terminal.Lines;
 import dev.xshred.cli.terminal.Terminal;

@@ -1,5 +1,6 @@
 package dev.xshred.cli.operate;
 
+import dev.xshred.cli.options.PipelineOptions;
 import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.cli.terminal.ExitStatus;
 import dev.xshred.cli.terminal.FindingJson;

@@ -2,6 +2,7 @@ package dev.xshred.cli.operate;
 
 import dev.xshred.cli.options.FileOptions;
 import dev.xshred.cli.options.KafkaOptions;
+import dev.xshred.cli.options.PipelineOptions;
 import dev.xshred.cli.options.SourceOptions;
 import dev.xshred.cli.options.WorkOptions;
 import dev.xshred.cli.terminal.CommandException;

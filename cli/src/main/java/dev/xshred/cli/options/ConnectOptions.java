@@ -40,7 +40,7 @@ public final class ConnectOptions {
 
     private final Map<String, String> environment;
 
-    ConnectOptions(Terminal terminal) {
+    public ConnectOptions(Terminal terminal) {
         this.environment = terminal.environment();
     }
 
@@ -49,6 +49,11 @@ public final class ConnectOptions {
             throw new CommandException("--timeout must be at least 1 second.");
         }
         return Duration.ofSeconds(timeoutSeconds);
+    }
+
+    /** Whether anything gives the cluster's address. */
+    public boolean isKnown(PipelineFile file) {
+        return url != null || file.connectUrl() != null || environment.containsKey("XSHRED_CONNECT_URL");
     }
 
     public Deployment deployment(PipelineFile file) {

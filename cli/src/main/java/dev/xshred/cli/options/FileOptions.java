@@ -4,6 +4,8 @@ import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.pipeline.input.FileSelection;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -36,6 +38,16 @@ public final class FileOptions {
 
     public FileOptions(Terminal terminal) {
         this.terminal = terminal;
+    }
+
+    /** The first argument, if that is a JSON file. It then no longer counts as a document. */
+    public Optional<Path> takePipelineFile() {
+        Optional<Path> file = paths.stream()
+                .limit(1)
+                .filter(path -> path.toString().toLowerCase(Locale.ROOT).endsWith(".json"))
+                .findFirst();
+        paths = paths.subList(file.isPresent() ? 1 : 0, paths.size());
+        return file;
     }
 
     public boolean isGiven() {

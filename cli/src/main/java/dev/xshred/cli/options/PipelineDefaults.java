@@ -47,7 +47,7 @@ public class PipelineDefaults {
     private CommandSpec command;
 
     private @Nullable Pipeline pipeline;
-    private @Nullable String bootstrapServers;
+    private @Nullable PipelineFile read;
 
     public PipelineDefaults(Terminal terminal) {
         this.environment = terminal.environment();
@@ -58,9 +58,9 @@ public class PipelineDefaults {
         if (file == null) {
             return;
         }
-        PipelineFile read = PipelineFile.read(file);
+        read = PipelineFile.read(file);
         Pipeline described = read.pipeline();
-        bootstrapServers = read.bootstrapServers();
+
         pipeline = described;
         Map<String, String> sink = described.target();
         fill("--contract", described.contract().selfContainedJson(), List::of);
@@ -111,6 +111,19 @@ public class PipelineDefaults {
                         login.url(), login.user(), resolved(PASSWORD).apply(password));
     }
 
+    /** For a command that takes the file as an argument too. */
+    public final void use(Path argument) {
+        if (file != null) {
+            throw new CommandException("there are two pipelines. Name one file, with or without -f.");
+        }
+        file = argument;
+    }
+
+    /** Null without a file. Call after {@link #apply}. */
+    public final @Nullable PipelineFile described() {
+        return read;
+    }
+
     public final boolean hasSource() {
         return pipeline != null && pipeline.hasSource();
     }
@@ -123,9 +136,9 @@ public class PipelineDefaults {
     /** Null unless a file is given whose own poller fills the topic. */
     public final @Nullable PolledTopic polledTopic(KafkaOptions kafka, Duration patience) throws IOException {
         Duration timeout = Collections.max(List.of(patience, LEAST_TIMEOUT));
-        return pipeline == null
+        return read == null
                 ? null
-                : PolledTopic.of(pipeline, kafka.settings(bootstrapServers), timeout)
+                : PolledTopic.of(read.pipeline(), kafka.settings(read.bootstrapServers()), timeout)
                         .orElse(null);
     }
 

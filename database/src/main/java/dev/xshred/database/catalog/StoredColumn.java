@@ -48,6 +48,10 @@ public record StoredColumn(
         return new StoredColumn(name, sqlType, type, null, true, null, Generation.NONE, Narrowing.NONE);
     }
 
+    public StoredColumn with(String otherName, boolean isNullable) {
+        return new StoredColumn(otherName, sqlType, type, collation, isNullable, fallback, generation, narrowing);
+    }
+
     /** The type of a column that has passed the checks against a contract. */
     public ColumnType knownType() {
         return Objects.requireNonNull(type);

@@ -109,6 +109,8 @@ final class Coalescing {
         }
 
         Outcome add(int arrival, Fitted change) {
+            // What is mirrored has been put in its order already.
+            seen = change.incoming() instanceof Incoming.Mirror ? null : seen;
             LedgerPosition position =
                     seen == null ? change.position() : change.position().placedAgainst(seen);
             if (seen != null && position.isOlderThan(seen)) {
@@ -213,11 +215,10 @@ final class Coalescing {
 
         boolean hasOtherFileOfRun(Fitted file) {
             LedgerPosition.Place place = file.position().place();
-            return place != null
-                    && place.isRun()
-                    && seen != null
-                    && place.equals(seen.place())
-                    && !Objects.equals(file.incoming().ownName(), seenName());
+            boolean areRivals = file.incoming() instanceof Incoming.Mirror
+                    ? seenName() != null
+                    : place != null && place.isRun() && seen != null && place.equals(seen.place());
+            return areRivals && !Objects.equals(file.incoming().ownName(), seenName());
         }
 
         boolean isStillAt(long revision) {

@@ -109,6 +109,9 @@ public final class Decision {
     /** A waiting document that only fails again keeps its revision, so that a person's retry is not superseded by it. */
     private long revisionOf(KeyContest.Award award) {
         Version newest = award.options().timeline().newest();
+        if (newest != null && newest.change().incoming() instanceof Incoming.Mirror mirror) {
+            return mirror.entry().revision();
+        }
         return award.taken() == null
                         && newest != null
                         && newest.change().incoming() instanceof Incoming.Rerun rerun

@@ -43,7 +43,10 @@ record Standing(Entry.Seen seen, Booking.@Nullable Details details) {
             return rejected(newest, rejected.findings(), null, policy);
         }
         if (!(newest.content() instanceof Content.Rows rows)) {
-            return new Standing(seen(Status.DELETED, newest, 0, policy), Booking.Details.NONE);
+            Status status = newest.change().incoming() instanceof Incoming.Mirror mirror
+                    ? mirror.entry().seen().status()
+                    : Status.DELETED;
+            return new Standing(seen(status, newest, 0, policy), Booking.Details.NONE);
         }
         if (taken == null || taken.version().arrival() != newest.arrival()) {
             Finding barred = award.options().barred();

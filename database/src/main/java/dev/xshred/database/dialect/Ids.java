@@ -14,13 +14,12 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -119,28 +118,40 @@ final class Ids {
 
     private Map<String, Object> idsOf(TargetTable table, List<Row> referring, int place) throws SQLException {
         Map<String, Object> known = ids.computeIfAbsent(table.name(), name -> new HashMap<>());
-        Set<String> seen = new HashSet<>();
-        List<String> asked = new ArrayList<>();
-        List<Row> parsed = new ArrayList<>();
-        for (Row row : referring) {
-            if (row.get(place) instanceof String key && !known.containsKey(key) && seen.add(key)) {
-                DocumentKeys.parseIfPossible(key, table).ifPresent(parts -> {
-                    asked.add(key);
-                    parsed.add(parts);
-                });
-            }
-        }
-        BoundTable bound = table.bound();
-        StoredColumn id = bound.identity().get(0);
-        lookUp(table, parsed, given -> select(bound, bound.key(), List.of(id), given), (index, row) -> {
-            Object value = database.target().read(row, 2, id);
-            if (value == null || known.put(asked.get(index), value) != null) {
-                throw new SetupException("the table " + bound.stored().name()
+        List<String> unknown = referring.stream()
+                .map(row -> row.get(place))
+                .filter(key -> key instanceof String && !known.containsKey(key))
+                .map(String.class::cast)
+                .distinct()
+                .toList();
+        read(table, unknown, table.bound().identity().subList(0, 1), (key, row) -> {
+            Object value = row.get(0);
+            if (value == null || known.put(key, value) != null) {
+                throw new SetupException("the table " + table.bound().stored().name()
                         + " has a row without an id, or several rows with one key; add a unique index on "
                         + table.layout().key());
             }
         });
         return known;
+    }
+
+    /** Gives each of these keys that exists, with its row's values in the columns. */
+    void read(TargetTable table, List<String> spelledKeys, List<StoredColumn> columns, BiConsumer<String, Row> found)
+            throws SQLException {
+        List<String> asked = new ArrayList<>();
+        List<Row> parsed = new ArrayList<>();
+        for (String key : spelledKeys) {
+            DocumentKeys.parseIfPossible(key, table).ifPresent(parts -> {
+                asked.add(key);
+                parsed.add(parts);
+            });
+        }
+        BoundTable bound = table.bound();
+        lookUp(
+                table,
+                parsed,
+                given -> select(bound, bound.key(), columns, given),
+                (index, row) -> found.accept(asked.get(index), database.read(row, 2, columns)));
     }
 
     private static Object fitted(Object id, StoredColumn column, String table) {

@@ -35,6 +35,14 @@ final class StagedOperations implements TableOperations {
     }
 
     @Override
+    public Map<String, Row> valuesOf(TargetTable table, List<String> keys, List<StoredColumn> columns)
+            throws SQLException {
+        Map<String, Row> found = new HashMap<>();
+        new Ids(database, tables).read(table, keys, columns, found::put);
+        return found;
+    }
+
+    @Override
     public void eachKey(TargetTable table, Consumer<String> keys) throws SQLException {
         List<StoredColumn> key = table.bound().key();
         String columns = database.list("", key);

@@ -40,6 +40,9 @@ public interface TableOperations {
 
     void findKeys(TargetTable table, List<Row> keys, Found found) throws SQLException;
 
+    /** For each of these keys that exists, its row's values in the given columns, which need not be the contract's. */
+    Map<String, Row> valuesOf(TargetTable table, List<String> keys, List<StoredColumn> columns) throws SQLException;
+
     /** Spells the key of each row that has a whole one, in the table's order. */
     void eachKey(TargetTable table, Consumer<String> keys) throws SQLException;
 

@@ -214,8 +214,9 @@ final class TableSql {
                         key.stream()
                                 .filter(column -> column.collation() != null)
                                 .toList(),
-                        columnsWhere(column ->
-                                column.audit() == null && !table.layout().key().contains(column.name())))
+                        columnsWhere(column -> column.audit() == null
+                                && !table.layout().key().contains(column.name())
+                                && !column.name().equals(table.layout().id())))
                 .filter(columns -> !columns.isEmpty())
                 .map(columns -> update(columns, stage))
                 .toList();

@@ -1,9 +1,12 @@
 package dev.xshred.database.dialect;
 
+import dev.xshred.database.Side;
+import dev.xshred.database.TargetSettings;
 import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.catalog.StoredTable;
 import dev.xshred.engine.layout.FixedNames;
+import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.layout.Table;
 import dev.xshred.engine.rows.Row;
 import java.sql.Connection;
@@ -15,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -66,10 +70,30 @@ public final class TargetConnection implements AutoCloseable {
 
     /** @param schema null for the login's default */
     public StoredSchema inspect(@Nullable String schema, List<Table> wanted) throws SQLException {
+        return inspect(schema, wanted, Side.LIVE, table -> false);
+    }
+
+    /** A contract's tables. Every side has the same shared ones. */
+    public StoredSchema inspect(TargetSettings settings, Layout layout) throws SQLException {
+        return inspect(settings.schema(), layout.tables(), settings.side(), table -> !table.isShared());
+    }
+
+    /** @param isOwn whether the side has a table of its own for this one */
+    public StoredSchema inspect(@Nullable String schema, List<Table> wanted, Side side, Predicate<Table> isOwn)
+            throws SQLException {
         String name = schema == null ? target.defaultSchema(connection) : schema;
-        List<StoredTable> tables =
-                target.tables(connection, name, wanted.stream().map(Table::name).toList());
-        return new StoredSchema(name, !tables.isEmpty() || target.hasSchema(connection, name), tables);
+        List<StoredTable> tables = target.tables(
+                connection,
+                name,
+                wanted.stream()
+                        .map(table -> isOwn.test(table) ? side.name(table.name()) : table.name())
+                        .toList());
+        return new StoredSchema(
+                name,
+                !tables.isEmpty() || target.hasSchema(connection, name),
+                tables,
+                side,
+                wanted.stream().filter(isOwn).map(Table::name).collect(Collectors.toSet()));
     }
 
     /** Runs statements in order, in as few round trips as the driver can. */

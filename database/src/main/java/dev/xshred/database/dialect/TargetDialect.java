@@ -75,7 +75,7 @@ public interface TargetDialect {
     List<String> dropColumns(String table, List<String> columns, String index);
 
     /** What follows the column's name in an ALTER COLUMN that changes its type and nothing else. */
-    String retyping(String type, boolean nullable);
+    String retyping(String type, StoredColumn real);
 
     /** What a login needs besides its rights on tables. */
     List<String> baseGrants(Collection<String> schemas, String login);
@@ -84,6 +84,9 @@ public interface TargetDialect {
     default List<String> extraPrivileges(List<StoredColumn> mapped) {
         return List.of();
     }
+
+    /** For changing and replacing tables that are in use. */
+    Alterations alterations(TargetConnection database);
 
     // The catalog.
 

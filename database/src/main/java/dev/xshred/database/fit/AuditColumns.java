@@ -111,14 +111,18 @@ public final class AuditColumns {
         Map<Integer, Object> values = new HashMap<>();
         byPlace.forEach((place, audit) -> {
             if (audit.isClock()) {
-                StoredColumn column = table.columns().get(place);
-                Object time = column.knownType().kind() == Kind.DATE
-                        ? now.toLocalDate()
-                        : Coercion.convert(now, column.knownType(), Excess.ROUND);
-                values.put(place, column.narrowing().fit(time, ROUNDING));
+                values.put(place, clock(table.columns().get(place), now));
             }
         });
         return filled(rows, values);
+    }
+
+    /** The time as a column of a date or a time holds it. */
+    public static Object clock(StoredColumn column, OffsetDateTime now) {
+        Object time = column.knownType().kind() == Kind.DATE
+                ? now.toLocalDate()
+                : Coercion.convert(now, column.knownType(), Excess.ROUND);
+        return column.narrowing().fit(time, ROUNDING);
     }
 
     private static List<Row> filled(List<Row> rows, Map<Integer, Object> values) {

@@ -165,4 +165,21 @@ public sealed interface Incoming {
                     : entry.sourceKey();
         }
     }
+
+    /**
+     * A version of an entry's document, for the tables that stand aside. Their entry takes this one's revision, which
+     * shows that the two agree.
+     */
+    record Mirror(Change change, LedgerPosition position, Entry entry) implements Incoming {
+        @Override
+        public @Nullable String ownName() {
+            return entry.seen().ownName();
+        }
+
+        /** A file is booked under the key that the new contract gives it. */
+        @Override
+        public String ledgerKey() {
+            return ownName() == null ? entry.sourceKey() : Incoming.super.ledgerKey();
+        }
+    }
 }

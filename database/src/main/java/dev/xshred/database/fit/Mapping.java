@@ -51,14 +51,25 @@ public record Mapping(
                 length -> contract.heapBytes(expected, length));
     }
 
+    /** For rows that have been given other columns since they were shredded. */
+    public Mapping with(Layout other) {
+        return new Mapping(other, fingerprint, json, sourceColumns, shredder, heapBytes);
+    }
+
     public boolean readsSource() {
         return !sourceColumns.isEmpty();
     }
 
     /** Leaves out the columns that are not read, since each route passes on different ones. */
     public @Nullable String contentHash(@Nullable Xml xml, Map<String, @Nullable String> source) {
+        return contentHash(xml, source, sourceColumns);
+    }
+
+    /** Under a contract that reads these columns. */
+    public static @Nullable String contentHash(
+            @Nullable Xml xml, Map<String, @Nullable String> source, Set<String> columns) {
         Map<String, @Nullable String> read = new HashMap<>();
-        sourceColumns.forEach(name -> read.put(name, source.get(name)));
+        columns.forEach(name -> read.put(name, source.get(name)));
         return ContentHash.of(xml, read);
     }
 }

@@ -124,6 +124,11 @@ public final class LedgerSearch {
         }
     }
 
+    /** The keys of the entries that came from a file or a keyless record of this name. */
+    public void named(String ownName, Consumer<String> keys) throws SQLException {
+        each("d.own_name = ?", keys, StoredText.escape(ownName));
+    }
+
     public record LoadedFile(String name, String contentHash, String sourceKey) {}
 
     /** The files that loading again would change nothing for, not even a rejection that was booked under their name. */

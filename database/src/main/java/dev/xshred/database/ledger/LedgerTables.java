@@ -1,20 +1,25 @@
 package dev.xshred.database.ledger;
 
+import dev.xshred.database.ContentHash;
 import dev.xshred.database.SetupException;
+import dev.xshred.database.Side;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.catalog.StoredTable;
 import dev.xshred.database.dialect.BoundTable;
 import dev.xshred.database.dialect.Dialect;
+import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.dialect.TargetDialect;
 import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.ColumnType.Kind;
 import dev.xshred.engine.layout.Leniency;
 import dev.xshred.engine.layout.Table;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The ledger's tables, described like a contract's so that the same code defines, checks and fills them. */
 public final class LedgerTables {
@@ -135,7 +140,7 @@ public final class LedgerTables {
             1,
             List.of(TABLE_ID, FORMAT_COLUMN, required("table_name", TABLE_NAME), required("created", FLAG)));
 
-    static final Table CONTRACTS = table(
+    public static final Table CONTRACTS = table(
             "xshred_contracts",
             3,
             List.of(
@@ -198,7 +203,16 @@ public final class LedgerTables {
             PATHS,
             SHARED_ROWS);
 
+    /** Each {@link Side} has these for itself. */
+    public static final List<Table> OF_ENTRIES = List.of(DOCUMENTS, FINDINGS, WAITS);
+
     private LedgerTables() {}
+
+    /** @param schema the ledger's; null for the login's default */
+    public static StoredSchema inspect(TargetConnection database, @Nullable String schema, Side side)
+            throws SQLException {
+        return database.inspect(schema, ALL, side, OF_ENTRIES::contains);
+    }
 
     /** Indexes that leave out the rows whose last indexed column is null. */
     public static List<StoredTable.Index> sparseIndexes(Table table) {
@@ -215,6 +229,12 @@ public final class LedgerTables {
             return List.of("SELECT", "INSERT", "UPDATE", "DELETE");
         }
         return List.of("SELECT", "INSERT", table.equals(OFFSETS) ? "UPDATE" : "DELETE");
+    }
+
+    /** Names the lock that a pipeline's writers on one side share, and that whoever must keep them out has alone. */
+    public static long lockOf(StoredSchema ledger, String pipeline) {
+        return ContentHash.asNumber(
+                "pipeline\0" + ledger.name() + "\0" + pipeline + ledger.side().prefix());
     }
 
     static void checkFormat(int format) {

@@ -6,12 +6,33 @@ import dev.xshred.database.dialect.TargetConnection;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 
-/** The contract that a pipeline last started to load under, in the connection's open transaction. */
+/** The contracts that the ledger has of a pipeline, in the connection's open transaction. */
 public final class StoredContracts {
-    private static final String CURRENT = "current";
-    private static final String OWN = " WHERE pipeline = ? AND stage = '" + CURRENT + "'";
+    /** What a contract is to its pipeline. */
+    public enum Stage {
+        /** The sink or {@code load} last started under it, or a migration has switched to it. */
+        CURRENT,
+        /** A migration has switched from it, and has more to do. */
+        LEAVING,
+        /** A rollback would return to it. */
+        PREVIOUS,
+        /** Tables stand aside for it. There may be several. */
+        ASIDE;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    public record Stored(String fingerprint, String json) {}
+
+    private static final String OWN = " WHERE pipeline = ? AND stage = ?";
 
     private final TargetConnection database;
     private final BoundTable table;
@@ -23,15 +44,97 @@ public final class StoredContracts {
         this.pipeline = pipeline;
     }
 
-    public void record(String fingerprint, String json) throws SQLException {
-        String name = StoredText.escape(pipeline);
-        if (!database.exists("SELECT 1 FROM " + table.sql() + OWN + " AND fingerprint = ?", name, fingerprint)) {
-            database.update("DELETE FROM " + table.sql() + OWN, name);
-            OffsetDateTime now = OffsetDateTime.now(ZoneOffset.UTC);
+    /** Empty if the ledger is missing, is older than stored contracts, or does not let the login read them. */
+    public static Optional<StoredContracts> in(TargetConnection database, StoredSchema ledger, String pipeline) {
+        return ledger.table(LedgerTables.CONTRACTS.name())
+                .filter(stored -> stored.privileges().contains("SELECT")
+                        && ledger.missing(List.of(LedgerTables.CONTRACTS)).isEmpty())
+                .map(stored -> new StoredContracts(database, ledger, pipeline));
+    }
+
+    public List<Stored> all(Stage stage) throws SQLException {
+        List<Stored> found = new ArrayList<>();
+        database.query(
+                "SELECT format, fingerprint, contract FROM " + table.sql() + OWN + " ORDER BY ordinal",
+                0,
+                row -> {
+                    LedgerTables.checkFormat(row.getInt(1));
+                    found.add(new Stored(row.getString(2), StoredText.unescape(row.getString(3))));
+                },
+                StoredText.escape(pipeline),
+                stage.toString());
+        return found;
+    }
+
+    public Optional<Stored> at(Stage stage) throws SQLException {
+        return all(stage).stream().findFirst();
+    }
+
+    public boolean has(Stage stage, String fingerprint) throws SQLException {
+        return database.exists(
+                "SELECT 1 FROM " + table.sql() + OWN + " AND fingerprint = ?",
+                StoredText.escape(pipeline),
+                stage.toString(),
+                fingerprint);
+    }
+
+    /** It takes the place of another at that stage, unless there may be several. */
+    public void record(Stage stage, String fingerprint, String json) throws SQLException {
+        if (!has(stage, fingerprint)) {
+            if (stage != Stage.ASIDE) {
+                database.execute(List.of(removal(stage)));
+            }
             database.copy(
                     table.sql(),
                     table.columns(),
-                    List.of(StoredText.row(pipeline, CURRENT, 1, LedgerTables.FORMAT, fingerprint, json, now)));
+                    List.of(StoredText.row(
+                            pipeline,
+                            stage.toString(),
+                            ordinal(stage, fingerprint),
+                            LedgerTables.FORMAT,
+                            fingerprint,
+                            json,
+                            OffsetDateTime.now(ZoneOffset.UTC))));
         }
+    }
+
+    // The rest are statements, so that a DBA can run them in one transaction with a change of the tables.
+
+    /** @param fingerprint of the contract that is at the first stage */
+    public List<String> copying(Stage from, Stage to, String fingerprint) {
+        return List.of(
+                to == Stage.ASIDE ? removal(to, fingerprint) : removal(to),
+                "INSERT INTO " + table.sql() + " (" + database.list("", table.columns()) + ") SELECT pipeline, '" + to
+                        + "', " + ordinal(to, fingerprint) + ", format, fingerprint, contract, recorded_at FROM "
+                        + table.sql() + where(from) + " AND fingerprint = " + literal(fingerprint, "fingerprint"));
+    }
+
+    public String removal(Stage stage) {
+        return "DELETE FROM " + table.sql() + where(stage);
+    }
+
+    public String removal(Stage stage, String fingerprint) {
+        return removal(stage) + " AND fingerprint = " + literal(fingerprint, "fingerprint");
+    }
+
+    /** A query that finds a row if the ledger has another pipeline. */
+    public String ofOthers() {
+        return "SELECT 1 FROM " + table.sql() + " WHERE pipeline <> " + pipelineAsSql();
+    }
+
+    public String pipelineAsSql() {
+        return literal(pipeline, "pipeline");
+    }
+
+    private String where(Stage stage) {
+        return " WHERE pipeline = " + pipelineAsSql() + " AND stage = '" + stage + "'";
+    }
+
+    private String literal(String text, String column) {
+        return database.target().literal(StoredText.escape(text), table.column(column));
+    }
+
+    private static int ordinal(Stage stage, String fingerprint) {
+        return stage == Stage.ASIDE ? fingerprint.hashCode() : 1;
     }
 }

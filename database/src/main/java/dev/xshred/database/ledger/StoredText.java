@@ -33,6 +33,11 @@ public final class StoredText {
         return fitsKey(key) ? key : startOfShortened(key) + ContentHash.ofText(key);
     }
 
+    /** Whether {@link #asKey} may have made it of a longer one. */
+    public static boolean isShortened(String key) {
+        return key.startsWith("...#", KEPT_OF_LONG_KEY);
+    }
+
     /** Stands for a key that the ledger must find again, and should not show. */
     static String hash(String key) {
         return UUID.nameUUIDFromBytes(key.getBytes(StandardCharsets.UTF_8)).toString();

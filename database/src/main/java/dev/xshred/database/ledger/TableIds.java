@@ -76,6 +76,23 @@ public final class TableIds {
         names.put(id, name);
     }
 
+    /** As {@link #rename}, in statements that a DBA can run. They do nothing for a table that has no id. */
+    public List<String> renaming(String name, String newName) {
+        return List.of(
+                removal(newName),
+                "UPDATE " + table().sql() + " SET table_name = " + literal(newName) + " WHERE table_name = "
+                        + literal(name));
+    }
+
+    /** For a table that is dropped. */
+    public String removal(String name) {
+        return "DELETE FROM " + table().sql() + " WHERE table_name = " + literal(name);
+    }
+
+    private String literal(String name) {
+        return database.target().literal(StoredText.escape(name), table().column("table_name"));
+    }
+
     private void delete(String id) throws SQLException {
         database.update("DELETE FROM " + table().sql() + " WHERE table_id = ?", StoredText.escape(id));
         names.remove(id);

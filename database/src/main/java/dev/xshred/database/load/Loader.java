@@ -1,6 +1,8 @@
 package dev.xshred.database.load;
 
+import dev.xshred.database.Backoff;
 import dev.xshred.database.SetupException;
+import dev.xshred.database.Side;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.connection.Refusal;
@@ -19,6 +21,7 @@ import dev.xshred.database.ledger.Claim;
 import dev.xshred.database.ledger.Marks;
 import dev.xshred.database.ledger.Offsets;
 import dev.xshred.database.ledger.Partition;
+import dev.xshred.database.ledger.StoredContracts;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;
@@ -48,6 +51,7 @@ public final class Loader implements AutoCloseable {
 
     private final ConnectionSettings connection;
     private final Mapping mapping;
+    private final Side side;
     private final Sessions sessions;
     private final Claims claims = new Claims();
     private final BatchWriter writer;
@@ -63,7 +67,13 @@ public final class Loader implements AutoCloseable {
         Retries retries = new Retries(connection, "write to", patience, listener::retrying);
         this.connection = connection;
         this.mapping = mapping;
-        this.sessions = new Sessions(connection, new Transactions(connection, retries), settings, mapping);
+        this.sessions = new Sessions(
+                connection,
+                new Transactions(connection, retries),
+                settings,
+                mapping,
+                patience.equals(Backoff.FOR_EVER));
+        this.side = settings.side();
         this.writer = new BatchWriter(sessions, claims, listener);
         this.reruns = new Reruns(sessions, writer, mapping);
     }
@@ -79,7 +89,11 @@ public final class Loader implements AutoCloseable {
      */
     public void startPipeline() {
         sessions.deferForeignKeys();
-        sessions.tell(session -> session.contracts().record(mapping.fingerprint(), mapping.json()));
+        sessions.tell(session -> {
+            if (side.isLive()) {
+                session.contracts().record(StoredContracts.Stage.CURRENT, mapping.fingerprint(), mapping.json());
+            }
+        });
     }
 
     /** Empty if nothing is owed, or it has not started. Any thread may ask. The caller closes it. */
@@ -191,7 +205,8 @@ public final class Loader implements AutoCloseable {
      * @return how many; 0 once there are no more
      */
     public int rerunWaiting() {
-        return reruns.runSome();
+        // In tables that stand aside, only what is mirrored is written.
+        return side.isLive() ? reruns.runSome() : 0;
     }
 
     /** Runs them until there are no more. */
@@ -199,6 +214,11 @@ public final class Loader implements AutoCloseable {
         for (int run = 1; run > 0; ) {
             run = rerunWaiting();
         }
+    }
+
+    /** Takes these entries and their rows out of tables that stand aside, so that they can be mirrored anew. */
+    public void discard(List<String> sourceKeys) {
+        sessions.tell(session -> session.discard(sourceKeys));
     }
 
     /** Erases all that the tables and the ledger have of one source row, in one transaction. */

@@ -1,6 +1,5 @@
 package dev.xshred.database.load;
 
-import dev.xshred.database.ContentHash;
 import dev.xshred.database.Fault;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.catalog.StoredSchema;
@@ -22,8 +21,10 @@ import dev.xshred.database.fit.Incoming;
 import dev.xshred.database.fit.Mapping;
 import dev.xshred.database.fit.TopicRecord;
 import dev.xshred.database.ledger.Claim;
+import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.ledger.Forgotten;
 import dev.xshred.database.ledger.Ledger;
+import dev.xshred.database.ledger.LedgerTables;
 import dev.xshred.database.ledger.Marks;
 import dev.xshred.database.ledger.Offsets;
 import dev.xshred.database.ledger.Partition;
@@ -48,8 +49,11 @@ import java.util.stream.Stream;
 
 /** One connection to the target, with all that was read from its catalog when it was made. Its caller commits. */
 final class Session {
-    /** A column's type changed after it was read. A database may then round or misread values without a word. */
-    static final class TypesChanged extends RuntimeException {}
+    /**
+     * A column's type changed after it was read, under which a database may round or misread values without a word. Or a
+     * migration has switched to another contract.
+     */
+    static final class Outdated extends RuntimeException {}
 
     /**
      * @param outcomes empty if a claim turned out to have ended; nothing is written then
@@ -86,7 +90,7 @@ final class Session {
         this.database = database;
         this.ledgerSchema = plan.ledger();
         this.refill = refill;
-        this.registration = new TableRegistration(database, ledgerSchema, tables, pipeline);
+        this.registration = new TableRegistration(database, ledgerSchema, tables, settings);
         this.policy = new Policy(settings, tables, registration.ids(), mapping.fingerprint(), mapping.readsSource());
         this.fitter = new Fitter(mapping, tables);
         this.ledger = new Ledger(database, ledgerSchema, pipeline);
@@ -98,20 +102,26 @@ final class Session {
         this.sequences = new Sequences(database, tables);
         this.stored = plan.schema().tables();
         this.typesStamp = database.target().typesStamp(database.jdbc(), stored);
-        this.pipelineLock = ContentHash.asNumber("pipeline\0" + ledgerSchema.name() + "\0" + pipeline);
+        this.pipelineLock = LedgerTables.lockOf(ledgerSchema, pipeline);
         this.owes = !plan.owed().isEmpty();
         Set<StoredTable.Name> created = plan.owed().stream()
                 .flatMap(owed -> Stream.of(owed.table().name(), owed.key().table()))
                 .collect(Collectors.toSet());
-        this.isFirstFill = tables.ofDocuments().stream()
-                .allMatch(table -> created.contains(table.bound().stored().name())
-                        && table.bound().stored().hasUniqueKey(table.layout().key()));
+        this.isFirstFill = !settings.side().isLive()
+                || tables.ofDocuments().stream()
+                        .allMatch(
+                                table -> created.contains(table.bound().stored().name())
+                                        && table.bound()
+                                                .stored()
+                                                .hasUniqueKey(table.layout().key()));
         refillIfEmptied();
     }
 
     /** Only at the start of a transaction. */
     void refillIfEmptied() throws SQLException {
-        refill.ifEmptied(database, policy, ledgerSchema);
+        if (policy.settings().side().isLive()) {
+            refill.ifEmptied(database, policy, ledgerSchema);
+        }
     }
 
     /**
@@ -144,7 +154,7 @@ final class Session {
 
         // Read while the tables are locked against changes of definition.
         if (!typesStamp.equals(database.target().typesStamp(database.jdbc(), stored))) {
-            throw new TypesChanged();
+            throw new Outdated();
         }
         listener.committing(database, plan.outcomes());
         noteGaps(changes);
@@ -184,12 +194,36 @@ final class Session {
         }
         offsets.tagTransaction(held);
         database.lock(pipelineLock, TargetDialect.Lock.SHARED);
+        requireNoSwitch();
         shared.awaitTurn();
         return last;
     }
 
+    /** A migration has the pipeline's lock alone while it switches. */
+    private void requireNoSwitch() throws SQLException {
+        if (policy.settings().side().isLive() && contracts().has(StoredContracts.Stage.LEAVING, policy.contract())) {
+            throw new Outdated();
+        }
+    }
+
+    /** Takes entries and their rows out, as if they had never been written. */
+    void discard(List<String> sourceKeys) throws SQLException {
+        database.lock(pipelineLock, TargetDialect.Lock.EXCLUSIVE);
+        List<Entry> entries = List.copyOf(ledger.lock(sourceKeys).values());
+        apply(new Erasure(
+                        null,
+                        entries.stream()
+                                .map(policy::ownedBy)
+                                .filter(Objects::nonNull)
+                                .toList(),
+                        entries,
+                        Instant.EPOCH)
+                .plan());
+    }
+
     Erasure erase(Erasure.By by, String key) throws SQLException {
         database.lock(pipelineLock, TargetDialect.Lock.EXCLUSIVE);
+        requireNoSwitch();
         Erasure erasure = by == Erasure.By.SOURCE_KEY
                 ? reader.erasureOfSourceRow(StoredText.asKey(key))
                 : reader.erasureOfDocument(key);

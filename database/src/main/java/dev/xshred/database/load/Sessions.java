@@ -7,8 +7,9 @@ import dev.xshred.database.connection.Refusal;
 import dev.xshred.database.connection.Transactions;
 import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.fit.Mapping;
+import dev.xshred.database.migrate.ContractGate;
+import dev.xshred.database.migrate.Superseded;
 import dev.xshred.database.schema.TargetPlan;
-import dev.xshred.engine.layout.Table;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -22,6 +23,7 @@ import org.slf4j.LoggerFactory;
 final class Sessions implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Loader.class);
     private static final int MOST_RACES = 3;
+    private static final Duration SUPERSEDED_PAUSE = Duration.ofSeconds(5);
 
     interface Work<T> {
         T run(Session session) throws SQLException;
@@ -36,13 +38,21 @@ final class Sessions implements AutoCloseable {
     private final TargetSettings settings;
     private final Mapping mapping;
     private final Refill refill;
+    private final boolean isSink;
 
     /** The latest. Other threads ask for its fitter and its policy. */
     private volatile @Nullable Session session;
 
     private TargetPlan.ForeignKeys foreignKeys = TargetPlan.ForeignKeys.AT_ONCE;
 
-    Sessions(ConnectionSettings connection, Transactions transactions, TargetSettings settings, Mapping mapping) {
+    /** @param isSink whether it never gives up on a passing fault */
+    Sessions(
+            ConnectionSettings connection,
+            Transactions transactions,
+            TargetSettings settings,
+            Mapping mapping,
+            boolean isSink) {
+        this.isSink = isSink;
         this.connection = connection;
         this.transactions = transactions;
         this.settings = settings;
@@ -70,26 +80,49 @@ final class Sessions implements AutoCloseable {
         while (true) {
             try {
                 return transactions.run(database -> work.run(on(database)));
-            } catch (Session.TypesChanged e) {
-                LOG.info("Pipeline {} reads its tables again, since a column has changed", settings.pipeline());
+            } catch (Session.Outdated e) {
+                LOG.info("Pipeline {} reads its tables again, since they have changed", settings.pipeline());
+            } catch (Superseded e) {
+                awaitDeployment(e);
             } catch (SetupException e) {
-                throw e instanceof Refusal || session == null ? e : namingWhatIsGone(e);
+                if (e instanceof Refusal || session == null) {
+                    throw e;
+                }
+                diagnose(e);
             }
         }
     }
 
-    /** The server's own words about a missing table may be withheld, since a trigger can build them from a value. */
-    private SetupException namingWhatIsGone(SetupException fault) {
-        List<Table> tables = mapping.layout().tables();
-        try (Transactions aside = new Transactions(connection, Duration.ZERO)) {
-            List<String> gone = aside.run(
-                    database -> database.inspect(settings.schema(), tables).missing(tables));
-            return gone.isEmpty()
-                    ? fault
-                    : new SetupException(fault.getMessage() + "; the target no longer has " + String.join(", ", gone));
-        } catch (SetupException unreachable) {
-            return fault;
+    /** A sink is about to be given the new contract, and should not fail meanwhile. Nothing will give it to a command. */
+    private void awaitDeployment(Superseded fault) {
+        if (!isSink) {
+            throw fault;
         }
+        LOG.warn("Waiting, since {}", fault.getMessage());
+        transactions.pause(SUPERSEDED_PAUSE);
+    }
+
+    /**
+     * Throws, unless a migration has brought the fault about. The server's own words about a missing table may be withheld,
+     * since a trigger can build them from a value.
+     */
+    private void diagnose(SetupException fault) {
+        List<String> gone;
+        try (Transactions aside = new Transactions(connection, Duration.ZERO)) {
+            gone = aside.run(database -> {
+                ContractGate.requireNotSuperseded(database, settings, mapping.fingerprint(), mapping.json());
+                return database.inspect(settings, mapping.layout())
+                        .missing(mapping.layout().tables());
+            });
+        } catch (Superseded superseded) {
+            awaitDeployment(superseded);
+            return;
+        } catch (SetupException unreachable) {
+            throw fault;
+        }
+        throw gone.isEmpty()
+                ? fault
+                : new SetupException(fault.getMessage() + "; the target no longer has " + String.join(", ", gone));
     }
 
     /** For work that holds no document. */
@@ -123,6 +156,7 @@ final class Sessions implements AutoCloseable {
         if (former != null && former.isOn(database)) {
             return former;
         }
+        ContractGate.requireNotSuperseded(database, settings, mapping.fingerprint(), mapping.json());
         // A table that goes missing while documents are being loaded is a fault, and is not replaced by an empty one.
         TargetPlan plan = former != null
                 ? TargetPlan.read(mapping.layout(), settings, database).requireNoErrors()

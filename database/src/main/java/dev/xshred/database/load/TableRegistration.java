@@ -1,6 +1,7 @@
 package dev.xshred.database.load;
 
 import dev.xshred.database.SetupException;
+import dev.xshred.database.TargetSettings;
 import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.dialect.TargetTables;
@@ -26,16 +27,17 @@ final class TableRegistration {
     private final List<String> children;
 
     /** Records the tables as the pipeline's, unless another's rows are in the way. The caller commits. */
-    TableRegistration(TargetConnection database, StoredSchema ledger, TargetTables tables, String pipeline)
+    TableRegistration(TargetConnection database, StoredSchema ledger, TargetTables tables, TargetSettings settings)
             throws SQLException {
         this.database = database;
-        this.pipeline = pipeline;
+        this.pipeline = settings.pipeline();
+        boolean isLive = settings.side().isLive();
         this.roots = new RootTables(database, ledger);
         this.ids = new TableIds(database, ledger);
         PipelineTables recorded = new PipelineTables(database, ledger, pipeline);
         List<String> names = tables.qualifiedNames();
         followRename(
-                recorded.own(),
+                isLive ? recorded.own() : List.of(),
                 tables.roots().stream().map(root -> names.get(root.index())).toList());
         for (String name : names) {
             ids.register(name, false);
@@ -61,7 +63,9 @@ final class TableRegistration {
                         use.pipeline());
             }
         }
-        recorded.record(rootOfEach);
+        if (isLive) {
+            recorded.record(rootOfEach);
+        }
     }
 
     /** In the order of the layout. */

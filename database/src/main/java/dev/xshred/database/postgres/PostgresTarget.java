@@ -5,7 +5,9 @@ import dev.xshred.database.SetupException;
 import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.catalog.StoredTable;
 import dev.xshred.database.catalog.Trigger;
+import dev.xshred.database.dialect.Alterations;
 import dev.xshred.database.dialect.Dialect;
+import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.dialect.TargetDialect;
 import dev.xshred.database.dialect.Trials;
 import dev.xshred.engine.layout.ColumnType;
@@ -41,10 +43,6 @@ final class PostgresTarget implements TargetDialect {
             SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;
             SET enable_bitmapscan = off; SET enable_material = off; SET jit = off;
             SET idle_in_transaction_session_timeout = '30s'""";
-
-    /** For a transaction that joins all the rows of two tables. */
-    private static final String WHOLE_TABLES =
-            "SET LOCAL enable_seqscan = on; SET LOCAL enable_hashjoin = on; SET LOCAL enable_mergejoin = on; SET LOCAL enable_nestloop = off";
 
     private static final String EVICT = """
             SELECT pg_terminate_backend(pid) FROM pg_stat_activity
@@ -91,13 +89,14 @@ final class PostgresTarget implements TargetDialect {
         for (String constraint : new PostgresCatalog(connection).unchecked(name, key.columns())) {
             run(
                     connection,
-                    WHOLE_TABLES + "; ALTER TABLE " + name + " VALIDATE CONSTRAINT " + dialect.quote(constraint));
+                    PostgresAlterations.WHOLE_TABLES + "; ALTER TABLE " + name + " VALIDATE CONSTRAINT "
+                            + dialect.quote(constraint));
         }
     }
 
     @Override
-    public String retyping(String type, boolean nullable) {
-        return "TYPE " + type;
+    public String retyping(String type, StoredColumn real) {
+        return "TYPE " + type + (real.collation() == null ? "" : " COLLATE " + real.collation());
     }
 
     @Override
@@ -109,6 +108,11 @@ final class PostgresTarget implements TargetDialect {
                 + text("BEGIN EXECUTE format($f$GRANT TEMPORARY ON DATABASE %I TO %I$f$, current_database(), "
                         + text(login) + "); END"));
         return grants;
+    }
+
+    @Override
+    public Alterations alterations(TargetConnection database) {
+        return new PostgresAlterations(database);
     }
 
     @Override
@@ -281,7 +285,7 @@ final class PostgresTarget implements TargetDialect {
     }
 
     /** The E form means the same whatever standard_conforming_strings says. */
-    private static String text(String value) {
+    static String text(String value) {
         return (value.contains("\\") ? "E'" : "'") + value.replace("\\", "\\\\").replace("'", "''") + "'";
     }
 

@@ -22,20 +22,31 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Spells definitions. Where a table exists, its own spelling of names is used. */
-final class Ddl {
+public final class Ddl {
     /** Leaves room for a suffix within the 63 bytes of the shortest limit on names. */
     private static final int INDEX_STEM = 40;
 
     private final Dialect dialect;
     private final TargetDialect target;
+    private final Model model;
 
-    Ddl(Dialect dialect, TargetDialect target) {
+    /** Gives the column, if any, whose real definition a column of a new table takes on. */
+    public interface Model {
+        Optional<StoredColumn> of(Table table, String column);
+    }
+
+    public Ddl(Dialect dialect, TargetDialect target) {
+        this(dialect, target, (table, column) -> Optional.empty());
+    }
+
+    public Ddl(Dialect dialect, TargetDialect target, Model model) {
         this.dialect = dialect;
         this.target = target;
+        this.model = model;
     }
 
     /** Whether a column is part of the table's key or of the link to its parent. */
-    static boolean identifies(Table table, String column) {
+    public static boolean identifies(Table table, String column) {
         return table.key().contains(column)
                 || (table.parent() != null && table.parent().columns().contains(column));
     }
@@ -49,14 +60,22 @@ final class Ddl {
      *
      * @param deferred the links that get no foreign key yet
      */
-    String createTable(StoredSchema schema, Table table, Layout layout, List<Link> deferred) {
+    public String createTable(StoredSchema schema, Table table, Layout layout, List<Link> deferred) {
         List<String> parts = new ArrayList<>();
-        if (table.id() != null) {
-            parts.add(dialect.quote(table.id()) + " " + target.generatedId());
+        String id = table.id();
+        if (id != null) {
+            parts.add(model.of(table, id)
+                    .map(real -> define(id, real))
+                    .orElse(dialect.quote(id) + " " + target.generatedId()));
         }
         for (Column column : table.columns()) {
+            Optional<StoredColumn> real = model.of(table, column.name());
             parts.add(dialect.quote(column.name()) + " " + type(schema, table, column, layout)
-                    + (identifies(table, column.name()) ? " NOT NULL" : ""));
+                    + real.map(Ddl::fallback).orElse("")
+                    + (identifies(table, column.name())
+                                    || real.filter(some -> !some.nullable()).isPresent()
+                            ? " NOT NULL"
+                            : ""));
         }
         parts.add("PRIMARY KEY " + columns(schema, table, table.identity()));
         if (table.id() != null) {
@@ -71,7 +90,7 @@ final class Ddl {
     }
 
     /** To its parent, to its enclosing row, and from its own columns to shared tables. */
-    static List<Link> links(Table table, Layout layout) {
+    public static List<Link> links(Table table, Layout layout) {
         List<Link> links = new ArrayList<>();
         Stream.of(table.parent(), table.enclosing()).filter(Objects::nonNull).forEach(links::add);
         List<String> linking =
@@ -106,6 +125,9 @@ final class Ddl {
                         .filter(some -> some.columns().contains(column.name()))
                         .findFirst()
                         .orElse(null);
+        if (link == null && model.of(table, column.name()).isPresent()) {
+            return typeOf(model.of(table, column.name()).orElseThrow());
+        }
         if (link == null) {
             return target.typeName(
                     column.type(), identifies(table, column.name()) ? TargetDialect.Use.KEY : TargetDialect.Use.VALUE);
@@ -114,7 +136,8 @@ final class Ddl {
         String name = above.identity().get(link.columns().indexOf(column.name()));
         return schema.table(above.name())
                 .flatMap(stored -> stored.column(name))
-                .map(real -> real.sqlType() + (real.collation() == null ? "" : " COLLATE " + real.collation()))
+                .or(() -> above.id() == null ? Optional.empty() : model.of(above, name))
+                .map(Ddl::typeOf)
                 .orElseGet(() -> above.id() != null
                         ? target.typeName(ColumnType.of(Kind.BIGINT), TargetDialect.Use.KEY)
                         : above.equals(table) && name.equals(column.name())
@@ -122,10 +145,45 @@ final class Ddl {
                                 : type(schema, above, above.column(name), layout));
     }
 
+    private static String typeOf(StoredColumn real) {
+        return real.sqlType() + (real.collation() == null ? "" : " COLLATE " + real.collation());
+    }
+
+    private static String fallback(StoredColumn real) {
+        return real.fallback() == null ? "" : " DEFAULT " + real.fallback().sql();
+    }
+
+    /** A column like one that exists. */
+    public String define(String name, StoredColumn real) {
+        return dialect.quote(name) + " "
+                + (real.generation() == StoredColumn.Generation.IDENTITY
+                        ? target.generatedId().replaceFirst("^\\w+", real.sqlType())
+                        : typeOf(real) + fallback(real) + (real.nullable() ? "" : " NOT NULL"));
+    }
+
+    /** Those that a new table needs beside its keys. */
+    public List<String> linkIndexes(StoredSchema schema, Table table) {
+        List<String> statements = new ArrayList<>();
+        List<List<String>> indexed = new ArrayList<>(List.of(table.key()));
+        for (List<String> columns : IndexAdvice.linkColumns(table)) {
+            if (indexed.stream().noneMatch(index -> StoredTable.leads(columns, index))) {
+                indexed.add(columns);
+                statements.add(createIndex(schema, table, new StoredTable.Index(columns, false)));
+            }
+        }
+        return statements;
+    }
+
+    /** For a link that was left out when both tables were created. */
+    public String addForeignKey(StoredSchema schema, Table table, Link link, Layout layout) {
+        return "ALTER TABLE " + name(schema, table) + " ADD FOREIGN KEY " + columns(schema, table, link.columns())
+                + references(schema, layout.table(link.table())).orElseThrow();
+    }
+
     /** Of a table that is new, or of those of its columns that are. */
-    List<String> comments(StoredSchema schema, Table table, List<Column> added) {
+    public List<String> comments(StoredSchema schema, Table table, List<Column> added) {
         Optional<StoredTable> stored = schema.table(table.name());
-        String name = stored.map(real -> real.name().table()).orElse(table.name());
+        String name = stored.map(real -> real.name().table()).orElse(schema.nameOf(table.name()));
         List<String> comments = new ArrayList<>();
         if (stored.isEmpty() && table.description() != null) {
             comments.add(target.comment(schema.name(), name, null, table.description()));
@@ -138,7 +196,7 @@ final class Ddl {
         return comments;
     }
 
-    List<String> createLedgerTable(StoredSchema schema, Table table) {
+    public List<String> createLedgerTable(StoredSchema schema, Table table) {
         List<String> parts = new ArrayList<>();
         for (Column column : table.columns()) {
             boolean bounded = column.type().kind() == Kind.TEXT && column.type().precision() > 0;
@@ -154,7 +212,7 @@ final class Ddl {
         return statements;
     }
 
-    String addColumn(StoredSchema schema, Table table, Column column, Layout layout) {
+    public String addColumn(StoredSchema schema, Table table, Column column, Layout layout) {
         String references = column.refers() == null
                 ? ""
                 : references(schema, layout.table(column.refers())).orElse("");
@@ -163,15 +221,14 @@ final class Ddl {
                 dialect.quote(column.name()) + " " + type(schema, table, column, layout) + references);
     }
 
-    boolean spellsAlike(ColumnType one, ColumnType other) {
+    public boolean spellsAlike(ColumnType one, ColumnType other) {
         return target.typeName(one, TargetDialect.Use.VALUE).equals(target.typeName(other, TargetDialect.Use.VALUE));
     }
 
-    String widenColumn(StoredSchema schema, Table table, Column column, StoredColumn real) {
-        String type = target.typeName(column.type(), TargetDialect.Use.VALUE)
-                + (real.collation() == null ? "" : " COLLATE " + real.collation());
-        return "ALTER TABLE " + name(schema, table) + " ALTER COLUMN " + dialect.quote(real.name()) + " "
-                + target.retyping(type, real.nullable());
+    public String widenColumn(StoredTable.Name table, Column column, StoredColumn real) {
+        String type = target.typeName(column.type(), TargetDialect.Use.VALUE);
+        return "ALTER TABLE " + dialect.qualify(table.schema(), table.table()) + " ALTER COLUMN "
+                + dialect.quote(real.name()) + " " + target.retyping(type, real);
     }
 
     /**
@@ -202,8 +259,9 @@ final class Ddl {
     }
 
     String createIndex(StoredSchema schema, Table table, StoredTable.Index index) {
-        return "CREATE " + (index.unique() ? "UNIQUE " : "") + "INDEX " + dialect.quote(indexName(table, index))
-                + " ON " + name(schema, table) + " " + columns(schema, table, index.columns());
+        return "CREATE " + (index.unique() ? "UNIQUE " : "") + "INDEX "
+                + dialect.quote(schema.side().name(indexName(table, index))) + " ON " + name(schema, table) + " "
+                + columns(schema, table, index.columns());
     }
 
     private static String indexName(Table table, StoredTable.Index index) {
@@ -240,7 +298,7 @@ final class Ddl {
     private String name(StoredSchema schema, Table table) {
         return dialect.qualify(
                 schema.name(),
-                schema.table(table.name()).map(stored -> stored.name().table()).orElse(table.name()));
+                schema.table(table.name()).map(stored -> stored.name().table()).orElse(schema.nameOf(table.name())));
     }
 
     private String columns(StoredSchema schema, Table table, List<String> names) {
@@ -248,7 +306,7 @@ final class Ddl {
                 schema.table(table.name()).map(stored -> stored.spell(names)).orElse(names), dialect);
     }
 
-    static String list(List<String> columns, Dialect dialect) {
+    public static String list(List<String> columns, Dialect dialect) {
         return columns.stream().map(dialect::quote).collect(Collectors.joining(", ", "(", ")"));
     }
 }

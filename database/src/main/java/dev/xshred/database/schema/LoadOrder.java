@@ -65,10 +65,11 @@ public record LoadOrder(List<Step> steps) {
         for (StoredTable.ForeignKey key : stored.references()) {
             for (Table other : layout.tables()) {
                 // The names go first, since a look-up for each pair of a thousand tables takes a minute.
-                boolean refers = other.name().equalsIgnoreCase(key.table().table())
-                        && schema.table(other.name())
-                                .filter(real -> real.name().equals(key.table()))
-                                .isPresent();
+                boolean refers =
+                        schema.nameOf(other.name()).equalsIgnoreCase(key.table().table())
+                                && schema.table(other.name())
+                                        .filter(real -> real.name().equals(key.table()))
+                                        .isPresent();
                 boolean isLink = table.parent() != null
                         && table.parent().table().equals(other.name())
                         && toParent.containsAll(key.columns());

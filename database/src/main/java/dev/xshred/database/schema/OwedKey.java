@@ -46,15 +46,12 @@ public record OwedKey(Debts.Debt debt, StoredTable table, StoredTable.ForeignKey
 
     /** The schema as it will be. The loader's own rows satisfy these keys meanwhile. */
     static StoredSchema asIfPaid(StoredSchema schema, List<OwedKey> owed) {
-        return new StoredSchema(
-                schema.name(),
-                schema.exists(),
-                schema.tables().stream()
-                        .map(table -> table.withReferences(owed.stream()
-                                .filter(some -> some.table.name().equals(table.name()) && some.isMissing())
-                                .map(OwedKey::key)
-                                .toList()))
-                        .toList());
+        return schema.with(schema.tables().stream()
+                .map(table -> table.withReferences(owed.stream()
+                        .filter(some -> some.table.name().equals(table.name()) && some.isMissing())
+                        .map(OwedKey::key)
+                        .toList()))
+                .toList());
     }
 
     /** If not, someone has added it, and it may still have to be checked against the rows. */

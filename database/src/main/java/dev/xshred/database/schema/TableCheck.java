@@ -38,13 +38,16 @@ final class TableCheck {
     static List<Mismatch> compare(Table table, StoredTable stored, StoredSchema schema, Layout layout, Ddl ddl) {
         TableCheck check = new TableCheck(table, stored, schema, layout, ddl);
         Optional.ofNullable(table.id()).ifPresent(check::id);
-        table.columns().forEach(column -> stored.column(column.name()).ifPresent(real -> check.mapped(column, real)));
+        // Where ids are carried over from other tables, the id is among the columns too.
+        table.columns().stream()
+                .filter(column -> !column.name().equals(table.id()))
+                .forEach(column -> stored.column(column.name()).ifPresent(real -> check.mapped(column, real)));
         List<StoredColumn> unmapped = unmapped(table, stored);
         if (table.sharing() == null || table.sharing().inserts()) {
             unmapped.forEach(check::unfilled);
             stored.traits().sequences().forEach(check::sequence);
         }
-        if (table.shiftingKey()) {
+        if (table.shiftingKey() && schema.side().isLive()) {
             check.shifting(unmapped);
         }
         Optional.ofNullable(table.parent()).ifPresent(check::link);
@@ -177,7 +180,7 @@ final class TableCheck {
                 || (stored.kind().isInteger() && wanted.kind().isInteger());
         // A key's type is tied to those of other tables, and no statement may narrow what is stored.
         return sameKind && !Ddl.identifies(table, column.name()) && Coercion.alwaysFits(stored, wanted)
-                ? " until you run " + ddl.widenColumn(schema, table, column, real)
+                ? " until you run " + ddl.widenColumn(this.stored.name(), column, real)
                 : " until you widen it";
     }
 
@@ -199,10 +202,12 @@ final class TableCheck {
                 .filter(key -> Set.copyOf(key.columns()).equals(columns))
                 .filter(key ->
                         schema.tables().stream().noneMatch(own -> own.name().equals(key.table())))
-                .forEach(key -> error(
-                        null,
-                        "its rows belong to the table " + key.table() + ", and the contract's parent " + parent.table()
-                                + " does not exist; if that is a new name, rename the table in the database too"));
+                .forEach(
+                        key -> error(
+                                null,
+                                "its rows belong to the table " + key.table() + ", and the contract's parent "
+                                        + parent.table()
+                                        + " does not exist; if that is a new name, give the table \"was\", and run xshred migrate"));
     }
 
     /** Ids of another table or column would satisfy a foreign key by chance, and join the rows to strangers. */

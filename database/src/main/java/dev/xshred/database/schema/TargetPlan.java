@@ -92,7 +92,8 @@ public final class TargetPlan {
         }
     }
 
-    private static List<Table> referredFirst(Layout layout) {
+    /** An order in which the tables can be created. */
+    public static List<Table> referredFirst(Layout layout) {
         Layout shared =
                 new Layout(layout.tables().stream().filter(Table::isShared).toList());
         return Stream.concat(
@@ -121,11 +122,24 @@ public final class TargetPlan {
         return read(layout, settings, database, ForeignKeys.AT_ONCE);
     }
 
+    /** As {@link #read}, for tables that are taken to be as given. */
+    public static TargetPlan supposing(
+            StoredSchema schema, Layout layout, TargetSettings settings, TargetConnection database)
+            throws SQLException {
+        return of(
+                layout,
+                settings,
+                database,
+                schema,
+                LedgerTables.inspect(database, ledgerSchemaOf(settings), settings.side()),
+                ForeignKeys.AT_ONCE);
+    }
+
     private static TargetPlan read(
             Layout layout, TargetSettings settings, TargetConnection database, ForeignKeys foreignKeys)
             throws SQLException {
-        StoredSchema schema = database.inspect(settings.schema(), layout.tables());
-        StoredSchema ledger = database.inspect(ledgerSchemaOf(settings), LedgerTables.ALL);
+        StoredSchema schema = database.inspect(settings, layout);
+        StoredSchema ledger = LedgerTables.inspect(database, ledgerSchemaOf(settings), settings.side());
         return of(layout, settings, database, schema, ledger, foreignKeys);
     }
 
@@ -168,8 +182,8 @@ public final class TargetPlan {
             TargetPlan before = read(layout, settings, database, foreignKeys).requireNoErrors();
             LedgerMigration.execute(
                     before.required.stream().map(Definition::sql).toList(), before.ledger, database);
-            StoredSchema schema = database.inspect(settings.schema(), layout.tables());
-            StoredSchema ledger = database.inspect(ledgerSchemaOf(settings), LedgerTables.ALL);
+            StoredSchema schema = database.inspect(settings, layout);
+            StoredSchema ledger = LedgerTables.inspect(database, ledgerSchemaOf(settings), settings.side());
             plan = of(layout, settings, database, schema, ledger, foreignKeys).requireNoErrors();
             if (!before.required.isEmpty()) {
                 creation.created(before, plan);
@@ -282,13 +296,7 @@ public final class TargetPlan {
         requireAutoCreate(table);
         require(ddl.createTable(schema, table, layout, deferred(table)));
         ddl.comments(schema, table, table.columns()).forEach(this::requireRoutine);
-        List<List<String>> indexed = new ArrayList<>(List.of(table.key()));
-        for (List<String> columns : IndexAdvice.linkColumns(table)) {
-            if (indexed.stream().noneMatch(index -> StoredTable.leads(columns, index))) {
-                indexed.add(columns);
-                require(ddl.createIndex(schema, table, new StoredTable.Index(columns, false)));
-            }
-        }
+        ddl.linkIndexes(schema, table).forEach(this::require);
     }
 
     private void compare(Table table, StoredTable stored) {

@@ -195,30 +195,57 @@ public final class Poller implements AutoCloseable {
     }
 
     /**
-     * Reads the rows that have these keys as they are now, and stays where it is. A key that the key's columns could
-     * not hold finds nothing.
+     * Reads the rows that have these keys as they are now, and stays where it is. A key that the key's columns could not
+     * hold finds nothing.
      *
      * @param keys as {@link SourceRow#key} spells them; a few hundred at most
      */
     public void find(List<String> keys, Consumer<List<SourceRow>> pages) throws SQLException {
         for (Position from = Position.START; from != null; ) {
-            PageReader.Rows page;
-            try {
-                page = reader.read(keys, from);
-            } catch (SQLException | IllegalArgumentException e) {
-                if (e instanceof SQLException fault && table.dialect().classify(fault) != Fault.BAD_DOCUMENT) {
-                    closeAfter(e, session);
-                    throw e;
-                }
-                if (keys.size() > 1) {
-                    find(keys.subList(0, keys.size() / 2), pages);
-                    find(keys.subList(keys.size() / 2, keys.size()), pages);
-                }
-                return;
-            }
+            Page page = find(keys, from);
             pages.accept(page.rows());
-            from = page.more() ? page.rows().get(page.rows().size() - 1).position() : null;
+            from = page.endsRun()
+                    ? null
+                    : page.rows().get(page.rows().size() - 1).position();
         }
+    }
+
+    /** One page of {@link #find(List, Consumer)}: the first, or that after a row's position. */
+    public Page find(List<String> keys, Position after) throws SQLException {
+        try {
+            PageReader.Rows page = read(keys, after);
+            page = page != null ? page : reader.read(possible(keys), after);
+            return new Page(page.rows(), !page.more(), null);
+        } catch (SQLException e) {
+            closeAfter(e, session);
+            throw e;
+        }
+    }
+
+    /** Null if the key's columns cannot hold one of the keys. */
+    private PageReader.@Nullable Rows read(List<String> keys, Position after) throws SQLException {
+        try {
+            return reader.read(keys, after);
+        } catch (IllegalArgumentException e) {
+            return null;
+        } catch (SQLException e) {
+            if (table.dialect().classify(e) != Fault.BAD_DOCUMENT) {
+                throw e;
+            }
+            return null;
+        }
+    }
+
+    private List<String> possible(List<String> keys) throws SQLException {
+        if (read(keys, Position.START) != null) {
+            return keys;
+        }
+        List<String> possible = new ArrayList<>();
+        if (keys.size() > 1) {
+            possible.addAll(possible(keys.subList(0, keys.size() / 2)));
+            possible.addAll(possible(keys.subList(keys.size() / 2, keys.size())));
+        }
+        return possible;
     }
 
     /**

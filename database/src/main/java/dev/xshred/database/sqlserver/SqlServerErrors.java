@@ -60,6 +60,7 @@ final class SqlServerErrors {
     private static final Pattern BABELFISH_DENIED = Pattern.compile("permission denied for (table|schema) .*");
 
     private static final Pattern BABELFISH_MISSING = Pattern.compile("relation \".*\" does not exist");
+    private static final Pattern BABELFISH_UNSUPPORTED = Pattern.compile(".* is not currently supported in Babelfish");
 
     /** Babelfish now and then loses its place between two bulk copies, and then ends the connection. */
     private static final String BABELFISH_OUT_OF_STEP = "unexpected token encountered processing the request.";
@@ -111,7 +112,7 @@ final class SqlServerErrors {
 
     static String describeSetup(SQLException thrown) {
         return chain(thrown).stream()
-                .filter(error -> aboutStatement(error) != null)
+                .filter(error -> aboutStatement(error) != null || isFromBabelfish(error, BABELFISH_UNSUPPORTED))
                 .findFirst()
                 .map(error -> numbered(error.getMessage(), error))
                 .orElseGet(() -> describe(thrown));

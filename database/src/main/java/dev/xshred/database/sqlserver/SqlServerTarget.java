@@ -6,8 +6,10 @@ import dev.xshred.database.catalog.CatalogQuery;
 import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.catalog.StoredTable;
 import dev.xshred.database.catalog.Trigger;
+import dev.xshred.database.dialect.Alterations;
 import dev.xshred.database.dialect.Dialect;
 import dev.xshred.database.dialect.Statements;
+import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.dialect.TargetDialect;
 import dev.xshred.database.dialect.Trials;
 import dev.xshred.engine.layout.ColumnType;
@@ -32,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 
 /** SQL Server as a target, for one connection. */
 final class SqlServerTarget implements TargetDialect {
+    static final int LOCK_TIMEOUT_MILLIS = 30_000;
+
     /**
      * A server's user options may have changed any of these. XACT_ABORT makes every error undo the whole transaction;
      * without ANSI_WARNINGS an overflow becomes a null; filtered indexes need the other ANSI settings; fencing needs row
@@ -40,7 +44,7 @@ final class SqlServerTarget implements TargetDialect {
     private static final String SESSION = """
             SET XACT_ABORT ON; SET NOCOUNT OFF; SET ANSI_WARNINGS ON; SET ARITHABORT ON; SET ANSI_NULLS ON;
             SET ANSI_PADDING ON; SET CONCAT_NULL_YIELDS_NULL ON; SET QUOTED_IDENTIFIER ON; SET NUMERIC_ROUNDABORT OFF;
-            SET ANSI_NULL_DFLT_ON ON; SET LOCK_TIMEOUT 30000""";
+            SET ANSI_NULL_DFLT_ON ON; SET LOCK_TIMEOUT\s""" + LOCK_TIMEOUT_MILLIS;
 
     private static final int LOCK_TIMED_OUT = 1222;
 
@@ -74,16 +78,22 @@ final class SqlServerTarget implements TargetDialect {
         return "bigint IDENTITY(1,1) NOT NULL";
     }
 
-    /** The property that SQL Server's tools show as the description. */
     @Override
     public String comment(@Nullable String schema, String table, @Nullable String column, String text) {
+        return description(schema, "TABLE", table, column, text);
+    }
+
+    /** The property that SQL Server's tools show as the description. */
+    static String description(
+            @Nullable String schema, String kind, String table, @Nullable String column, String text) {
         String words = text.codePointCount(0, text.length()) > LONGEST_COMMENT
                 ? Fitting.truncate(text, LONGEST_COMMENT)
                 : text;
         // An argument cannot be an expression, which a literal with a backslash at the end of a line is.
         return alone("DECLARE @schema sysname = " + (schema == null ? "SCHEMA_NAME()" : text(schema))
                 + ", @words nvarchar(3750) = " + text(words)
-                + "; EXEC sp_addextendedproperty 'MS_Description', @words, 'SCHEMA', @schema, 'TABLE', " + text(table)
+                + "; EXEC sp_addextendedproperty 'MS_Description', @words, 'SCHEMA', @schema, '" + kind + "', "
+                + text(table)
                 + (column == null ? "" : ", 'COLUMN', " + text(column)));
     }
 
@@ -98,8 +108,9 @@ final class SqlServerTarget implements TargetDialect {
     }
 
     @Override
-    public String retyping(String type, boolean nullable) {
-        return type + (nullable ? " NULL" : " NOT NULL");
+    public String retyping(String type, StoredColumn real) {
+        // Babelfish refuses the words, and leaves the column as nullable as it was.
+        return babelfish ? type : type + collate(real) + (real.nullable() ? " NULL" : " NOT NULL");
     }
 
     /** Without it, defaults and other tables' foreign keys are hidden. */
@@ -134,6 +145,11 @@ final class SqlServerTarget implements TargetDialect {
             privileges.add(SqlServerCatalog.VIEW_DEFINITION);
         }
         return privileges;
+    }
+
+    @Override
+    public Alterations alterations(TargetConnection database) {
+        return new SqlServerAlterations(database, babelfish);
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.xshred.database.Backoff;
 import dev.xshred.database.Batches;
 import dev.xshred.database.MemoryBudget;
 import dev.xshred.database.TargetSettings;
+import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.connection.Transactions;
 import dev.xshred.database.decide.Policy;
 import dev.xshred.database.decide.SharedState;
@@ -154,6 +155,11 @@ public final class StoredDocuments {
             operations(database).eachKey(root, keys::add);
             return keys;
         });
+    }
+
+    /** See {@link TableOperations#valuesOf}. */
+    public Map<String, Row> valuesOf(TargetTable table, List<String> keys, List<StoredColumn> columns) {
+        return transactions.run(database -> operations(database).valuesOf(table, keys, columns));
     }
 
     /** Those of these documents that have a root row. */

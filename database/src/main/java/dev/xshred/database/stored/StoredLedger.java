@@ -1,6 +1,7 @@
 package dev.xshred.database.stored;
 
 import dev.xshred.database.SetupException;
+import dev.xshred.database.Side;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.connection.ConnectionSettings;
@@ -17,6 +18,7 @@ import dev.xshred.database.ledger.Partition;
 import dev.xshred.database.ledger.PartitionProgress;
 import dev.xshred.database.ledger.Reason;
 import dev.xshred.database.ledger.Status;
+import dev.xshred.database.ledger.StoredContracts;
 import dev.xshred.database.schema.LedgerMigration;
 import dev.xshred.database.schema.TargetPlan;
 import dev.xshred.engine.document.Document;
@@ -42,14 +44,16 @@ public final class StoredLedger implements AutoCloseable {
 
     private final Transactions transactions;
     private final String pipeline;
+    private final Side side;
     private final @Nullable String schemaName;
     private @Nullable StoredSchema found;
 
     public StoredLedger(Transactions transactions, TargetSettings settings) {
-        this(transactions, TargetPlan.ledgerSchemaOf(settings), settings.pipeline());
+        this(transactions, TargetPlan.ledgerSchemaOf(settings), settings.pipeline(), settings.side());
     }
 
-    private StoredLedger(Transactions transactions, @Nullable String schemaName, String pipeline) {
+    private StoredLedger(Transactions transactions, @Nullable String schemaName, String pipeline, Side side) {
+        this.side = side;
         this.transactions = transactions;
         this.schemaName = schemaName;
         this.pipeline = pipeline;
@@ -61,7 +65,12 @@ public final class StoredLedger implements AutoCloseable {
      * @param schema the ledger's; null for the login's default
      */
     public static StoredLedger open(ConnectionSettings connection, @Nullable String schema, String pipeline) {
-        return new StoredLedger(new Transactions(connection, Duration.ZERO), schema, pipeline);
+        return new StoredLedger(new Transactions(connection, Duration.ZERO), schema, pipeline, Side.LIVE);
+    }
+
+    /** The same pipeline's, on the same connection. */
+    public StoredLedger on(Side other) {
+        return new StoredLedger(transactions, schemaName, pipeline, other);
     }
 
     public String pipeline() {
@@ -74,6 +83,23 @@ public final class StoredLedger implements AutoCloseable {
             return hasLedger(schema)
                     ? question.ask(new Ledger(database, schema, pipeline), new LedgerSearch(database, schema, pipeline))
                     : withoutLedger;
+        });
+    }
+
+    /** A question to the ledger's other parts. */
+    public interface Inquiry<T> {
+        T ask(TargetConnection database, StoredSchema ledger) throws SQLException;
+    }
+
+    /** The ledger must exist. */
+    public <T> T inquire(Inquiry<T> inquiry) {
+        return transactions.run(database -> inquiry.ask(database, schema(database)));
+    }
+
+    public List<StoredContracts.Stored> contracts(StoredContracts.Stage stage) {
+        return inquire((database, ledger) -> {
+            Optional<StoredContracts> contracts = StoredContracts.in(database, ledger, pipeline);
+            return contracts.isPresent() ? contracts.get().all(stage) : List.of();
         });
     }
 
@@ -162,7 +188,7 @@ public final class StoredLedger implements AutoCloseable {
 
     private StoredSchema schema(TargetConnection database) throws SQLException {
         if (found == null || !hasLedger(found)) {
-            found = database.inspect(schemaName, LedgerTables.ALL);
+            found = LedgerTables.inspect(database, schemaName, side);
         }
         return found;
     }

@@ -34,6 +34,21 @@ public record Table(
         this(name, columns, key, parent, null, null, false, null, null, false, null);
     }
 
+    public Table with(List<Column> others) {
+        return new Table(
+                name,
+                List.copyOf(others),
+                key,
+                parent,
+                enclosing,
+                fixedNames,
+                shiftingKey,
+                id,
+                sharing,
+                skipsTaken,
+                description);
+    }
+
     public boolean isRoot() {
         return parent == null && sharing == null;
     }

@@ -32,6 +32,9 @@ public final class ContractReader {
 
     public static final String AUTO_EVOLVE = "auto_evolve";
 
+    /** The former name of a table or a column. */
+    public static final String WAS = "was";
+
     private static final String LEDGER_PREFIX = "xshred_";
 
     private final JsonEntry contract;
@@ -107,8 +110,13 @@ public final class ContractReader {
     /** XSD files count by their content alone, so that it is the same once they are embedded. */
     private static String fingerprint(JsonNode json, @Nullable SchemaGate schema) {
         ObjectNode meaning = json.deepCopy().asObject();
-        // It decides no row.
+        // These decide no row.
         meaning.remove(AUTO_EVOLVE);
+        Stream.of("tables", "shared")
+                .flatMap(kind -> meaning.path(kind).valueStream())
+                .flatMap(table ->
+                        Stream.concat(Stream.of(table), table.path("columns").valueStream()))
+                .forEach(named -> named.asObject().remove(WAS));
         if (schema != null) {
             schema.contents().forEach(meaning.putArray("xsd")::add);
         }
@@ -195,6 +203,9 @@ public final class ContractReader {
                 .members()
                 .forEach((name, table) ->
                         taken.add(checkedName(name, taken, table.withKeys(Vocabulary.SHARED_TABLE, problems))));
+        Set<String> formerNames = new HashSet<>();
+        Stream.concat(all.values().stream(), contract.get("shared").members().values().stream())
+                .forEach(table -> Identifiers.checkFormer(table, formerNames));
         List<String> roots =
                 all.keySet().stream().filter(name -> parentOf(name) == null).toList();
         if (roots.size() != 1) {

@@ -2,6 +2,9 @@ package dev.xshred.engine.reading;
 
 import java.nio.charset.StandardCharsets;
 import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 
 /** The rule for names of tables and columns, which must mean the same in every supported database. */
 final class Identifiers {
@@ -22,5 +25,13 @@ final class Identifiers {
                     + " parent's key columns or id already, unless \"parent_key\" renames them");
         }
         return name;
+    }
+
+    /** @param taken gains the name under {@code was} of this table or column, if it has one */
+    static void checkFormer(JsonEntry entry, Set<String> taken) {
+        JsonEntry was = entry.get(ContractReader.WAS);
+        if (was.isPresent() && !taken.add(checked(was.text(), List.of(), was).toLowerCase(Locale.ROOT))) {
+            throw was.wrong("another one says that it was " + was.text() + " too; only one can take its place");
+        }
     }
 }

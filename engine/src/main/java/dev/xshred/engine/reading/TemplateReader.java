@@ -40,8 +40,10 @@ final class TemplateReader {
     List<RowTemplate> read(Names outer, Names inner) {
         int before = problems.count();
         List<String> taken = new ArrayList<>(inherited);
+        Set<String> formerNames = new HashSet<>();
         columns.forEach((name, column) -> problems.attempt(() -> {
             column.withKeys(Vocabulary.COLUMN, problems);
+            Identifiers.checkFormer(column, formerNames);
             taken.add(Identifiers.checked(name, taken, column));
         }));
         List<RowTemplate> templates = new ArrayList<>();
@@ -110,9 +112,9 @@ final class TemplateReader {
         if (entry.json().isString()) {
             return new JsonEntry(JsonNodeFactory.instance.objectNode().put("from", entry.text()), entry.place());
         }
-        for (String key : List.of("type", "refers", "audit")) {
+        for (String key : List.of("type", "refers", "audit", "was")) {
             if (entry.get(key).isPresent()) {
-                throw entry.get(key).wrong("a column has one " + key + "; give it under the table's \"columns\"");
+                throw entry.get(key).wrong("a column has one \"" + key + "\"; give it under the table's \"columns\"");
             }
         }
         return entry.isPresent() ? entry.withKeys(Vocabulary.COLUMN, problems) : entry;

@@ -32,7 +32,7 @@ final class Vocabulary {
     static final List<String> XSD = List.of("start", "files");
     static final List<String> XSD_FILE = List.of("text", "base64", "links");
     static final List<String> SOURCE = List.of("schema", "table", "key_column", "xml_column");
-    static final List<String> ROOT_TABLE = List.of("description", "key", "id", "columns", "choices", "checks");
+    static final List<String> ROOT_TABLE = List.of("description", "was", "key", "id", "columns", "choices", "checks");
     static final List<String> SHARED_TABLE = Stream.concat(ROOT_TABLE.stream(), Stream.of("on_missing", "on_change"))
             .toList();
     static final List<String> CHILD_TABLE = Stream.concat(
@@ -53,6 +53,7 @@ final class Vocabulary {
     static final List<String> VALUE_SOURCES = List.of("from", "expr", "value");
     static final List<String> COLUMN = withPolicies(
             "description",
+            "was",
             "from",
             "expr",
             "value",
@@ -67,9 +68,9 @@ final class Vocabulary {
             "audit");
 
     /** All that goes with {@code refers}, and with {@code audit}. */
-    static final List<String> REFERRING_COLUMN = List.of("description", "refers", "from", "required");
+    static final List<String> REFERRING_COLUMN = List.of("description", "was", "refers", "from", "required");
 
-    static final List<String> AUDIT_COLUMN = List.of("description", "audit", "type");
+    static final List<String> AUDIT_COLUMN = List.of("description", "was", "audit", "type");
     static final List<String> SELECTOR = List.of("description", "from", "where", "identity", "priority", "pick");
     static final List<String> PRIORITY = List.of("by", "order");
     static final List<String> TEMPLATE = List.of("description", "rows", "keep_if", "columns");

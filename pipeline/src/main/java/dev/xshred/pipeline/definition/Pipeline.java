@@ -25,6 +25,10 @@ public record Pipeline(
 
     public record Topic(String name, int partitions) {}
 
+    public Pipeline with(ContractSet other) {
+        return new Pipeline(name, other, topic, maxDocumentBytes, source, transform, target);
+    }
+
     public boolean hasSource() {
         return !source.isEmpty();
     }

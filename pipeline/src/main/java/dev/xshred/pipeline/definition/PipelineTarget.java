@@ -30,6 +30,10 @@ public record PipelineTarget(
         return contract;
     }
 
+    public PipelineTarget with(ContractSet other) {
+        return new PipelineTarget(other, limits, connection, settings, patience);
+    }
+
     public Loader loader(TargetSettings with) {
         return new Loader(connection, with, Mapping.of(requiredContract(), limits), patience, Loader.Listener.NONE);
     }

@@ -55,10 +55,27 @@ public record Deployment(ConnectClient connect, Pipeline pipeline, Duration time
         });
     }
 
-    private <T> T change(Function<Map<String, Effect>, T> confirm) {
+    /** As {@link #applyAndAwait}, for tables that the former settings no longer fit. Nothing is taken back. */
+    public void applyForGood() {
+        new Rollout(connect).put(validated()).keySet().forEach(this::awaitStarted);
+    }
+
+    /** Whether the cluster's sink has this pipeline's contract. */
+    public boolean hasContract() {
+        return connect.config(pipeline.sinkName())
+                .map(deployed -> deployed.get(Connectors.FINGERPRINT))
+                .equals(Optional.of(pipeline.contract().fingerprint()));
+    }
+
+    private List<ConnectorConfig> validated() {
         List<ConnectorConfig> connectors =
                 Connectors.of(pipeline).stream().map(this::withPendingMark).toList();
         validate(connectors);
+        return connectors;
+    }
+
+    private <T> T change(Function<Map<String, Effect>, T> confirm) {
+        List<ConnectorConfig> connectors = validated();
         Rollout rollout = new Rollout(connect);
         try {
             return confirm.apply(rollout.put(connectors));

@@ -32,15 +32,18 @@ public final class Forget {
                 target.settings().with(TargetSettings.Deletes.APPLY).creatingNothing();
         Map<String, Instant> erasedUpTo = new LinkedHashMap<>();
         boolean allKnown = true;
-        try (Loader loader = target.loader(erasing)) {
+        try (Loader loader = target.loader(erasing);
+                TablesAside aside = new TablesAside(target)) {
             for (String key : keys) {
                 Erasure erased = loader.forget(by, key);
-                told.accept(key, erased);
+
                 allKnown &= erased.foundAny() && erased.unfound().isEmpty();
                 String sourceKey = by == Erasure.By.SOURCE_KEY ? key : erased.sourceKey();
                 if (sourceKey != null) {
                     erasedUpTo.put(sourceKey, erased.upTo());
+                    aside.erase(erased);
                 }
+                told.accept(key, erased);
             }
         }
         // Last, so that brokers that are away hold no erasure up. The sink skips these as it does the versions before.

@@ -11,11 +11,18 @@ import dev.xshred.database.MemoryBudget;
  *     for whoever takes the results
  */
 public record Capacity(int workers, long memoryBytes) {
+    private static final int MOST_WRITERS = 4;
+
     /** Starts reading, and closes the inputs when it is closed itself. */
     public <T> InOrder<T> inOrder(Inputs inputs, Work<T> work) {
         long xml = memoryBytes / 8;
         return new InOrder<>(
                 inputs, work, workers, new InOrder.Bounds(xml, memoryBytes / 2 - xml), MemoryBudget.ofJvm());
+    }
+
+    /** How many connections may write at once. */
+    public int writers() {
+        return Math.min(MOST_WRITERS, workers);
     }
 
     public long queueBytes() {

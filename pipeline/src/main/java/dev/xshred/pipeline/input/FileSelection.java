@@ -33,6 +33,12 @@ public record FileSelection(
         return !paths.isEmpty() || list != null;
     }
 
+    /** Whether it can be read a second time. */
+    public boolean isRepeatable() {
+        return !paths.contains(Streams.STANDARD_INPUT)
+                && (list == null || (!list.equals(Streams.STANDARD_INPUT) && Files.isRegularFile(list)));
+    }
+
     /** The arguments, and the list if there is one. */
     public List<String> describe() {
         List<String> given = new ArrayList<>(paths.stream().map(Path::toString).toList());
@@ -58,8 +64,7 @@ public record FileSelection(
                         .toList(),
                 names);
         RecordPath records = split == null ? null : RecordPath.parse(split);
-        boolean repeatable = piped == 0 && (list == null || Files.isRegularFile(list));
-        return new FileInputs(this::streams, repeatable, standardInput, notes, records, limits);
+        return new FileInputs(this::streams, isRepeatable(), standardInput, notes, records, limits);
     }
 
     /** A command that writes documents there would go on to read them. */

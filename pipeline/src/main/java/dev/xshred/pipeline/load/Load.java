@@ -1,6 +1,7 @@
 package dev.xshred.pipeline.load;
 
 import dev.xshred.database.Backoff;
+import dev.xshred.database.connection.Transactions;
 import dev.xshred.database.decide.Outcome;
 import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.fit.Fitted;
@@ -10,6 +11,7 @@ import dev.xshred.database.ledger.Marks;
 import dev.xshred.database.load.Loader;
 import dev.xshred.database.load.Settlement;
 import dev.xshred.database.load.WriteQueue;
+import dev.xshred.database.migrate.ContractGate;
 import dev.xshred.database.source.Mark;
 import dev.xshred.database.source.Poller;
 import dev.xshred.database.source.Position;
@@ -36,8 +38,6 @@ import org.jspecify.annotations.Nullable;
 public final class Load {
     /** Nobody waits for a single document here, so a batch may take its time to fill. */
     private static final Duration LINGER = Duration.ofMillis(500);
-
-    private static final int MOST_WRITERS = 4;
 
     private static final Duration MARK_NOTICE = Duration.ofSeconds(2);
 
@@ -83,6 +83,7 @@ public final class Load {
                 rows == null ? ((LoadPlan.FromFiles) plan.from()).files().open(plan.limits()) : rows;
         boolean anyOrder;
         try {
+            requireOnlyAdditions();
             loader.startPipeline();
             anyOrder = loader.allowsAnyOrder();
         } catch (RuntimeException e) {
@@ -93,10 +94,7 @@ public final class Load {
         try (LoadedFiles files = new LoadedFiles(plan, loader.policy(), mapping);
                 InOrder<Prepared> changes = plan.work().capacity().inOrder(inputs, work(loader, files));
                 WriteQueue queue = queue(loader)) {
-            for (int i = 1;
-                    anyOrder
-                            && i < Math.min(MOST_WRITERS, plan.work().capacity().workers());
-                    i++) {
+            for (int i = 1; anyOrder && i < plan.work().capacity().writers(); i++) {
                 queue.addHelper(loader());
             }
             progress.follow(inputs, counts::documents);
@@ -112,6 +110,16 @@ public final class Load {
             }
         }
         return counts.summary(elapsed(), complete, complete ? mark : null);
+    }
+
+    private void requireOnlyAdditions() {
+        try (Transactions target =
+                new Transactions(plan.target().connection(), plan.target().patience())) {
+            target.run(database -> {
+                ContractGate.requireOnlyAdditions(database, plan.target().settings(), plan.contract());
+                return plan;
+            });
+        }
     }
 
     private Work<Prepared> work(Loader loader, LoadedFiles files) {

@@ -3,6 +3,7 @@ package dev.xshred.pipeline.verify;
 import dev.xshred.database.dialect.TargetTable;
 import dev.xshred.database.ledger.DocumentId;
 import dev.xshred.database.ledger.Entry;
+import dev.xshred.database.stored.KeySet;
 import dev.xshred.database.stored.Spool;
 import dev.xshred.database.stored.StoredDocuments;
 import dev.xshred.database.stored.StoredLedger;

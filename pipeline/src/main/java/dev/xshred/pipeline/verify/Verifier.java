@@ -11,6 +11,7 @@ import dev.xshred.database.ledger.Entry;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.database.ledger.StoredText;
 import dev.xshred.database.load.Loader;
+import dev.xshred.database.stored.KeySet;
 import dev.xshred.database.stored.Spool;
 import dev.xshred.database.stored.StoredDocuments;
 import dev.xshred.database.stored.StoredLedger;

@@ -1,6 +1,5 @@
-package dev.xshred.pipeline.verify;
+package dev.xshred.database.stored;
 
-import dev.xshred.database.stored.Spool;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -10,7 +9,7 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 
 /** A set of any number of keys in a few megabytes: it keeps sorted runs on disk, and merges them. */
-final class KeySet implements AutoCloseable {
+public final class KeySet implements AutoCloseable {
     private static final int RUN_BYTES = 2 * 1024 * 1024;
     private static final int BYTES_PER_KEY = 80;
     private static final int MOST_RUNS = 100;
@@ -23,7 +22,7 @@ final class KeySet implements AutoCloseable {
     private final List<Spool> runs = new ArrayList<>();
     private long bytes;
 
-    KeySet() {
+    public KeySet() {
         this(RUN_BYTES);
     }
 
@@ -31,7 +30,7 @@ final class KeySet implements AutoCloseable {
         this.runBytes = runBytes;
     }
 
-    void add(String key) {
+    public void add(String key) {
         recent.add(key);
         bytes += BYTES_PER_KEY + key.length();
         if (bytes < runBytes) {
@@ -50,7 +49,7 @@ final class KeySet implements AutoCloseable {
     }
 
     /** The keys that the other set lacks, in order. The caller closes it. */
-    Spool without(KeySet other) {
+    public Spool without(KeySet other) {
         Spool left = new Spool();
         merge(other.sorted(), left::add);
         return left;

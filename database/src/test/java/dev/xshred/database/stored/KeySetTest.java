@@ -1,8 +1,7 @@
-package dev.xshred.pipeline.verify;
+package dev.xshred.database.stored;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.xshred.database.stored.Spool;
 import java.util.Random;
 import java.util.TreeSet;
 import org.junit.jupiter.api.Test;

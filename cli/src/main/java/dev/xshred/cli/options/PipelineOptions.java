@@ -1,9 +1,5 @@
-package dev.xshred.cli.operate;
+package dev.xshred.cli.options;
 
-import dev.xshred.cli.options.ContractOptions;
-import dev.xshred.cli.options.LimitOptions;
-import dev.xshred.cli.options.PipelineDefaults;
-import dev.xshred.cli.options.TargetOptions;
 import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.engine.contract.ContractSet;
@@ -12,7 +8,7 @@ import java.io.IOException;
 import picocli.CommandLine.Mixin;
 
 /** Says which pipeline a command works on: by the options that {@code load} takes, or by its file, which fills them in. */
-final class PipelineOptions extends PipelineDefaults {
+public final class PipelineOptions extends PipelineDefaults {
 
     @Mixin
     private ContractOptions contract = new ContractOptions();
@@ -23,12 +19,12 @@ final class PipelineOptions extends PipelineDefaults {
     @Mixin
     private LimitOptions limits = new LimitOptions();
 
-    PipelineOptions(Terminal terminal) {
+    public PipelineOptions(Terminal terminal) {
         super(terminal);
         this.target = new TargetOptions(terminal);
     }
 
-    PipelineTarget choose() throws IOException {
+    public PipelineTarget choose() throws IOException {
         apply(target);
         if (!contract.isGiven() && !isGiven("--pipeline")) {
             throw new CommandException("give the pipeline's file with -f, or its --contract.");
@@ -38,7 +34,7 @@ final class PipelineOptions extends PipelineDefaults {
                 chosen, limits.limits(), target.login().testedConnection(), target.settings(chosen), target.patience());
     }
 
-    TargetOptions target() {
+    public TargetOptions target() {
         return target;
     }
 }

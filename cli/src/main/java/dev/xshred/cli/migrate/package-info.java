@@ -1,0 +1,2 @@
+/** The command that changes a pipeline's contract. */
+package dev.xshred.cli.migrate;
