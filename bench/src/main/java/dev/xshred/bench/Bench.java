@@ -40,7 +40,8 @@ public final class Bench implements Callable<Integer> {
         CONTENTION,
         REFUSALS,
         IDS,
-        LATENCY
+        LATENCY,
+        MIGRATE
     }
 
     @Option(names = "--contract", paramLabel = "FILE", description = "Default: the example credit application.")
@@ -143,6 +144,9 @@ public final class Bench implements Callable<Integer> {
             }
             if (parts.contains(Part.IDS)) {
                 GeneratedIds.measure(rig, tasks, repeats, report);
+            }
+            if (parts.contains(Part.MIGRATE)) {
+                Migrations.measure(rig, repeats, report);
             }
             if (parts.contains(Part.LATENCY)) {
                 Latency.measure(rig, contract, small.first(LATENCY_DOCUMENTS), repeats, report);

@@ -33,4 +33,17 @@ final class Processes {
         }
         return Rig.secondsSince(start);
     }
+
+    static double fromTable(Database source, Database target, String... command)
+            throws IOException, InterruptedException {
+        return xshred(Stream.concat(
+                        Stream.of(command),
+                        Stream.of(
+                                "--target=" + target.url(),
+                                "--source=" + source.url(),
+                                "--table=" + Database.SOURCE_TABLE,
+                                "--key-column=id",
+                                "--xml-column=body"))
+                .toArray());
+    }
 }

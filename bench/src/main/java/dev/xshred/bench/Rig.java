@@ -49,6 +49,15 @@ final class Rig implements AutoCloseable {
         return connect;
     }
 
+    /** As a pipeline's file has them. */
+    Map<String, String> addresses() {
+        return Map.of(
+                "connect.url",
+                stack.worker().url().toString(),
+                "bootstrap.servers",
+                stack.broker().address());
+    }
+
     /** A name for a database, a topic or a pipeline. */
     String newName() {
         return "bench" + ++names;

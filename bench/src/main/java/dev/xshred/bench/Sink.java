@@ -4,7 +4,9 @@ import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.pipeline.definition.Pipeline;
 import dev.xshred.pipeline.deploy.Connectors;
+import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
@@ -75,6 +77,25 @@ final class Sink implements AutoCloseable {
                 source,
                 Map.of(),
                 Map.of("connection.url", database.url(), "target.schema", Database.SCHEMA));
+    }
+
+    /** The file of this sink, with another contract. */
+    Map<String, Object> file(Path changed) {
+        Map<String, Object> file = new HashMap<>(rig.addresses());
+        file.putAll(Map.of(
+                "xshred",
+                1,
+                "name",
+                name,
+                "contract",
+                changed.toString(),
+                "topic",
+                name,
+                "partitions",
+                tasks,
+                "target",
+                pipeline.target()));
+        return file;
     }
 
     /** The seconds from the topic to empty tables. */

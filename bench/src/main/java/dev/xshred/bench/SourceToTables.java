@@ -75,14 +75,7 @@ final class SourceToTables {
 
     private double byLoad() throws SQLException, IOException, InterruptedException {
         target.dropAll();
-        double seconds = Processes.xshred(
-                "load",
-                "--contract=" + contractFile,
-                "--target=" + target.url(),
-                "--source=" + source.url(),
-                "--table=" + Database.SOURCE_TABLE,
-                "--key-column=id",
-                "--xml-column=body");
+        double seconds = Processes.fromTable(source, target, "load", "--contract=" + contractFile);
         target.requireLoaded(count);
         checksum = target.checksum(contract.layout());
         return seconds;
