@@ -22,6 +22,7 @@
     <module>dist/plugin</module>
     <module>dist/kafka</module>
     <module>dist</module>
+    <module>e2e/avro</module>
     <module>e2e</module>
     <module>bench</module>
   </modules>

@@ -40,6 +40,13 @@
       <scope>test</scope>
       <type>pom</type>
     </dependency>
+    <dependency>
+      <groupId>dev.xshred</groupId>
+      <artifactId>xshred-e2e-avro</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <type>pom</type>
+    </dependency>
     <!-- For the import rules. The worker gets these only through its plugin.path. -->
     <dependency>
       <groupId>dev.xshred</groupId>

@@ -20,6 +20,7 @@
         <include>CHANGELOG.md</include>
         <include>LICENSE*</include>
         <include>docs/**</include>
+        <include>monitoring/**</include>
       </includes>
     </fileSet>
   </fileSets>

@@ -10,6 +10,10 @@
       <directory>target/xshred/plugins/xshred</directory>
       <outputDirectory>.</outputDirectory>
     </fileSet>
+    <fileSet>
+      <directory>../monitoring</directory>
+      <outputDirectory>monitoring</outputDirectory>
+    </fileSet>
   </fileSets>
   <files>
     <file>

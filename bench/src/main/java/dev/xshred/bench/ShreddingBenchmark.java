@@ -4,10 +4,14 @@ import com.ctc.wstx.stax.WstxInputFactory;
 import com.fasterxml.aalto.stax.InputFactoryImpl;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.Shredder;
+import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractReads;
 import dev.xshred.engine.document.Document;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.plan.Plan;
 import dev.xshred.engine.rows.RowSet;
+import dev.xshred.engine.xml.TreeReader;
 import java.io.ByteArrayInputStream;
 import java.io.StringReader;
 import java.nio.file.Path;
@@ -39,11 +43,16 @@ public class ShreddingBenchmark {
     private final XMLInputFactory woodstox = new WstxInputFactory();
     private final XMLInputFactory aalto = new InputFactoryImpl();
     private Shredder shredder;
+    private TreeReader blindReader;
+    private Plan plan;
     private List<Xml> documents;
 
     @Setup
     public void load() {
-        shredder = new Shredder(Contracts.load(contract), Limits.DEFAULT);
+        Contract loaded = Contracts.load(contract);
+        shredder = new Shredder(loaded, Limits.DEFAULT);
+        blindReader = new TreeReader(ContractReads.of(loaded.members()).document(), Limits.DEFAULT);
+        plan = new Plan(loaded, loaded.sourceColumns(), Limits.DEFAULT);
         Documents files = Documents.in(Path.of(folder));
         documents = IntStream.range(0, files.count())
                 .mapToObj(i -> form.equals("bytes") ? Xml.of(files.bytes(i)) : Xml.of(files.text(i)))
@@ -58,6 +67,14 @@ public class ShreddingBenchmark {
                 throw new IllegalStateException("the contract rejects a document: " + rows.findings());
             }
             sink.consume(rows);
+        }
+    }
+
+    /** The same work, but that nothing notes the unread paths. */
+    @Benchmark
+    public void withoutDrift(Blackhole sink) {
+        for (Xml xml : documents) {
+            sink.consume(plan.run(new Document("key", xml), blindReader.read(xml)));
         }
     }
 

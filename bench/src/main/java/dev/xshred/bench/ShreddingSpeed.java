@@ -56,7 +56,17 @@ final class ShreddingSpeed implements AutoCloseable {
             report.add(new Comparison(
                     "The same with one `//` path", WOODSTOX, "MB/s", speed.rate("shred", "bytes"), woodstox));
         }
-        besideWoodstox("small documents", contract, small, repeats, report);
+        try (ShreddingSpeed speed = new ShreddingSpeed(contract, small, repeats)) {
+            Series ours = speed.rate("shred", "bytes");
+            report.add(new Comparison(
+                    "Shred small documents (" + speed.meanSize() + ")",
+                    WOODSTOX,
+                    "MB/s",
+                    ours,
+                    speed.rate("woodstox", "bytes")));
+            report.add(new Comparison(
+                    "The same", "ours without noting drift", "MB/s", ours, speed.rate("withoutDrift", "bytes")));
+        }
     }
 
     static void measureOthers(Path marcFolder, Path inferFolder, int repeats, Comparisons report)

@@ -14,10 +14,12 @@ import dev.xshred.cli.demo.DemoCommand;
 import dev.xshred.cli.load.LoadCommand;
 import dev.xshred.cli.load.ProduceCommand;
 import dev.xshred.cli.migrate.MigrateCommand;
+import dev.xshred.cli.operate.DriftCommand;
 import dev.xshred.cli.operate.ExportCommand;
 import dev.xshred.cli.operate.ForgetCommand;
 import dev.xshred.cli.operate.RejectsCommand;
 import dev.xshred.cli.operate.RetryCommand;
+import dev.xshred.cli.operate.ShowCommand;
 import dev.xshred.cli.operate.VerifyCommand;
 import dev.xshred.cli.records.JoinCommand;
 import dev.xshred.cli.records.SplitCommand;
@@ -65,6 +67,8 @@ public final class Xshred {
             ReplayCommand.class,
             MigrateCommand.class,
             RemoveCommand.class,
+            DriftCommand.class,
+            ShowCommand.class,
             RejectsCommand.class,
             RetryCommand.class,
             VerifyCommand.class,

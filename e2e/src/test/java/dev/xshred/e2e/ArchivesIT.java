@@ -24,6 +24,7 @@ class ArchivesIT {
         assertThat(filesOf("plugin"))
                 .contains(
                         "THIRD-PARTY.txt",
+                        "monitoring/alerts.yml",
                         "xshred-sink-connector-" + VERSION + ".jar",
                         "xshred-source-connector-" + VERSION + ".jar")
                 .anyMatch(file -> file.startsWith("postgresql-"))
@@ -35,7 +36,12 @@ class ArchivesIT {
     @Test
     void theCommandHasAllThatTheDemoNeedsAndTheWorkerNoneOfOurClasses() throws IOException {
         assertThat(filesOf("cli"))
-                .contains("bin/xshred", "bin/xshred.cmd", "completion/xshred.bash", "THIRD-PARTY.txt")
+                .contains(
+                        "bin/xshred",
+                        "bin/xshred.cmd",
+                        "completion/xshred.bash",
+                        "monitoring/jmx-exporter.yml",
+                        "THIRD-PARTY.txt")
                 .contains("contracts/credit-application.json", "contracts/ubl-invoice.json", "contracts/camt053.json")
                 .contains("plugins/xshred/xshred-sink-connector-" + VERSION + ".jar")
                 .anyMatch(file -> file.startsWith("kafka/connect-runtime-"))

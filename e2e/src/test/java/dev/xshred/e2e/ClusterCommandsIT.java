@@ -16,7 +16,6 @@ import dev.xshred.pipeline.demo.CreditApplications.Flaw;
 import dev.xshred.pipeline.demo.CreditApplications.Size;
 import dev.xshred.pipeline.deploy.Connectors;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
@@ -45,12 +44,12 @@ class ClusterCommandsIT {
                 1,
                 60,
                 id -> id % 30 == 0 ? APPLICATIONS.flawed(id, 0, Flaw.UNKNOWN_PRODUCT) : APPLICATIONS.document(id, 0));
-        assertThat(xshred("status", pipeline).out()).contains("not deployed");
+        assertThat(pipeline.xshred("status").out()).contains("not deployed");
 
-        assertThat(xshred("deploy", pipeline).out()).contains("-source: created, running", "-sink: created, running");
+        assertThat(pipeline.xshred("deploy").out()).contains("-source: created, running", "-sink: created, running");
         pipeline.awaitLedger();
         assertTopicIsCompactedAndTakesLargeDocuments(pipeline);
-        Run status = xshred("status", pipeline);
+        Run status = pipeline.xshred("status");
         assertThat(status.status()).isEqualTo(1);
         assertThat(status.out())
                 .contains("Lag: 0", "58 loaded, 2 rejected")
@@ -58,10 +57,10 @@ class ClusterCommandsIT {
                 .containsPattern("2 +unknown_code +application +product");
 
         pipeline.withContract(withOneMoreColumn());
-        assertThat(xshred("replay", pipeline).err()).contains("Run xshred deploy first");
-        assertThat(xshred("deploy", pipeline).out()).contains("-source: unchanged", "-sink: updated");
-        assertThat(xshred("status", pipeline).out()).contains("58 of the loaded were written under another contract");
-        assertThat(xshred("replay", pipeline).out()).contains("from the start");
+        assertThat(pipeline.xshred("replay").err()).contains("Run xshred deploy first");
+        assertThat(pipeline.xshred("deploy").out()).contains("-source: unchanged", "-sink: updated");
+        assertThat(pipeline.xshred("status").out()).contains("58 of the loaded were written under another contract");
+        assertThat(pipeline.xshred("replay").out()).contains("from the start");
         pipeline.eventually(() -> assertThat(pipeline.target().query("SELECT COUNT(product_code) FROM application"))
                 .containsExactly("58"));
     }
@@ -78,7 +77,7 @@ class ClusterCommandsIT {
         pipeline.target().execute("ALTER TABLE score RENAME TO gone");
         pipeline.write(21, 30, id -> APPLICATIONS.document(id, 0));
         await().atMost(TestPipeline.PATIENCE).untilAsserted(() -> {
-            Run run = xshred("status", pipeline, "--json");
+            Run run = pipeline.xshred("status", "--json");
             JsonNode status = JsonMapper.shared().readTree(run.out());
             assertThat(run.status()).isEqualTo(2);
             assertThat(status.at("/connectors/3/state").asString()).isEqualTo("FAILED");
@@ -86,12 +85,12 @@ class ClusterCommandsIT {
         });
 
         pipeline.target().execute("ALTER TABLE gone RENAME TO score");
-        assertThat(xshred("deploy", pipeline).out()).contains("-sink: unchanged, running");
+        assertThat(pipeline.xshred("deploy").out()).contains("-sink: unchanged, running");
         pipeline.awaitLedger();
 
-        assertThat(xshred("replay", pipeline, "--offset", "31").err()).contains("only goes back");
+        assertThat(pipeline.xshred("replay", "--offset", "31").err()).contains("only goes back");
         pipeline.target().execute("UPDATE application SET amount = 0");
-        assertThat(xshred("replay", pipeline, "--offset", "0:25").out()).contains("offset 25 of partition 0");
+        assertThat(pipeline.xshred("replay", "--offset", "0:25").out()).contains("offset 25 of partition 0");
         pipeline.awaitNoLag();
         assertThat(pipeline.target().query("SELECT application_id FROM application WHERE amount > 0 ORDER BY 1"))
                 .containsExactly("26", "27", "28", "29", "30");
@@ -127,7 +126,7 @@ class ClusterCommandsIT {
             producer.send(new ProducerRecord<>("foreign", "{\"id\":5}", row)).get();
         }
 
-        assertThat(xshred("deploy", pipeline).out()).contains("-sink: created").doesNotContain("-source");
+        assertThat(pipeline.xshred("deploy").out()).contains("-sink: created").doesNotContain("-source");
 
         pipeline.awaitNoLag();
         assertThat(pipeline.target().query("SELECT source_key, status FROM xshred_documents"))
@@ -143,7 +142,7 @@ class ClusterCommandsIT {
                 .withTarget("target.shema", "a")
                 .withTransform("max.depht", "5");
 
-        Run run = xshred("deploy", pipeline);
+        Run run = pipeline.xshred("deploy");
 
         assertThat(run.status()).isEqualTo(2);
         assertThat(run.err())
@@ -161,18 +160,18 @@ class ClusterCommandsIT {
 
         pipeline.withTarget("target.schema", "staging");
         for (String command : List.of("deploy", "status", "replay", "remove")) {
-            Run run = xshred(command, pipeline);
+            Run run = pipeline.xshred(command);
             assertThat(run.status()).as(command).isEqualTo(2);
             assertThat(run.err()).contains("-sink is deployed for postgresql://", ", schema staging.");
         }
 
-        assertThat(xshred("deploy", pipeline, "--move").out()).contains("-sink: updated, running");
+        assertThat(pipeline.xshred("deploy", "--move").out()).contains("-sink: updated, running");
         pipeline.eventually(() -> assertThat(pipeline.target().query("SELECT COUNT(*) FROM staging.application"))
                 .containsExactly("3"));
-        assertThat(xshred("remove", pipeline).out()).contains("-source: removed", "-sink: removed");
+        assertThat(pipeline.xshred("remove").out()).contains("-source: removed", "-sink: removed");
         assertThat(pipeline.connect().names())
                 .doesNotContain(pipeline.pipeline().sinkName());
-        assertThat(xshred("remove", pipeline).out()).contains("-sink: not deployed");
+        assertThat(pipeline.xshred("remove").out()).contains("-sink: not deployed");
     }
 
     @Test
@@ -181,7 +180,7 @@ class ClusterCommandsIT {
                 .create(Pipelines.creditContract())
                 .withTarget("connection.password", "${env:NO_SUCH_VARIABLE}");
 
-        assertThat(xshred("deploy", pipeline).err()).contains("target.connection.password: the worker cannot resolve");
+        assertThat(pipeline.xshred("deploy").err()).contains("target.connection.password: the worker cannot resolve");
     }
 
     @Test
@@ -204,10 +203,10 @@ class ClusterCommandsIT {
                         .contains("is malformed")
                         .doesNotContain(SharedStack.PASSWORD);
             }
-            Run run = xshred("status", pipeline, "--target", url);
+            Run run = pipeline.xshred("status", "--target", url);
             assertThat(run.out() + run.err()).contains("is malformed").doesNotContain(SharedStack.PASSWORD);
         }
-        assertThat(xshred("status", pipeline, "--target", address, "--user", "postgres;" + password)
+        assertThat(pipeline.xshred("status", "--target", address, "--user", "postgres;" + password)
                         .err())
                 .contains("give each separately")
                 .doesNotContain(SharedStack.PASSWORD);
@@ -248,11 +247,5 @@ class ClusterCommandsIT {
                 .put("from", "request/@product")
                 .put("type", "text");
         return Contracts.load(contract.toString());
-    }
-
-    private static Run xshred(String command, TestPipeline pipeline, String... options) {
-        List<Object> arguments = new ArrayList<>(List.of(command, pipeline.file()));
-        arguments.addAll(List.of(options));
-        return Run.with(Map.of(SharedStack.PASSWORD_VARIABLE, SharedStack.PASSWORD), new byte[0], arguments.toArray());
     }
 }

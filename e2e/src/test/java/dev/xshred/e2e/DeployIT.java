@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.xshred.cli.Run;
 import dev.xshred.e2e.harness.Pipelines;
-import dev.xshred.e2e.harness.SharedStack;
 import dev.xshred.e2e.harness.Teams;
 import dev.xshred.e2e.harness.TestPipeline;
 import dev.xshred.engine.Contracts;
@@ -20,7 +19,6 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Base64;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -54,7 +52,7 @@ class DeployIT {
         TestPipeline pipeline = pipelines.create(contract);
         pipeline.write(1, 3, id -> "<deal id='" + (id == 2 ? "two" : id) + "'/>");
 
-        assertThat(xshred("deploy", pipeline).out()).contains("-source: created, running", "-sink: created, running");
+        assertThat(pipeline.xshred("deploy").out()).contains("-source: created, running", "-sink: created, running");
 
         pipeline.awaitLedger();
         pipeline.awaitRows("SELECT id FROM deal ORDER BY 1", "1", "3");
@@ -62,11 +60,11 @@ class DeployIT {
         Contract stored = Contracts.load(
                 pipeline.target().query("SELECT contract FROM xshred_contracts").get(0));
         assertThat(stored.fingerprint()).isEqualTo(contract.fingerprint());
-        assertThat(xshred("status", pipeline).out())
+        assertThat(pipeline.xshred("status").out())
                 .contains("2 loaded, 1 rejected")
                 .doesNotContain("another contract");
-        assertThat(xshred("replay", pipeline).out()).contains("from the start");
-        assertThat(xshred("deploy", pipeline).out()).contains("-sink: unchanged, running");
+        assertThat(pipeline.xshred("replay").out()).contains("from the start");
+        assertThat(pipeline.xshred("deploy").out()).contains("-sink: unchanged, running");
     }
 
     @Test
@@ -76,18 +74,19 @@ class DeployIT {
         TestPipeline pipeline = pipelines.create(described(Base64.getEncoder().encodeToString(noise)));
         pipeline.write(1, 3, id -> Teams.document(id, 0));
 
-        Run refused = xshred("deploy", pipeline);
+        Run refused = pipeline.xshred("deploy");
 
         assertThat(refused.status()).isEqualTo(2);
         assertThat(refused.err()).contains("nothing was deployed", "Connect stores at most", "on every worker");
         assertThat(pipeline.connect().names()).isEmpty();
 
         Path copy = Files.writeString(folder.resolve("copy.json"), Teams.CONTRACT.json());
-        assertThat(xshred("deploy", pipeline.withTransform("contract", copy.toString()))
+        assertThat(pipeline.withTransform("contract", copy.toString())
+                        .xshred("deploy")
                         .err())
                 .contains("the worker's copy of the contract");
         Files.writeString(copy, pipeline.pipeline().contract().members().get(0).json());
-        assertThat(xshred("deploy", pipeline).out()).contains("-sink: created, running");
+        assertThat(pipeline.xshred("deploy").out()).contains("-sink: created, running");
         pipeline.awaitLedger();
     }
 
@@ -101,7 +100,7 @@ class DeployIT {
                         .length)
                 .isGreaterThan(1_035_000);
 
-        assertThat(xshred("deploy", pipeline).out()).contains("-sink: created, running");
+        assertThat(pipeline.xshred("deploy").out()).contains("-sink: created, running");
     }
 
     @Test
@@ -109,7 +108,7 @@ class DeployIT {
         TestPipeline pipeline =
                 pipelines.create(Teams.CONTRACT).withSource("producer.override.client.id", "x".repeat(1 << 20));
 
-        Run run = xshred("deploy", pipeline);
+        Run run = pipeline.xshred("deploy");
 
         assertThat(run.status()).isEqualTo(2);
         assertThat(run.err()).contains("answered 500", "-source is not deployed", "-sink is not deployed");
@@ -120,7 +119,7 @@ class DeployIT {
     void aSinkThatFailsToStartLeavesNoSource() throws SQLException {
         TestPipeline pipeline = failingAtStart(pipelines.create(Teams.CONTRACT));
 
-        Run run = xshred("deploy", pipeline);
+        Run run = pipeline.xshred("deploy");
 
         assertThat(run.status()).isEqualTo(2);
         assertThat(run.out()).isEmpty();
@@ -138,9 +137,11 @@ class DeployIT {
         pipeline.connect().put(sink);
         pipeline.write(1, 3, id -> Teams.document(id, 0));
         pipeline.awaitLedger();
-        assertThat(xshred("replay", pipeline).out()).contains("from the start");
+        assertThat(pipeline.xshred("replay").out()).contains("from the start");
 
-        Run run = xshred("deploy", failingAtStart(pipeline).withSource("producer.override.linger.ms", "5"));
+        Run run = failingAtStart(pipeline)
+                .withSource("producer.override.linger.ms", "5")
+                .xshred("deploy");
 
         assertThat(run.status()).isEqualTo(2);
         assertThat(run.err()).contains("-sink has its former settings", "-source has its former settings");
@@ -213,10 +214,5 @@ class DeployIT {
             out.write(text.getBytes(UTF_8));
         }
         return packed.size();
-    }
-
-    private static Run xshred(String command, TestPipeline pipeline) {
-        return Run.with(
-                Map.of(SharedStack.PASSWORD_VARIABLE, SharedStack.PASSWORD), new byte[0], command, pipeline.file());
     }
 }

@@ -208,7 +208,8 @@ class MigrationIT {
         Set<String> steps = new LinkedHashSet<>();
         List<String> command = new ArrayList<>(
                 List.of(Home.current().folder().resolve("bin/xshred").toString()));
-        command.addAll(arguments("migrate", options));
+        command.addAll(List.of("migrate", described().file().toString()));
+        command.addAll(List.of(options));
         var builder = new ProcessBuilder(command).redirectErrorStream(true);
         builder.environment()
                 .putAll(Map.of(
@@ -239,20 +240,11 @@ class MigrationIT {
     }
 
     private Run xshred(String command, String... options) {
-        return Run.with(
-                Map.of(SharedStack.PASSWORD_VARIABLE, SharedStack.PASSWORD),
-                new byte[0],
-                arguments(command, options).toArray());
+        return described().xshred(command, (Object[]) options);
     }
 
-    private List<String> arguments(String command, String... options) {
-        List<String> arguments = new ArrayList<>(List.of(command));
-        arguments.addAll(List.of("load", "verify").contains(command) ? List.of("-f") : List.of());
-        arguments.add(pipeline.withContract(Contracts.load(contract.toString()))
-                .file()
-                .toString());
-        arguments.addAll(List.of(options));
-        return arguments;
+    private TestPipeline described() {
+        return pipeline.withContract(Contracts.load(contract.toString()));
     }
 
     /** A writer at the source, and a reader at the target that fails on a missing table, a partial document or a changed id. */

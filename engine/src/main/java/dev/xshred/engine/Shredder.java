@@ -65,7 +65,7 @@ public final class Shredder {
     }
 
     private static TreeReader reader(List<Contract> contracts, Limits limits) {
-        return new TreeReader(ContractReads.of(contracts).document(), limits);
+        return new TreeReader(ContractReads.of(contracts).document(), limits, Contract.ignoredBy(contracts));
     }
 
     /** Never throws for a bad document: it is rejected. */
@@ -129,8 +129,10 @@ public final class Shredder {
                     member.keyPrefix() + accepted.key(),
                     member.widening().apply(accepted.tables()),
                     accepted.findings(),
-                    accepted.skipped());
+                    accepted.skipped(),
+                    accepted.unread());
         }
-        return new RowSet.Rejected(rows.key() == null ? null : member.keyPrefix() + rows.key(), rows.findings());
+        return new RowSet.Rejected(
+                rows.key() == null ? null : member.keyPrefix() + rows.key(), rows.findings(), rows.unread());
     }
 }

@@ -37,6 +37,7 @@ final class SinkConfig extends AbstractConfig {
     static final String QUEUE_BYTES = "queue.bytes";
     static final String BATCH_SIZE = "batch.size";
     static final String LINGER = "linger.ms";
+    static final String WORKER_ISOLATION = "worker.isolation.level";
     static final String POLL_RECORDS = "consumer.override.max.poll.records";
     static final String FETCH_BYTES = "consumer.override.fetch.max.bytes";
     static final String TOLERANCE = "errors.tolerance";
@@ -147,7 +148,13 @@ final class SinkConfig extends AbstractConfig {
                         (int) bounds.linger().toMillis(),
                         Range.atLeast(0),
                         Importance.LOW,
-                        "How long a record waits for others to share its transaction.");
+                        "How long a record waits for others to share its transaction.")
+                .define(
+                        WORKER_ISOLATION,
+                        ConfigDef.Type.STRING,
+                        null,
+                        Importance.LOW,
+                        "`read_committed` says that the workers set their consumers up themselves, so that the sink needs no `consumer.override`. A task that finds otherwise fails.");
     }
 
     ContractSet contract() {
@@ -196,8 +203,12 @@ final class SinkConfig extends AbstractConfig {
         return limits().map(limits -> Mapping.of(contract, limits)).orElseGet(() -> Mapping.of(contract));
     }
 
+    boolean reliesOnWorker() {
+        return given(WORKER_ISOLATION) != null;
+    }
+
     boolean boundsFetches() {
-        return originalsStrings().keySet().containsAll(List.of(POLL_RECORDS, FETCH_BYTES));
+        return reliesOnWorker() || originalsStrings().keySet().containsAll(List.of(POLL_RECORDS, FETCH_BYTES));
     }
 
     boolean toleratesErrors() {

@@ -1,30 +1,18 @@
 package dev.xshred.sink;
 
 import dev.xshred.database.decide.Outcome;
-import java.lang.management.ManagementFactory;
+import dev.xshred.database.load.WriteQueue;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.LongSupplier;
-import javax.management.JMException;
-import javax.management.MBeanServer;
-import javax.management.ObjectName;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Plain JMX, since Connect offers plugins its own metrics only from 4.1. */
+/** What one task has done. */
 final class SinkMetrics implements SinkMetricsMXBean {
-    private static final Logger LOG = LoggerFactory.getLogger(SinkMetrics.class);
 
-    /** Who holds each name. A task that stops late must not take its successor's metrics away. */
-    private static final Map<String, SinkMetrics> REGISTERED = new HashMap<>();
-
-    private final String name;
     private final Map<Outcome.Result, Long> results = new EnumMap<>(Outcome.Result.class);
     private final Map<String, Long> rejections = new TreeMap<>();
     private long rows;
@@ -34,38 +22,10 @@ final class SinkMetrics implements SinkMetricsMXBean {
     private Duration last = Duration.ZERO;
     private Duration longest = Duration.ZERO;
     private @Nullable Instant newest;
-    private volatile LongSupplier queuedBytes = () -> 0;
+    private volatile @Nullable WriteQueue queue;
 
-    SinkMetrics(String connector, String task) {
-        String value = connector.matches("[\\w.-]+") ? connector : ObjectName.quote(connector);
-        this.name = "dev.xshred:type=sink,connector=" + value + ",task=" + task;
-    }
-
-    void register(LongSupplier queue) {
-        queuedBytes = queue;
-        MBeanServer server = ManagementFactory.getPlatformMBeanServer();
-        synchronized (REGISTERED) {
-            try {
-                if (REGISTERED.put(name, this) != null) {
-                    server.unregisterMBean(new ObjectName(name));
-                }
-                server.registerMBean(this, new ObjectName(name));
-            } catch (JMException e) {
-                LOG.warn("Cannot publish the metrics {}", name, e);
-            }
-        }
-    }
-
-    void unregister() {
-        synchronized (REGISTERED) {
-            try {
-                if (REGISTERED.remove(name, this)) {
-                    ManagementFactory.getPlatformMBeanServer().unregisterMBean(new ObjectName(name));
-                }
-            } catch (JMException e) {
-                LOG.warn("Cannot withdraw the metrics {}", name, e);
-            }
-        }
+    void watch(WriteQueue started) {
+        queue = started;
     }
 
     synchronized void committed(List<Outcome> outcomes, Duration took) {
@@ -160,6 +120,13 @@ final class SinkMetrics implements SinkMetricsMXBean {
 
     @Override
     public long getQueuedBytes() {
-        return queuedBytes.getAsLong();
+        WriteQueue watched = queue;
+        return watched == null ? 0 : watched.bytes();
+    }
+
+    @Override
+    public long getOldestQueuedMillis() {
+        WriteQueue watched = queue;
+        return watched == null ? 0 : watched.longestWait().toMillis();
     }
 }

@@ -33,4 +33,7 @@ public interface SinkMetricsMXBean {
     long getNewestDocumentAgeMillis();
 
     long getQueuedBytes();
+
+    /** How long the oldest record in the queue has been waiting for its commit. */
+    long getOldestQueuedMillis();
 }

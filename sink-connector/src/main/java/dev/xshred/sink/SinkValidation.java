@@ -25,9 +25,6 @@ import org.jspecify.annotations.Nullable;
 final class SinkValidation {
     private static final String DEAD_LETTER_TOPIC = "errors.deadletterqueue.topic.name";
 
-    private static final String ISOLATION = "consumer.override.isolation.level";
-    private static final String COMMITTED = "read_committed";
-
     private final Map<String, String> settings;
     private final Map<String, ConfigValue> values;
 
@@ -67,11 +64,14 @@ final class SinkValidation {
                     "the worker's copy of the contract or of its XSD files is another; copy them to every worker");
         }
         checkTolerance(config.toleratesErrors());
-        if (!settings.getOrDefault(ISOLATION, "").strip().equals(COMMITTED)) {
+        if (!settings.getOrDefault(ConsumerCheck.OVERRIDE, settings.getOrDefault(SinkConfig.WORKER_ISOLATION, ""))
+                .strip()
+                .equals(ConsumerCheck.COMMITTED)) {
             fail(
-                    ISOLATION,
-                    "set " + ISOLATION + "=" + COMMITTED
-                            + ", or the sink would store records that their producer aborted");
+                    ConsumerCheck.OVERRIDE,
+                    "set " + ConsumerCheck.OVERRIDE + "=" + ConsumerCheck.COMMITTED
+                            + ", or the sink would store records that their producer aborted. If the workers allow no override and have that setting themselves, say so with "
+                            + SinkConfig.WORKER_ISOLATION + "=" + ConsumerCheck.COMMITTED);
         }
         TargetSettings target;
         try {

@@ -6,6 +6,7 @@ import dev.xshred.database.TargetSettings;
 import dev.xshred.database.decide.Outcome;
 import dev.xshred.database.load.Loader;
 import dev.xshred.database.load.WriteQueue;
+import dev.xshred.transform.PublishedBean;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Collection;
@@ -32,7 +33,11 @@ public final class XmlSinkTask extends SinkTask {
     private static final long IDLE_POLL_MILLIS = 250;
 
     private record Parts(
-            Intake intake, WriteQueue queue, Assignments assignments, DeadLetters deadLetters, SinkMetrics metrics) {}
+            Intake intake,
+            WriteQueue queue,
+            Assignments assignments,
+            DeadLetters deadLetters,
+            List<PublishedBean> metrics) {}
 
     private final InstantSource clock;
     private @Nullable Parts parts;
@@ -53,11 +58,14 @@ public final class XmlSinkTask extends SinkTask {
     @Override
     public void start(Map<String, String> settings) {
         SinkConfig config = new SinkConfig(settings);
+        if (config.reliesOnWorker()) {
+            ConsumerCheck.require(context);
+        }
         TargetSettings target = config.target();
         // Unless errors are tolerated, a 3.6 worker fails a task that reports one, even if it catches the exception.
         DeadLetters deadLetters =
                 new DeadLetters(target.pipeline(), config.toleratesErrors() ? context.errantRecordReporter() : null);
-        SinkMetrics metrics = new SinkMetrics(config.connectorName(), config.taskNumber());
+        SinkMetrics metrics = new SinkMetrics();
         Loader.Listener listener = new Loader.Listener() {
             @Override
             public void committed(List<Outcome> outcomes, Duration took) {
@@ -75,7 +83,11 @@ public final class XmlSinkTask extends SinkTask {
                 loader, config.bounds(), "xshred-writer-" + config.connectorName() + "-" + config.taskNumber());
         Assignments assignments = new Assignments(context, queue, clock);
         parts = new Parts(
-                new Intake(config, loader, queue, assignments, deadLetters), queue, assignments, deadLetters, metrics);
+                new Intake(config, loader, queue, assignments, deadLetters),
+                queue,
+                assignments,
+                deadLetters,
+                publish(metrics, config));
         if (!config.boundsFetches()) {
             LOG.warn(
                     "Pipeline {} lets Connect fetch hundreds of documents at once, which large ones can turn into an OutOfMemoryError; run xshred deploy again, or set {} and {}",
@@ -83,7 +95,14 @@ public final class XmlSinkTask extends SinkTask {
                     SinkConfig.POLL_RECORDS,
                     SinkConfig.FETCH_BYTES);
         }
-        metrics.register(queue::bytes);
+        metrics.watch(queue);
+    }
+
+    private static List<PublishedBean> publish(SinkMetrics metrics, SinkConfig config) {
+        PublishedBean own = new PublishedBean(metrics, "sink", config.connectorName(), config.taskNumber());
+        return config.taskNumber().equals("0")
+                ? List.of(own, new PublishedBean(new LedgerMetrics(config), "ledger", config.connectorName(), null))
+                : List.of(own);
     }
 
     @Override
@@ -142,7 +161,7 @@ public final class XmlSinkTask extends SinkTask {
         if (parts != null) {
             parts.intake().close();
             parts.queue().close();
-            parts.metrics().unregister();
+            parts.metrics().forEach(PublishedBean::close);
         }
     }
 

@@ -125,7 +125,7 @@ final class SettingChecks {
                     TOLERANCE,
                     "with errors.tolerance=all, Connect drops a record that the producer refuses; remove it, since no bad document stops this connector");
         }
-        if (config.given(SourceSettings.MAX_REQUEST_SIZE) == null || config.maxRecordBytes() < LEAST_RECORD_BYTES) {
+        if (config.maxRecordBytes() < LEAST_RECORD_BYTES) {
             faults.put(
                     SourceSettings.MAX_REQUEST_SIZE,
                     "set " + SourceSettings.MAX_REQUEST_SIZE

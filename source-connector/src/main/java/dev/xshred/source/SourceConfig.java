@@ -137,7 +137,9 @@ final class SourceConfig extends AbstractConfig {
 
     /** The least of the limits that a record meets on its way, as far as the settings show them. */
     int maxRecordBytes() {
-        long producer = Math.min(getInt(SourceSettings.MAX_REQUEST_SIZE), size(BUFFER_MEMORY, DEFAULT_BUFFER_MEMORY));
+        long producer = given(SourceSettings.MAX_REQUEST_SIZE) == null
+                ? size(SourceSettings.WORKER_REQUEST_SIZE, 0)
+                : Math.min(getInt(SourceSettings.MAX_REQUEST_SIZE), size(BUFFER_MEMORY, DEFAULT_BUFFER_MEMORY));
         return (int) Math.min(producer, size(TOPIC_LIMIT, Integer.MAX_VALUE));
     }
 

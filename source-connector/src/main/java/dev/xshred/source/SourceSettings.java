@@ -26,6 +26,7 @@ final class SourceSettings {
     static final String QUERY_TIMEOUT = "query.timeout.ms";
     static final String MAX_REQUEST_SIZE = "producer.override.max.request.size";
 
+    static final String WORKER_REQUEST_SIZE = "worker.max.request.size";
     static final String DOCUMENTS = "documents";
     static final String ROWS = "rows";
 
@@ -187,7 +188,13 @@ final class SourceSettings {
                         ConfigDef.Type.INT,
                         null,
                         Importance.HIGH,
-                        "Required. The largest record that the producer and the topic take. A document that does not fit is rejected as `record_too_large`.");
+                        "Required. The largest record that the producer and the topic take. A document that does not fit is rejected as `record_too_large`.")
+                .define(
+                        WORKER_REQUEST_SIZE,
+                        ConfigDef.Type.INT,
+                        null,
+                        Importance.LOW,
+                        "In its place, where the workers allow no override: their own `producer.max.request.size`. If that is less, the task fails at a larger record.");
     }
 
     private static void optional(ConfigDef definition, String name, String documentation) {

@@ -1,5 +1,6 @@
 package dev.xshred.source;
 
+import dev.xshred.transform.SourceProbe;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -45,6 +46,12 @@ public final class XmlSourceConnector extends SourceConnector {
             (faults.isEmpty() ? SettingChecks.againstDatabase(config) : faults)
                     .forEach((name, remedy) ->
                             values.computeIfAbsent(name, ConfigValue::new).addErrorMessage(name + ": " + remedy));
+            String probe = given.get(SourceProbe.SETTING);
+            if (probe != null
+                    && values.values().stream()
+                            .allMatch(value -> value.errorMessages().isEmpty())) {
+                values.put(SourceProbe.SETTING, ProbeAnswer.of(probe, config));
+            }
         }
         return new Config(new ArrayList<>(values.values()));
     }

@@ -7,6 +7,7 @@ import dev.xshred.database.source.PacedPoller;
 import dev.xshred.database.source.PacedPoller.Progress;
 import dev.xshred.database.source.SourceRow;
 import dev.xshred.database.source.SourceSpec;
+import dev.xshred.transform.PublishedBean;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -27,6 +28,8 @@ public final class XmlSourceTask extends SourceTask {
 
     private @Nullable PacedPoller poller;
     private @Nullable FetchAllowance allowance;
+    private @Nullable PublishedBean published;
+    private SourceMetrics metrics;
     private Emitter emitter;
     private Map<String, String> partition;
 
@@ -50,6 +53,9 @@ public final class XmlSourceTask extends SourceTask {
                 MemoryBudget.ofJvm(),
                 Math.max(spec.bounds().pageBytes(), spec.bounds().documentBytes()));
         poller = new PacedPoller(config.connection(), spec, config.timetable(), progress, InstantSource.system());
+        metrics = new SourceMetrics(poller);
+        published =
+                new PublishedBean(metrics, "source", settings.getOrDefault("name", "xshred"), Integer.toString(share));
     }
 
     @Override
@@ -73,11 +79,13 @@ public final class XmlSourceTask extends SourceTask {
         List<SourceRecord> records = new ArrayList<>();
         try {
             List<SourceRow> rows = paced.poll();
-            // They are in memory until Connect has sent them, and asks for more.
-            memory.arrived(rows.stream()
+            long bytes = rows.stream()
                     .map(row -> row.document().xml())
                     .mapToLong(xml -> xml == null ? 0 : xml.length())
-                    .sum());
+                    .sum();
+            metrics.read(rows.size(), bytes);
+            // They are in memory until Connect has sent them, and asks for more.
+            memory.arrived(bytes);
             rows.forEach(row -> addRecords(paced, row, records));
         } catch (SetupException e) {
             throw new ConnectException(e.getMessage(), e);
@@ -112,6 +120,9 @@ public final class XmlSourceTask extends SourceTask {
 
     @Override
     public void stop() {
+        if (published != null) {
+            published.close();
+        }
         if (poller != null) {
             poller.close();
         }

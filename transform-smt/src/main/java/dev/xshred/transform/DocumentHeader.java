@@ -73,9 +73,11 @@ public record DocumentHeader(
     public static @Nullable DocumentHeader of(ConnectRecord<?> record) {
         Header header = record.headers().lastWithName(NAME);
         Object value = header == null ? null : header.value();
-        if (value == null) {
-            return null;
-        }
+        return value == null ? null : parse(value);
+    }
+
+    /** @param value the header's, as text or bytes */
+    public static DocumentHeader parse(Object value) {
         try {
             return decode(value instanceof byte[] bytes ? new String(bytes, StandardCharsets.UTF_8) : value.toString());
         } catch (IllegalArgumentException e) {

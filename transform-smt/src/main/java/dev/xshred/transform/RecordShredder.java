@@ -15,12 +15,18 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out what a record of any supported shape says about its source row, and shreds the document in it. */
 final class RecordShredder {
     private static final String RESELECT = " Have Debezium re-select the column, with ReselectColumnsPostProcessor.";
+
+    private static final int FRAMING_BYTES = 8;
+    private static final Pattern WIDE_START =
+            Pattern.compile("\\x00[<\\s]\\x00|\\x00{2}(\\xFE\\xFF|\\x00[<\\s]\\x00{3})");
 
     private final Function<Document, RowSet> shredder;
     private final Set<String> sourceColumns;
@@ -79,7 +85,26 @@ final class RecordShredder {
         if (value == null && heading.key() != null) {
             return new Change.Delete(heading.key(), null, heading.readAt());
         }
-        return document(heading, value == null ? null : RowReader.xmlOf(value), Map.of());
+        Xml xml = value == null ? null : RowReader.xmlOf(value);
+        if (xml != null && isOfRegistry(record, xml)) {
+            // Its key may be in the same framing, so it goes by its place in the topic.
+            return new Heading(null, null, heading.readAt())
+                    .rejected(
+                            FindingCode.UNREADABLE_RECORD,
+                            "the record is in a schema registry's format, such as Avro: give the sink the key.converter and value.converter that wrote it, and replay the topic");
+        }
+        return document(heading, xml, Map.of());
+    }
+
+    /** Apicurio names the schema in a header. Otherwise a zero byte and its id come first, where UTF-16 or UTF-32 would have a character. */
+    private static boolean isOfRegistry(ConnectRecord<?> record, Xml xml) {
+        String start = xml instanceof Xml.Bytes raw
+                ? new String(raw.bytes(), 0, Math.min(raw.length(), FRAMING_BYTES), StandardCharsets.ISO_8859_1)
+                : ((Xml.Text) xml).text();
+        return (start.startsWith("\0") && !WIDE_START.matcher(start).lookingAt())
+                || (!start.startsWith("<")
+                        && Stream.of("globalId", "contentId")
+                                .anyMatch(id -> record.headers().lastWithName("apicurio.value." + id) != null));
     }
 
     private Change fromOurSource(DocumentHeader header, @Nullable Object value) {

@@ -4,12 +4,15 @@ import dev.xshred.engine.change.Change;
 import dev.xshred.engine.change.SourceVersion;
 import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.UnreadPath;
 import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.rows.RowSet;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
@@ -35,6 +38,7 @@ public final class RowSetFormat {
     private static final String TABLES = "tables";
     private static final String FINDINGS = "findings";
     private static final String SKIPPED = "skipped";
+    private static final String UNREAD = "unread";
     private static final String XML_TEXT = "xml_text";
     private static final String XML_BYTES = "xml_bytes";
     private static final String SOURCE = "source";
@@ -76,6 +80,7 @@ public final class RowSetFormat {
                 .field(XML_TEXT, Schema.OPTIONAL_STRING_SCHEMA)
                 .field(XML_BYTES, Schema.OPTIONAL_BYTES_SCHEMA)
                 .field(SOURCE, optionalMapOf(Schema.OPTIONAL_STRING_SCHEMA))
+                .field(UNREAD, Schema.OPTIONAL_STRING_SCHEMA)
                 .build();
     }
 
@@ -149,8 +154,8 @@ public final class RowSetFormat {
     private Change withRows(Change.Upsert upsert, Fields fields) {
         requireLayout(fields.required(LAYOUT, String.class));
         RowSet.Accepted head = (RowSet.Accepted) upsert.rows();
-        RowSet rows =
-                new RowSet.Accepted(head.key(), tables.read(fields.nested(TABLES)), head.findings(), head.skipped());
+        RowSet rows = new RowSet.Accepted(
+                head.key(), tables.read(fields.nested(TABLES)), head.findings(), head.skipped(), head.unread());
         return new Change.Upsert(
                 upsert.sourceKey(), upsert.version(), upsert.readAt(), rows, upsert.xml(), upsert.source());
     }
@@ -176,15 +181,19 @@ public final class RowSetFormat {
         if (!hasRows(fields) && findings.isEmpty()) {
             throw new UnreadableRecord("the row set is rejected for no reason");
         }
+        List<UnreadPath> unread = Objects.requireNonNullElse(fields.text(UNREAD), "")
+                .lines()
+                .map(path -> new UnreadPath(path, false))
+                .toList();
         if (!hasRows(fields)) {
-            return new RowSet.Rejected(fields.text(KEY), findings);
+            return new RowSet.Rejected(fields.text(KEY), findings, unread);
         }
         Fields counts = fields.nested(SKIPPED);
         Map<String, Integer> skipped = new HashMap<>();
         for (String name : counts.names()) {
             skipped.put(name, counts.required(name, Number.class).intValue());
         }
-        return new RowSet.Accepted(fields.required(KEY, String.class), List.of(), findings, skipped);
+        return new RowSet.Accepted(fields.required(KEY, String.class), List.of(), findings, skipped, unread);
     }
 
     private static @Nullable Xml xml(Fields fields) {
@@ -226,6 +235,11 @@ public final class RowSetFormat {
         struct.put(KEY, rows.key())
                 .put(SOURCE, upsert.source())
                 .put(FINDINGS, rows.findings().stream().map(RowSetFormat::write).toList());
+        String unread = rows.unread().stream()
+                .filter(path -> !path.isIgnored())
+                .map(UnreadPath::path)
+                .collect(Collectors.joining("\n"));
+        struct.put(UNREAD, unread.isEmpty() ? null : unread);
         if (rows instanceof RowSet.Accepted accepted) {
             struct.put(OP, UPSERT).put(TABLES, tables.write(accepted.tables())).put(SKIPPED, accepted.skipped());
         } else {

@@ -5,6 +5,7 @@ import dev.xshred.authoring.edit.Edit;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.layout.Table;
+import dev.xshred.engine.reading.ContractReader;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,6 +42,13 @@ final class Candidates {
             case "several_values" -> several(first, table, column);
             case FindingCode.DUPLICATE_KEY -> subject.table() == null ? List.of() : duplicate(subject, table);
             case FindingCode.WRONG_ROOT -> root(first);
+            case FindingCode.UNREAD ->
+                List.of(Edit.set(
+                        List.of(),
+                        ContractReader.IGNORE,
+                        Stream.concat(survey.contract.ignored().all().stream(), survey.unread.stream())
+                                .toList(),
+                        "leaves their values out"));
             case FindingCode.SCHEMA -> List.of(Edit.remove(List.of(), "xsd", "validates no document any more"));
             default -> List.of();
         };

@@ -63,12 +63,16 @@ public final class ContractCheck {
         List<String> summary = new ArrayList<>();
         List<Report.Section> sections = new ArrayList<>();
         Map<String, Long> rows = new HashMap<>();
+        long documents = 0;
+        long accepted = 0;
         for (int i = 0; i < members.size(); i++) {
             Report own = members.get(i).reporter().report();
             String of = members.size() == 1
                     ? ""
                     : " under contract " + (i + 1) + ", " + own.contract().name();
             summary.addAll(own.summary());
+            documents += own.documents();
+            accepted += own.accepted();
             own.sections()
                     .forEach(section -> sections.add(new Report.Section(
                             section.title() + of,
@@ -78,6 +82,6 @@ public final class ContractCheck {
                             section.cells())));
             own.rows().forEach((table, count) -> rows.merge(table, count, Long::sum));
         }
-        return new Report(contracts, summary, sections, rows);
+        return new Report(contracts, summary, sections, rows, documents, accepted);
     }
 }

@@ -1,6 +1,7 @@
 package dev.xshred.authoring.check;
 
 import dev.xshred.engine.value.Texts;
+import dev.xshred.engine.xml.IgnoredPaths;
 import dev.xshred.engine.xml.Node;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,6 +21,7 @@ final class Coverage {
     /** The names of elements that had something in them somewhere. Being empty says nothing, for those. */
     private final Set<String> withContent = new HashSet<>();
 
+    private final IgnoredPaths ignored;
     private int places;
     private long documents;
 
@@ -46,6 +48,10 @@ final class Coverage {
 
     long kept() {
         return top.subtree().stream().mapToLong(place -> place.kept).sum();
+    }
+
+    Coverage(IgnoredPaths ignored) {
+        this.ignored = ignored;
     }
 
     /** The most frequent first. A subtree of which nothing is kept is one entry. */
@@ -83,6 +89,10 @@ final class Coverage {
 
     /** That an element such as {@code <skipped/>} is there is its value. */
     private Occurrences lost(PathUsage place) {
+        if (ignored.covers(IgnoredPaths.withoutPrefixes(place.path()))) {
+            return new Occurrences();
+        }
+
         return withContent.contains(place.step) || place.left.count > 0 ? place.left : place.unnoticed;
     }
 

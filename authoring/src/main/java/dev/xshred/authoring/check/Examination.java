@@ -2,9 +2,14 @@ package dev.xshred.authoring.check;
 
 import dev.xshred.authoring.Sample;
 import dev.xshred.engine.Shredder;
+import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.xml.IgnoredPaths;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** Documents on their way into a {@link ContractCheck}. Any threads may examine them, and one adds them in order. */
 public final class Examination {
@@ -61,5 +66,24 @@ public final class Examination {
 
     public void add(Result result) {
         surveys.get(result.member).add(result.examined);
+    }
+
+    /** The contracts' {@code ignore}, with all that these documents leave behind or unread. No path lies below another. */
+    public List<String> ignoreList() {
+        Set<String> paths = new TreeSet<>();
+        for (Survey survey : surveys) {
+            paths.addAll(survey.unread);
+            survey.coverage
+                    .losses()
+                    .forEach(loss ->
+                            paths.add(IgnoredPaths.withoutPrefixes(loss.path()).replaceFirst("//\\*$", "/*")));
+        }
+        List<String> own = Contract.ignoredBy(contracts.members()).all();
+        IgnoredPaths all = new IgnoredPaths(List.copyOf(paths));
+        return Stream.concat(
+                        own.stream(),
+                        paths.stream().filter(path -> !all.covers(path.substring(0, path.lastIndexOf('/')))))
+                .distinct()
+                .toList();
     }
 }

@@ -30,6 +30,9 @@ final class Reporter {
     private final List<Section> sections = new ArrayList<>();
     private final Map<String, Long> rows = new HashMap<>();
 
+    private long documents;
+    private long accepted;
+
     Reporter(Contract contract, boolean showsValues) {
         this.contract = contract;
         this.showsValues = showsValues;
@@ -41,7 +44,7 @@ final class Reporter {
     }
 
     Report report() {
-        return new Report(contract, summary, sections, rows);
+        return new Report(contract, summary, sections, rows, documents, accepted);
     }
 
     void target(TargetFindings found) {
@@ -77,6 +80,8 @@ final class Reporter {
     }
 
     void documents(Survey survey, Remedies remedies) {
+        documents = survey.documents;
+        accepted = survey.accepted;
         summary.add(count(survey.documents, "document") + ": " + count(survey.accepted) + " accepted, "
                 + count(survey.documents - survey.accepted) + " rejected.");
         if (survey.untraced > 0) {

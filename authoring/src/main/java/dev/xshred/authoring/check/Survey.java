@@ -25,7 +25,11 @@ final class Survey {
 
     final Contract contract;
     final Limits limits;
-    final Coverage coverage = new Coverage();
+    final Coverage coverage;
+
+    /** What drift would report. */
+    final Set<String> unread = new TreeSet<>();
+
     final Probes probes;
     final Causes rejections = new Causes();
 
@@ -53,6 +57,7 @@ final class Survey {
     Survey(Contract contract, Limits limits) {
         this.contract = contract;
         this.limits = limits;
+        this.coverage = new Coverage(contract.ignored());
         this.probes = new Probes(contract);
         List<Table> tables = contract.layout().tables();
         this.rows = new long[tables.size()];
@@ -62,6 +67,7 @@ final class Survey {
 
     void add(Examiner.Examined examined) {
         documents++;
+        examined.verdict().unread().stream().filter(path -> !path.isIgnored()).forEach(path -> unread.add(path.path()));
         RowSet verdict = unlessRepeated(examined.verdict());
         if (verdict instanceof RowSet.Accepted rowSet) {
             accept(examined.sample(), rowSet);

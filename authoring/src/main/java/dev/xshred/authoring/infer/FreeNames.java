@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Hands out the names of one scope: a schema's tables, or a table's columns. */
-final class FreeNames {
+public final class FreeNames {
     /** What PostgreSQL or SQL Server reserves, and the columns that PostgreSQL gives every table. */
     private static final Set<String> RESERVED = Set.of("""
             add all alter analyse analyze and any array as asc asymmetric authorization backup begin between binary both
@@ -33,7 +33,7 @@ final class FreeNames {
 
     private final Set<String> taken;
 
-    FreeNames(Collection<String> taken) {
+    public FreeNames(Collection<String> taken) {
         this.taken = new HashSet<>(taken);
     }
 
@@ -42,7 +42,7 @@ final class FreeNames {
     }
 
     /** The first of the choices that is free, else the last with a number. Each is a list of steps. */
-    String take(List<List<String>> choices) {
+    public String take(List<List<String>> choices) {
         for (List<String> steps : choices) {
             String name = Words.name(steps, Words.MOST_BYTES);
             if (!isReserved(name) && taken.add(name)) {

@@ -9,7 +9,13 @@ import java.util.Map;
  *
  * @param rows of each table; empty if no document was read
  */
-public record Report(ContractSet contract, List<String> summary, List<Section> sections, Map<String, Long> rows) {
+public record Report(
+        ContractSet contract,
+        List<String> summary,
+        List<Section> sections,
+        Map<String, Long> rows,
+        long documents,
+        long accepted) {
     /**
      * @param cells texts, counts as {@code Long}, or {@link Share}s; an empty text for none
      */

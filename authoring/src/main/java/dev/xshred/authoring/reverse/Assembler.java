@@ -97,6 +97,8 @@ public final class Assembler {
                 whole.layout(),
                 whole.source(),
                 whole.autoEvolve(),
+                whole.ignored(),
+                false,
                 whole.json(),
                 whole.selfContainedJson(),
                 whole.fingerprint());

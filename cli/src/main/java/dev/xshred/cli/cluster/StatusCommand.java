@@ -12,6 +12,7 @@ import dev.xshred.pipeline.definition.Pipeline;
 import dev.xshred.pipeline.definition.PipelineFile;
 import dev.xshred.pipeline.deploy.PipelineStatus;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,7 +23,7 @@ import tools.jackson.databind.json.JsonMapper;
         name = "status",
         description = {
             "Show a pipeline's tasks, its lag, its documents and the commonest reasons for rejection.",
-            "Exits with 2 if a connector is missing or has failed."
+            "Exits with 2 if a connector is missing or has failed, the source cannot be read, or the sink stands still."
         },
         footer = "  xshred status orders.pipeline.json --bootstrap-server kafka:9092")
 @SuppressWarnings("NullAway.Init") // Picocli fills the fields.
@@ -33,6 +34,12 @@ public final class StatusCommand implements Callable<Integer> {
 
     @Option(names = "--json", description = "Print one JSON object.")
     private boolean json;
+
+    @Option(
+            names = "--wait",
+            paramLabel = "SECONDS",
+            description = "How long a sink with lag may stand still; 0 does not judge that. Default: ${DEFAULT-VALUE}.")
+    private int waitSeconds = 30;
 
     @Mixin
     private TargetLogin target;
@@ -56,7 +63,8 @@ public final class StatusCommand implements Callable<Integer> {
         PipelineStatus status = PipelineStatus.gather(
                 connect.deployment(described),
                 () -> login(described.pipeline()),
-                kafka.settings(described.bootstrapServers()));
+                kafka.settings(described.bootstrapServers()),
+                Duration.ofSeconds(Math.max(0, waitSeconds)));
         if (json) {
             terminal.out().println(JsonMapper.shared().writeValueAsString(status));
         } else {

@@ -18,7 +18,10 @@ import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.reading.ContractPrinter;
+import dev.xshred.engine.reading.ContractReader;
 import dev.xshred.pipeline.input.InOrder;
+import dev.xshred.pipeline.input.Inputs;
+import dev.xshred.pipeline.input.TableInputs;
 import dev.xshred.pipeline.input.Work;
 import dev.xshred.pipeline.schema.Adoption;
 import dev.xshred.pipeline.schema.TargetReview;
@@ -26,12 +29,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 @Command(
         name = "check",
@@ -67,6 +72,14 @@ public final class CheckCommand implements Callable<Integer> {
                     "Print the contract with the types, defaults, ids, references and audit columns of the target's tables.")
     private boolean adopt;
 
+    @Option(
+            names = "--ignore-list",
+            description = "Print the contract's \"ignore\" with all that these documents leave behind, and no report.")
+    private boolean ignoreList;
+
+    @Option(names = "--json", description = "Print the report as one JSON object.")
+    private boolean json;
+
     @Mixin
     private FileOptions files;
 
@@ -89,23 +102,37 @@ public final class CheckCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, SQLException {
+        files.takePipelineFile().ifPresent(defaults::use);
         defaults.apply(target);
-
-        boolean hasDocuments = files.isGiven() || source.isGiven();
         if (adopt) {
-            if (hasDocuments || html != null) {
+            if (files.isGiven() || source.isGiven() || html != null) {
                 throw new CommandException("--adopt prints a contract. Check that on documents in a second run.");
             }
             return adopt();
         }
         ContractSet contract = options.load();
+        boolean hasDocuments = files.isGiven()
+                || defaults.hasSource()
+                || source.isGiven()
+                || (target.login().namesServer() && contract.source().table() != null);
+        if (ignoreList) {
+            terminal.out()
+                    .print(ContractPrinter.print(JsonMapper.shared()
+                            .valueToTree(Map.of(
+                                    ContractReader.IGNORE, examine(contract).ignoreList()))));
+            return ExitStatus.OK;
+        }
         if (html != null && !Files.isDirectory(html.toAbsolutePath().resolveSibling(""))) {
             throw new CommandException("there is no folder for " + html + ".");
         }
         ContractCheck check = new ContractCheck(contract, values);
         boolean well = !target.login().isGiven() || checkTarget(contract, check);
         well &= !hasDocuments || checkDocuments(contract, check);
-        TextReport.print(check.report(), terminal.out());
+        if (json) {
+            terminal.out().println(JsonReport.of(check.report(), well));
+        } else {
+            TextReport.print(check.report(), terminal.out());
+        }
         if (html != null) {
             Files.writeString(html, HtmlReport.of(check.report()));
         }
@@ -136,15 +163,23 @@ public final class CheckCommand implements Callable<Integer> {
         return findings.allowStart();
     }
 
-    private boolean checkDocuments(ContractSet contract, ContractCheck check) {
+    private Examination examine(ContractSet contract) {
         Examination examination = new Examination(contract, limits.limits());
+        Inputs inputs = defaults.hasSource() && !files.isGiven()
+                ? new TableInputs(
+                        defaults.source(source, target), source.spec(contract, limits.limits()), target.patience())
+                : source.open(files, target, contract, limits.limits());
         try (InOrder<Examination.Result> results = work.capacity()
                 .inOrder(
-                        source.open(files, target, contract, limits.limits()),
+                        inputs,
                         new Work<>(examination::examine, examination::heapBytes, Examination.Result::heapBytes))) {
             results.forEach(examination::add);
         }
-        ContractCheck.Grade grade = check.documents(examination);
+        return examination;
+    }
+
+    private boolean checkDocuments(ContractSet contract, ContractCheck check) {
+        ContractCheck.Grade grade = check.documents(examine(contract));
         return strict ? grade == ContractCheck.Grade.COMPLETE : grade != ContractCheck.Grade.SOME_REJECTED;
     }
 }

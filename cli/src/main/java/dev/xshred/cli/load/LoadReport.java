@@ -1,5 +1,6 @@
 package dev.xshred.cli.load;
 
+import dev.xshred.cli.terminal.Lines;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.ledger.Marks;
@@ -45,6 +46,9 @@ record LoadReport(PrintWriter out, boolean json) {
         }
         if (summary.rejected() > 0) {
             out.println("xshred rejects shows the rejected documents.");
+        }
+        if (summary.withFindings() > 0) {
+            out.println(Lines.withFindings(summary.withFindings()));
         }
         if (!summary.complete()) {
             out.println("The limit left rows unloaded. Run it again for the next.");

@@ -1,24 +1,19 @@
 package dev.xshred.cli.migrate;
 
 import dev.xshred.cli.options.ConnectOptions;
-import dev.xshred.cli.options.FileOptions;
-import dev.xshred.cli.options.KafkaOptions;
+import dev.xshred.cli.options.OriginalsOptions;
 import dev.xshred.cli.options.PipelineOptions;
-import dev.xshred.cli.options.SourceOptions;
 import dev.xshred.cli.options.WorkOptions;
 import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.cli.terminal.ExitStatus;
 import dev.xshred.cli.terminal.Terminal;
-import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.migrate.Leftovers;
 import dev.xshred.pipeline.definition.PipelineFile;
 import dev.xshred.pipeline.definition.PipelineTarget;
 import dev.xshred.pipeline.deploy.Deployment;
-import dev.xshred.pipeline.load.LoadPlan;
 import dev.xshred.pipeline.migrate.Migration;
 import dev.xshred.pipeline.migrate.MigrationPlan;
-import dev.xshred.pipeline.migrate.Originals;
-import dev.xshred.pipeline.migrate.TopicReader;
+import dev.xshred.pipeline.originals.Originals;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -79,16 +74,10 @@ public final class MigrateCommand implements Callable<Integer> {
     private PipelineOptions pipeline;
 
     @Mixin
-    private FileOptions files;
-
-    @Mixin
-    private SourceOptions source;
+    private OriginalsOptions documents;
 
     @Mixin
     private ConnectOptions connect;
-
-    @Mixin
-    private KafkaOptions kafka = new KafkaOptions();
 
     @Mixin
     private WorkOptions work = new WorkOptions();
@@ -96,8 +85,7 @@ public final class MigrateCommand implements Callable<Integer> {
     MigrateCommand(Terminal terminal) {
         this.terminal = terminal;
         this.pipeline = new PipelineOptions(terminal);
-        this.files = new FileOptions(terminal);
-        this.source = new SourceOptions(terminal);
+        this.documents = new OriginalsOptions(terminal);
         this.connect = new ConnectOptions(terminal);
     }
 
@@ -109,7 +97,7 @@ public final class MigrateCommand implements Callable<Integer> {
         if (sample < 0 || lockWaitSeconds < 0) {
             throw new CommandException("--sample and --lock-wait must be 0 or more.");
         }
-        files.takePipelineFile().ifPresent(pipeline::use);
+        documents.files().takePipelineFile().ifPresent(pipeline::use);
         PipelineTarget target = pipeline.choose();
         var wishes = new Migration.Wishes(
                 drop ? Leftovers.DROP : keep ? Leftovers.KEEP : Leftovers.UNDECIDED,
@@ -118,9 +106,8 @@ public final class MigrateCommand implements Callable<Integer> {
                 sample,
                 Duration.ofSeconds(lockWaitSeconds));
         MigrateReport report = new MigrateReport(terminal, json);
-        try (TopicReader topic = topic();
-                Migration migration = new Migration(
-                        target, new Originals(topic, source(target)), cluster(), work.capacity(), wishes, report)) {
+        try (Originals originals = documents.open(pipeline, target, connect.timeout());
+                Migration migration = new Migration(target, originals, cluster(), work.capacity(), wishes, report)) {
             MigrationPlan plan = migration.plan();
             boolean acts = apply || rollback;
             if (!acts || !plan.obstacles().isEmpty()) {
@@ -144,39 +131,8 @@ public final class MigrateCommand implements Callable<Integer> {
         }
     }
 
-    private @Nullable TopicReader topic() throws IOException {
-        PipelineFile file = pipeline.described();
-        return file == null
-                ? null
-                : kafka.settings(file.bootstrapServers())
-                        .map(brokers -> new TopicReader(file.pipeline(), brokers, connect.timeout()))
-                        .orElse(null);
-    }
-
     private @Nullable Deployment cluster() {
         PipelineFile file = pipeline.described();
         return file == null || !connect.isKnown(file) ? null : connect.deployment(file);
-    }
-
-    /** A change that needs no values needs no documents either. */
-    private LoadPlan.@Nullable From source(PipelineTarget target) {
-        if (files.isGiven() && !source.isChosen(files, pipeline.target())) {
-            if (!files.selection().isRepeatable()) {
-                throw new CommandException(
-                        "a migration reads its documents more than once, so they cannot come from standard input.");
-            }
-            return new LoadPlan.FromFiles(files.selection());
-        }
-        if (!pipeline.hasSource()
-                && !source.isGiven()
-                && !pipeline.target().login().namesServer()) {
-            return null;
-        }
-        ConnectionSettings table = pipeline.hasSource() || source.isChosen(files, pipeline.target())
-                ? pipeline.source(source, pipeline.target())
-                : null;
-        return table == null
-                ? null
-                : new LoadPlan.FromTable(table, source.spec(target.contract(), target.limits()), null);
     }
 }

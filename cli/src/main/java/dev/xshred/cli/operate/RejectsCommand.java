@@ -7,9 +7,9 @@ import dev.xshred.cli.terminal.FindingJson;
 import dev.xshred.cli.terminal.Lines;
 import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.database.ledger.Entry;
+import dev.xshred.database.ledger.Status;
 import dev.xshred.database.stored.Rejections.Filter;
 import dev.xshred.database.stored.Rejections.Rejection;
-import dev.xshred.engine.finding.Finding;
 import dev.xshred.pipeline.rejects.RejectedDocuments;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -45,6 +45,12 @@ public final class RejectsCommand implements Callable<Integer> {
 
     @Option(names = "--code", paramLabel = "CODE", description = "Only documents with such a finding, as in too_long.")
     private @Nullable String code;
+
+    @Option(
+            names = "--changed",
+            description =
+                    "List the loaded documents that have findings instead, such as a value that a policy has cut.")
+    private boolean changed;
 
     @Option(names = "--older-than", paramLabel = "DAYS", description = "Only documents that were read that long ago.")
     private @Nullable Integer days;
@@ -85,7 +91,7 @@ public final class RejectsCommand implements Callable<Integer> {
             }
             long listed = rejected.list(out, this::print);
             if (!json && keys.isEmpty()) {
-                terminal.err().println(Lines.documents(listed) + " rejected.");
+                terminal.err().println(Lines.documents(listed) + (changed ? " loaded with findings." : " rejected."));
             }
             return listed == 0 ? ExitStatus.OK : ExitStatus.REJECTED_OR_DIFFERENT;
         }
@@ -95,13 +101,21 @@ public final class RejectsCommand implements Callable<Integer> {
         if (Stream.of(xml, purge, json || out != null).filter(given -> given).count() > 1) {
             throw new CommandException("--xml and --purge go neither with each other nor with --json or --out.");
         }
+        if (changed && (xml || purge || out != null)) {
+            throw new CommandException(
+                    "the ledger keeps no XML of a loaded document. xshred show KEY --xml looks for it.");
+        }
         if (xml && keys.size() != 1) {
             throw new CommandException("--xml takes one KEY. --out FOLDER saves several.");
         }
         if (days != null && days < 0) {
             throw new CommandException("--older-than must be 0 or more.");
         }
-        return new Filter(keys, code, days == null ? null : Instant.now().minus(Duration.ofDays(days)));
+        return new Filter(
+                keys,
+                code,
+                days == null ? null : Instant.now().minus(Duration.ofDays(days)),
+                changed ? Status.LOADED : Status.REJECTED);
     }
 
     private void print(Rejection rejection) {
@@ -119,20 +133,15 @@ public final class RejectsCommand implements Callable<Integer> {
         String name = entry.seen().ownName();
         Lines.print(
                 terminal.out(),
-                entry.sourceKey() + ": rejected; read at "
+                entry.sourceKey() + ": " + entry.seen().status() + "; read at "
                         + entry.seen().position().readAt() + (name == null ? "" : " from " + name));
-        if (entry.applied().documentKey() != null) {
+        if (!changed && entry.applied().documentKey() != null) {
             Lines.print(
                     terminal.out(),
                     "  The tables have an earlier version, as document "
                             + entry.applied().documentKey() + ".");
         }
-        for (Finding finding : rejection.findings()) {
-            Lines.print(terminal.out(), "  " + finding);
-            if (finding.value() != null) {
-                Lines.print(terminal.out(), "    value: " + finding.value());
-            }
-        }
+        Lines.printWithValues(terminal.out(), rejection.findings());
     }
 
     private ObjectNode asJson(Rejection rejection) {

@@ -119,6 +119,9 @@ final class VerifyReport implements VerifyListener, AutoCloseable {
                 "Deleted or rekeyed at the source, and still in the tables",
                 tally.kept(),
                 "deletes=apply removes such rows");
+        if (tally.withFindings() > 0) {
+            out.println(Lines.withFindings(tally.withFindings()));
+        }
         note("Kept as they were found", tally.of(Verdict.EXISTING), "--existing-rows replace compares them");
         note("Past a limit of this run", tally.of(Verdict.UNCHECKED), "raise it with a --max option");
         note("Still changing", tally.of(Verdict.CHANGING), "verify again when they are quiet");
@@ -172,6 +175,7 @@ final class VerifyReport implements VerifyListener, AutoCloseable {
         }
         return json.put("repaired", tally.of(Difference.Result.MENDED))
                 .put("kept", tally.kept())
+                .put("withFindings", tally.withFindings())
                 .put("strays", tally.strays().count());
     }
 

@@ -50,6 +50,11 @@ public final class FileOptions {
         return file;
     }
 
+    /** For a command whose first argument is something else. */
+    public void dropFirst() {
+        paths = paths.subList(Math.min(1, paths.size()), paths.size());
+    }
+
     public boolean isGiven() {
         return selection().isGiven();
     }

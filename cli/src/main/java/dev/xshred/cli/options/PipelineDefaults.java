@@ -128,6 +128,11 @@ public class PipelineDefaults {
         return pipeline != null && pipeline.hasSource();
     }
 
+    /** Whether the file, the options or the Python extractor's one database give a table to read. */
+    public final boolean namesSource(SourceOptions options, TargetOptions target) {
+        return hasSource() || options.isGiven() || target.login().namesServer();
+    }
+
     /** Whether no option narrows the file's source, or names other rows. */
     public final boolean hasOwnSource() {
         return hasSource() && !isGiven("--table", "--query", "--key-column", "--key-from", "--key-to", "--shards");

@@ -3,6 +3,8 @@ package dev.xshred.cli.terminal;
 import dev.xshred.authoring.Counts;
 import dev.xshred.engine.finding.Finding;
 import java.io.PrintWriter;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -40,5 +42,23 @@ public final class Lines {
 
     public static JsonNode findings(List<Finding> findings, Function<Finding, Map<String, String>> members) {
         return JsonMapper.shared().valueToTree(findings.stream().map(members).toList());
+    }
+
+    public static String time(Instant time) {
+        return time.truncatedTo(ChronoUnit.SECONDS).toString();
+    }
+
+    public static void printWithValues(PrintWriter out, List<Finding> findings) {
+        for (Finding finding : findings) {
+            print(out, "  " + finding);
+            if (finding.value() != null) {
+                print(out, "    value: " + finding.value());
+            }
+        }
+    }
+
+    public static String withFindings(long loaded) {
+        return "Loaded with findings, such as a value that a policy has changed: " + Counts.count(loaded)
+                + " (xshred rejects --changed lists them).";
     }
 }

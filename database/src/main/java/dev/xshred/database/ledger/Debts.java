@@ -3,7 +3,6 @@ package dev.xshred.database.ledger;
 import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.dialect.BoundTable;
 import dev.xshred.database.dialect.TargetConnection;
-import dev.xshred.engine.layout.Table;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +33,8 @@ public final class Debts {
     /** Empty also if the ledger is older than debts, or the login may not read them. */
     public List<Debt> all() throws SQLException {
         List<Debt> debts = new ArrayList<>();
-        if (isReadable(LedgerTables.OWED) && isReadable(LedgerTables.CATALOG)) {
+        if (LedgerTables.isReadable(ledger, LedgerTables.OWED)
+                && LedgerTables.isReadable(ledger, LedgerTables.CATALOG)) {
             database.query(
                     "SELECT format, table_id, ordinal, definition, postponed FROM " + table().sql()
                             + " ORDER BY table_id, ordinal",
@@ -49,13 +49,6 @@ public final class Debts {
                     });
         }
         return debts;
-    }
-
-    private boolean isReadable(Table wanted) {
-        return ledger.table(wanted.name())
-                        .filter(stored -> stored.privileges().contains("SELECT"))
-                        .isPresent()
-                && ledger.missing(List.of(wanted)).isEmpty();
     }
 
     /** For a table that has just been created. What a former one of its name owed is void. */

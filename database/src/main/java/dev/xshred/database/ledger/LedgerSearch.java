@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -73,6 +74,31 @@ public final class LedgerSearch {
         return count.get(0);
     }
 
+    /** @param changed the loaded documents that have findings */
+    public record Noted(long rejected, long changed, long possibleGaps) {}
+
+    /** It reads only the entries that have findings, so it stays quick in a large ledger. */
+    public Noted noted() throws SQLException {
+        Map<String, Long> counts = new HashMap<>();
+        database.query(
+                "SELECT d.status, COUNT(DISTINCT f.source_key) FROM " + findings.sql() + " f "
+                        + database.target()
+                                .joinByIndex(
+                                        TargetDialect.Join.LEFT,
+                                        documents.sql(),
+                                        "d",
+                                        "status",
+                                        "d.pipeline = f.pipeline AND d.source_key = f.source_key")
+                        + " WHERE f.pipeline = ? GROUP BY d.status",
+                0,
+                row -> counts.put(Objects.requireNonNullElse(row.getString(1), ""), row.getLong(2)),
+                StoredText.escape(pipeline));
+        return new Noted(
+                counts.getOrDefault(Status.REJECTED.toString(), 0L),
+                counts.getOrDefault(Status.LOADED.toString(), 0L),
+                counts.getOrDefault("", 0L));
+    }
+
     /** The commonest first. */
     public List<Reason> reasons(int limit) throws SQLException {
         List<Reason> reasons = new ArrayList<>();
@@ -110,14 +136,18 @@ public final class LedgerSearch {
         each("d.status = '" + Status.DELETED + "' AND d.seen_topic IS NULL", keys);
     }
 
-    /** @param code only those with a finding of this code; null for all */
-    public void rejected(@Nullable String code, Consumer<String> keys) throws SQLException {
-        String rejected = "d.status = '" + Status.REJECTED + "'";
+    /**
+     * The keys of this status that have findings.
+     *
+     * @param code only those with a finding of this code; null for all
+     */
+    public void withFindings(Status status, @Nullable String code, Consumer<String> keys) throws SQLException {
+        String noted = "d.status = '" + status + "' AND d.findings > 0";
         if (code == null) {
-            each(rejected, keys);
+            each(noted, keys);
         } else {
             each(
-                    rejected + " AND EXISTS (SELECT 1 FROM " + findings.sql() + " f WHERE f.pipeline = d.pipeline"
+                    noted + " AND EXISTS (SELECT 1 FROM " + findings.sql() + " f WHERE f.pipeline = d.pipeline"
                             + " AND f.source_key = d.source_key AND f.code = ?)",
                     keys,
                     code);

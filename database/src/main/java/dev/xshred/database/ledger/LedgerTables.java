@@ -163,8 +163,8 @@ public final class LedgerTables {
                     required("definition", TEXT),
                     required("postponed", BIGINT)));
 
-    /** How often a path was left unread, or a column was filled. Nothing writes it yet: it is part of the format so that no DBA has to migrate a second time. */
-    private static final Table PATHS = table(
+    /** How often a path was left unread, or a column was filled. */
+    static final Table PATHS = table(
             "xshred_paths",
             3,
             List.of(
@@ -174,6 +174,9 @@ public final class LedgerTables {
                     FORMAT_COLUMN,
                     required("path", TEXT),
                     required("documents", BIGINT),
+                    required("missed", BIGINT),
+                    required("missed_since", BIGINT),
+                    required("contract", TEXT),
                     required("first_seen", MOMENT),
                     required("last_seen", MOMENT),
                     optional("source_key", KEY)));
@@ -235,6 +238,14 @@ public final class LedgerTables {
     public static long lockOf(StoredSchema ledger, String pipeline) {
         return ContentHash.asNumber(
                 "pipeline\0" + ledger.name() + "\0" + pipeline + ledger.side().prefix());
+    }
+
+    /** Whether the ledger has the table, and lets the login read it. */
+    static boolean isReadable(StoredSchema ledger, Table table) {
+        return ledger.table(table.name())
+                        .filter(stored -> stored.privileges().contains("SELECT"))
+                        .isPresent()
+                && ledger.missing(List.of(table)).isEmpty();
     }
 
     static void checkFormat(int format) {

@@ -4,6 +4,7 @@ import dev.xshred.database.ContentHash;
 import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.dialect.BoundTable;
 import dev.xshred.database.dialect.TargetConnection;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.rows.Row;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -22,9 +23,11 @@ public final class Offsets {
     private final TargetConnection database;
     private final String pipeline;
     private final BoundTable table;
+    private final StoredSchema schema;
 
     public Offsets(TargetConnection database, StoredSchema schema, String pipeline) {
         this.database = database;
+        this.schema = schema;
         this.pipeline = StoredText.escape(pipeline);
         this.table = BoundTable.of(LedgerTables.OFFSETS, schema, database.dialect());
     }
@@ -81,6 +84,7 @@ public final class Offsets {
                     pipeline,
                     partition.topic(),
                     partition.number());
+            dropUnreadable(partition, Objects.requireNonNull(nextOffsets.get(partition)));
         }
     }
 
@@ -112,6 +116,30 @@ public final class Offsets {
         return claims.stream()
                 .map(claim -> claim.checkedAgainst(all.get(claim.partition())))
                 .toList();
+    }
+
+    /**
+     * A record that could not be read at all is booked under its place. Read again through the right converter it has a key, and
+     * would leave that entry behind for good. If it is still unreadable, it is booked again.
+     */
+    private void dropUnreadable(Partition partition, long from) throws SQLException {
+        String documents = BoundTable.of(LedgerTables.DOCUMENTS, schema, database.dialect())
+                .sql();
+        String findings =
+                BoundTable.of(LedgerTables.FINDINGS, schema, database.dialect()).sql();
+        String unreadable = " WHERE pipeline = ? AND status = '" + Status.REJECTED
+                + "' AND own_name IS NOT NULL AND document_key IS NULL AND content_hash IS NULL AND seen_topic = ? AND seen_partition = ? AND seen_offset >= ?";
+        Object[] place = {pipeline, partition.topic(), partition.number(), from};
+        if (database.exists(
+                "SELECT 1 FROM " + findings + " WHERE pipeline = ? AND code = '" + FindingCode.UNREADABLE_RECORD + "'",
+                pipeline)) {
+            database.update(
+                    "DELETE FROM " + findings + " WHERE EXISTS (SELECT 1 FROM " + documents + " d" + unreadable
+                            + " AND d.pipeline = " + findings + ".pipeline AND d.source_key = " + findings
+                            + ".source_key)",
+                    place);
+            database.update("DELETE FROM " + documents + unreadable, place);
+        }
     }
 
     private void raiseEpoch(Partition partition) throws SQLException {

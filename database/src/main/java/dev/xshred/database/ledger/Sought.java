@@ -16,6 +16,17 @@ public record Sought(
 
     public record Place(Partition partition, long offset) {}
 
+    /** @param position of the version that is wanted */
+    public static Sought of(Entry entry, @Nullable LedgerPosition position) {
+        LedgerPosition.Place place = position == null ? null : position.place();
+        return new Sought(
+                entry.sourceKey(),
+                entry.seen().status(),
+                place == null || place.isRun()
+                        ? null
+                        : new Place(new Partition(place.topic(), place.partition()), place.offset()));
+    }
+
     static Sought read(ResultSet row) throws SQLException {
         String topic = StoredText.read(row, 3);
         boolean isRecord = topic != null && !new LedgerPosition.Place(topic, 0, 0, 0).isRun();

@@ -46,10 +46,9 @@ public final class StoredContracts {
 
     /** Empty if the ledger is missing, is older than stored contracts, or does not let the login read them. */
     public static Optional<StoredContracts> in(TargetConnection database, StoredSchema ledger, String pipeline) {
-        return ledger.table(LedgerTables.CONTRACTS.name())
-                .filter(stored -> stored.privileges().contains("SELECT")
-                        && ledger.missing(List.of(LedgerTables.CONTRACTS)).isEmpty())
-                .map(stored -> new StoredContracts(database, ledger, pipeline));
+        return LedgerTables.isReadable(ledger, LedgerTables.CONTRACTS)
+                ? Optional.of(new StoredContracts(database, ledger, pipeline))
+                : Optional.empty();
     }
 
     public List<Stored> all(Stage stage) throws SQLException {

@@ -179,6 +179,18 @@ public final class Loader implements AutoCloseable {
         });
     }
 
+    Census newCensus() {
+        return new Census(mapping);
+    }
+
+    void store(Census.Counts counts) {
+        sessions.tell(session -> {
+            // Should this process hang here, its successor can then end the transaction.
+            session.offsets().tagTransaction(claims.held().keySet());
+            session.sightings().add(counts.sightings(), counts.ignored());
+        });
+    }
+
     /** Notes that all of a source, up to a version, has been written. */
     public void record(Marks.Mark mark) {
         sessions.tell(session -> session.marks().record(mark));

@@ -29,6 +29,7 @@ import dev.xshred.database.ledger.Marks;
 import dev.xshred.database.ledger.Offsets;
 import dev.xshred.database.ledger.Partition;
 import dev.xshred.database.ledger.SharedStamps;
+import dev.xshred.database.ledger.Sightings;
 import dev.xshred.database.ledger.StoredContracts;
 import dev.xshred.database.ledger.StoredText;
 import dev.xshred.database.ledger.Waits;
@@ -241,6 +242,7 @@ final class Session {
         waits().wake(plan.firstTouched());
         for (Map.Entry<String, Instant> erased : plan.forgotten().entrySet()) {
             forgotten.record(erased.getKey(), erased.getValue());
+            sightings().forget(erased.getKey());
         }
     }
 
@@ -319,6 +321,10 @@ final class Session {
 
     Waits waits() {
         return new Waits(database, ledgerSchema, policy.pipeline());
+    }
+
+    Sightings sightings() {
+        return new Sightings(database, ledgerSchema, policy.pipeline());
     }
 
     Marks marks() {

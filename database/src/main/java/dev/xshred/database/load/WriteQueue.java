@@ -29,7 +29,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Feeds a loader from a thread of its own, so that the next batch is shredded while one is written. Between batches
- * that thread runs waiting documents again and checks the claims.
+ * that thread runs waiting documents again, checks the claims, and stores the counts for drift.
  *
  * <p>Once the writer has failed, every method but {@link #close} throws what it failed with.
  */
@@ -64,6 +64,7 @@ public final class WriteQueue implements AutoCloseable {
 
     private final Loader loader;
     private final Bounds bounds;
+    private final Census census;
     private final MemoryBudget budget = MemoryBudget.ofJvm();
     private final MemoryBudget.Lease lease = budget.draining();
     private final Thread writer;
@@ -86,6 +87,7 @@ public final class WriteQueue implements AutoCloseable {
     public WriteQueue(Loader loader, Bounds bounds, String threadName) {
         this.loader = loader;
         this.bounds = bounds;
+        this.census = loader.newCensus();
         budget.addQueues(1);
         this.writer = Aside.run(threadName, this::run);
     }
@@ -140,7 +142,7 @@ public final class WriteQueue implements AutoCloseable {
 
     /** As {@link #flush}, and then until the documents that it let through have been run again. New ones wait meanwhile. */
     public boolean drain(Duration timeout) throws InterruptedException {
-        return flush(timeout) && runErrand(loader::rerunAllWaiting, timeout);
+        return flush(timeout) && runErrand(loader::rerunAllWaiting, timeout) && runErrand(this::storeCounts, timeout);
     }
 
     /**
@@ -205,6 +207,16 @@ public final class WriteQueue implements AutoCloseable {
         }
     }
 
+    /** How long the oldest change has been waiting for its commit. */
+    public Duration longestWait() {
+        synchronized (lock) {
+            Queued oldest = writing.isEmpty()
+                    ? waiting.peek()
+                    : writing.get(0).changes().get(0);
+            return oldest == null ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - oldest.since());
+        }
+    }
+
     public long bytes() {
         synchronized (lock) {
             return waitingBytes + writingBytes;
@@ -237,6 +249,9 @@ public final class WriteQueue implements AutoCloseable {
                 long now = System.nanoTime();
                 if (now - nextUpkeep >= 0) {
                     loader.checkClaims();
+                    if (census.isDue()) {
+                        storeCounts();
+                    }
                     // What they wait for is likely among the documents that are behind, so those go first.
                     boolean more = loader.rerunWaiting() > 0 && !hasWholeBatch();
                     long took = System.nanoTime() - now;
@@ -250,6 +265,10 @@ public final class WriteQueue implements AutoCloseable {
             budget.addQueues(-1);
             loader.close();
         }
+    }
+
+    private void storeCounts() {
+        census.take().ifPresent(loader::store);
     }
 
     private void help(Loader helper) {
@@ -370,8 +389,10 @@ public final class WriteQueue implements AutoCloseable {
                 listeners.put(queued.change().incoming(), queued.done());
             }
         }
-        for (Outcome outcome :
-                by.write(batch.changes().stream().map(Queued::change).toList())) {
+        List<Outcome> outcomes =
+                by.write(batch.changes().stream().map(Queued::change).toList());
+        census.count(outcomes);
+        for (Outcome outcome : outcomes) {
             listeners.getOrDefault(outcome.incoming(), unheard -> {}).accept(outcome);
         }
         synchronized (lock) {

@@ -37,6 +37,7 @@ public final class SameValues {
                             "description",
                             "source",
                             ContractReader.AUTO_EVOLVE,
+                            ContractReader.IGNORE,
                             "tables",
                             "shared"));
             ObjectNode tables = copy.putObject("tables");

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,6 +31,18 @@ public final class PacedPoller implements AutoCloseable {
     public record Progress(
             Position position, Trail trail, @Nullable Instant runStarted) {}
 
+    /**
+     * @param lastRead when the source last answered; null if it never has
+     * @param failingSince null unless the latest try failed
+     * @param waitingFor the open transaction that has held newer rows up since {@code waitingSince}, if one has
+     */
+    public record Health(
+            @Nullable Instant lastRead,
+            @Nullable Instant failingSince,
+            @Nullable Instant waitingSince,
+            @Nullable String waitingFor,
+            long retries) {}
+
     private final ConnectionSettings settings;
     private final SourceSpec spec;
     private final Timetable timetable;
@@ -39,6 +52,7 @@ public final class PacedPoller implements AutoCloseable {
     private @Nullable Poller poller;
     private @Nullable Instant runStarted;
     private Backoff backoff = new Backoff(Backoff.FOR_EVER);
+    private volatile Health health = new Health(null, null, null, null, 0);
     private boolean running;
     private Instant due;
     /** Since when no page could be read. */
@@ -64,6 +78,11 @@ public final class PacedPoller implements AutoCloseable {
     /** When {@link #poll} next has something to do. */
     public Instant due() {
         return due;
+    }
+
+    /** Any thread may ask. */
+    public Health health() {
+        return health;
     }
 
     public Progress progressAt(Position position) {
@@ -100,6 +119,8 @@ public final class PacedPoller implements AutoCloseable {
     }
 
     private void plan(Page page, Instant now) {
+        health = new Health(
+                now, null, page.waitingFor() == null ? null : stalledSince, page.waitingFor(), health.retries());
         if (page.waitingFor() == null) {
             noteProgress(now);
             running = !page.endsRun();
@@ -122,6 +143,12 @@ public final class PacedPoller implements AutoCloseable {
     }
 
     private void retryLater(SQLException error) {
+        health = new Health(
+                health.lastRead(),
+                Objects.requireNonNullElse(health.failingSince(), clock.instant()),
+                null,
+                null,
+                health.retries() + 1);
         Dialect dialect = settings.dialect();
         Duration pause = backoff.after(dialect.classify(error))
                 .orElseThrow(() ->

@@ -81,6 +81,12 @@ final class PageQuery {
         return new Sql("SELECT SUM(CAST(1 AS bigint)) FROM " + table.from() + " WHERE " + where.text(), where.values());
     }
 
+    Sql countAfter(Position position, int most) {
+        Sql where = Sql.join("AND", conditions(Sql.of("1 = 1"), position, null));
+        String rows = dialect.first(most, "1 AS one", "FROM " + table.from() + " WHERE " + where.text());
+        return new Sql("SELECT COUNT(*) FROM (" + rows + ") later", where.values());
+    }
+
     // Typed on both sides of the CASE, which on Babelfish would otherwise narrow Unicode text to a code page.
     private String contentIfSmall() {
         String chosen = "(CASE WHEN doc_size <= " + largestSize() + " THEN " + document.content() + " END)";

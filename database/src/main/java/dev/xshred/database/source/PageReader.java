@@ -112,6 +112,10 @@ final class PageReader {
                 .orElse(null);
     }
 
+    long countAfter(Position position, int most) throws SQLException {
+        return session.query(query.countAfter(position, most), result -> result.next() ? result.getLong(1) : 0L);
+    }
+
     long count() throws SQLException {
         return session.query(query.count(), result -> result.next() ? result.getLong(1) : 0L);
     }

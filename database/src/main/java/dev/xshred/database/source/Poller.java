@@ -5,6 +5,7 @@ import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.dialect.InvalidSource;
 import dev.xshred.database.dialect.Mode;
 import dev.xshred.database.dialect.SourceColumn;
+import dev.xshred.engine.change.SourceVersion;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -83,6 +84,36 @@ public final class Poller implements AutoCloseable {
     /** How many rows a full run would read now. It may take as long as a scan of the key. */
     public long count() throws SQLException {
         return Math.min(allowance, reader.count());
+    }
+
+    /** @param version null for all rows */
+    public long countAfter(@Nullable String version, int most) throws SQLException {
+        return reader.countAfter(Position.after(version), most);
+    }
+
+    /** The version of a row that was sent with this key and this word on it. Null if that tells nothing of this source. */
+    public @Nullable String versionOf(String key, SourceVersion sent) {
+        SourceColumn column = table.version();
+        return column == null
+                ? null
+                : table.key().equals(List.of(column))
+                        ? Versions.isVersion(key) ? key : null
+                        : Versions.spell(column, sent);
+    }
+
+    /** The transaction that would keep a run from reading the newest rows for this long, if there is one. */
+    public @Nullable String heldUpBy(Duration patience) throws SQLException, InterruptedException {
+        long start = System.nanoTime();
+        String highest = highest();
+        while (true) {
+            String transaction = horizon == null
+                    ? null
+                    : horizon.advance(Position.START, highest).waitingFor();
+            if (transaction == null || System.nanoTime() - start > patience.toNanos()) {
+                return transaction;
+            }
+            Thread.sleep(MARK_RETRY.toMillis());
+        }
     }
 
     /** Past all that {@link #poll} has returned. */

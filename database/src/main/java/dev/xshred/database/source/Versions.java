@@ -84,6 +84,17 @@ public final class Versions {
         }
     }
 
+    /** The inverse of {@link #of}. Null for a version of anything but this column. */
+    static @Nullable String spell(SourceColumn column, SourceVersion version) {
+        boolean isTime = column.kind() == SourceColumn.Kind.TIMESTAMP || column.kind() == SourceColumn.Kind.TIMESTAMPTZ;
+        String plain = version.scheme().equalsIgnoreCase(SourceVersion.COLUMN + column.name())
+                ? plain(version, isTime ? Kind.TIMESTAMPTZ : Kind.BIGINT)
+                : null;
+        return plain == null
+                ? null
+                : respell(column, column.kind() == SourceColumn.Kind.TIMESTAMP ? plain.replace("Z", "") : plain);
+    }
+
     /** For a row without a version of its own: a later reading never finds an older row. */
     static SourceVersion ofReading(Instant readAt) {
         return new SourceVersion(

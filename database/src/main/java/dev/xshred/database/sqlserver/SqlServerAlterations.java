@@ -21,10 +21,12 @@ import org.jspecify.annotations.Nullable;
 final class SqlServerAlterations implements Alterations {
     private final TargetConnection database;
     private final Dialect dialect;
+    private final boolean babelfish;
     private final SqlServerAttachments attachments;
 
     SqlServerAlterations(TargetConnection database, boolean babelfish) {
         this.database = database;
+        this.babelfish = babelfish;
         this.dialect = database.dialect();
         this.attachments = new SqlServerAttachments(database, babelfish);
     }
@@ -174,7 +176,7 @@ final class SqlServerAlterations implements Alterations {
     public List<String> continueIds(StoredTable former, StoredColumn formerId, StoredTable.Name table, String id) {
         return formerId.generation() != StoredColumn.Generation.IDENTITY
                 ? List.of()
-                : List.of(reseed(table, lastId(former.name()) + " + 1"));
+                : reseed(table, lastId(former.name()) + " + 1");
     }
 
     @Override
@@ -182,7 +184,7 @@ final class SqlServerAlterations implements Alterations {
         long last = new CatalogQuery(database.jdbc())
                 .list("SELECT " + lastId(table), row -> row.getLong(1))
                 .get(0);
-        database.execute(List.of(reseed(table, Long.toString(last + count + 1))));
+        database.execute(reseed(table, Long.toString(last + count + 1)));
         return LongStream.rangeClosed(last + 1, last + count).boxed().toList();
     }
 
@@ -190,11 +192,18 @@ final class SqlServerAlterations implements Alterations {
         return "CAST(IDENT_CURRENT(" + SqlServerTarget.text(sql(table)) + ") AS bigint)";
     }
 
-    /** Babelfish takes no variable in the statement itself. */
-    private String reseed(StoredTable.Name table, String value) {
+    /** Babelfish takes no variable in the statement itself, and hides the new value from IDENT_CURRENT until one has been drawn. */
+    private List<String> reseed(StoredTable.Name table, String value) {
         String start = "DBCC CHECKIDENT ('" + sql(table).replace("'", "''") + "', RESEED, ";
-        return SqlServerTarget.alone("DECLARE @sql nvarchar(4000) = CONCAT(" + SqlServerTarget.text(start) + ", "
-                + value + ", N') WITH NO_INFOMSGS'); EXEC (@sql)");
+        String reseed = SqlServerTarget.alone("DECLARE @sql nvarchar(4000) = CONCAT(" + SqlServerTarget.text(start)
+                + ", " + value + ", N') WITH NO_INFOMSGS'); EXEC (@sql)");
+        return !babelfish
+                ? List.of(reseed)
+                : List.of(
+                        reseed,
+                        SqlServerTarget.alone(
+                                "DECLARE @drawn bigint = (SELECT pg_catalog.nextval(CAST(objid AS regclass)) FROM pg_catalog.pg_depend JOIN pg_catalog.pg_sequence ON seqrelid = objid WHERE deptype = 'i' AND refobjid = OBJECT_ID("
+                                        + SqlServerTarget.text(sql(table)) + "))"));
     }
 
     private String sql(StoredTable.Name name) {

@@ -32,14 +32,21 @@ public final class Rejections {
      * @param keys empty for all
      * @param code only those with a finding of this code
      * @param before only those that were read from the source before this time
+     * @param status loaded, for the documents in which a policy has changed a value
      */
     public record Filter(
             List<String> keys,
             @Nullable String code,
-            @Nullable Instant before) {
+            @Nullable Instant before,
+            Status status) {
+        public Filter(List<String> keys, @Nullable String code, @Nullable Instant before) {
+            this(keys, code, before, Status.REJECTED);
+        }
+
         boolean accepts(Rejection rejection) {
             Entry.Seen seen = rejection.entry().seen();
-            return seen.status() == Status.REJECTED
+            return seen.status() == status
+                    && !rejection.findings().isEmpty()
                     && (code == null
                             || rejection.findings().stream()
                                     .anyMatch(finding -> finding.code().equals(code)))
@@ -53,8 +60,9 @@ public final class Rejections {
         this.ledger = ledger;
     }
 
-    /** @throws SetupException if one of these source keys is not that of a rejected document */
-    public void requireRejected(List<String> keys) {
+    /** @throws SetupException if one of the filter's source keys lacks its status */
+    public void requireStatus(Filter filter) {
+        List<String> keys = filter.keys();
         Map<String, Entry> entries =
                 ledger.entries(keys.stream().map(StoredText::asKey).toList());
         for (String key : keys) {
@@ -63,8 +71,8 @@ public final class Rejections {
                 ledger.requirePipeline();
                 throw new SetupException("the pipeline " + ledger.pipeline() + " has no source key " + key);
             }
-            if (entry.seen().status() != Status.REJECTED) {
-                throw new SetupException(key + " is " + entry.seen().status() + ", not rejected");
+            if (entry.seen().status() != filter.status()) {
+                throw new SetupException(key + " is " + entry.seen().status() + ", not " + filter.status());
             }
         }
     }
@@ -131,7 +139,7 @@ public final class Rejections {
             if (filter.keys().isEmpty()) {
                 ledger.ask(keys, (entries, search) -> {
                     keys.clear();
-                    search.rejected(filter.code(), keys::add);
+                    search.withFindings(filter.status(), filter.code(), keys::add);
                     return keys;
                 });
             } else {

@@ -17,10 +17,12 @@ import dev.xshred.database.ledger.Marks;
 import dev.xshred.database.ledger.Partition;
 import dev.xshred.database.ledger.PartitionProgress;
 import dev.xshred.database.ledger.Reason;
+import dev.xshred.database.ledger.Sightings;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.database.ledger.StoredContracts;
 import dev.xshred.database.schema.LedgerMigration;
 import dev.xshred.database.schema.TargetPlan;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.document.Document;
 import dev.xshred.engine.finding.Finding;
 import java.sql.SQLException;
@@ -153,6 +155,15 @@ public final class StoredLedger implements AutoCloseable {
     /** The foreign keys that the pipeline's tables still lack, in words. */
     public List<String> owed() {
         return ask(List.of(), (ledger, search) -> search.owed());
+    }
+
+    public Drift drift(ContractSet contract) {
+        return Drift.of(inquire((database, ledger) -> new Sightings(database, ledger, pipeline).all()), contract);
+    }
+
+    /** See {@link LedgerSearch#noted}. */
+    public LedgerSearch.Noted noted() {
+        return ask(new LedgerSearch.Noted(0, 0, 0), (ledger, search) -> search.noted());
     }
 
     public List<Marks.Mark> marks() {

@@ -3,6 +3,7 @@ package dev.xshred.e2e.harness;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.xshred.cli.Run;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.database.stored.StoredLedger;
 import dev.xshred.engine.contract.ContractSet;
@@ -28,6 +29,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongFunction;
+import java.util.stream.Stream;
 import org.awaitility.core.ThrowingRunnable;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -304,5 +306,17 @@ public final class TestPipeline {
     private static List<String> without(List<String> rows, List<String> others) {
         var known = new HashSet<>(others);
         return rows.stream().filter(row -> !known.contains(row)).limit(20).toList();
+    }
+
+    /** Runs a command on the pipeline's file as it now stands. */
+    public Run xshred(String command, Object... options) {
+        Stream<Object> start = List.of("deploy", "status", "replay", "remove", "migrate", "drift")
+                        .contains(command)
+                ? Stream.of(command, file())
+                : Stream.of(command, "-f", file());
+        return Run.with(
+                Map.of(SharedStack.PASSWORD_VARIABLE, SharedStack.PASSWORD),
+                new byte[0],
+                Stream.concat(start, Stream.of(options)).toArray());
     }
 }

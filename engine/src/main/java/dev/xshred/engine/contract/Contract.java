@@ -5,6 +5,7 @@ import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.expr.Expression;
 import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.path.Path;
+import dev.xshred.engine.xml.IgnoredPaths;
 import dev.xshred.engine.xml.SchemaGate;
 import dev.xshred.engine.xslt.Stylesheet;
 import java.util.List;
@@ -33,6 +34,8 @@ public record Contract(
         Layout layout,
         SourceHints source,
         boolean autoEvolve,
+        IgnoredPaths ignored,
+        boolean rejectsUnread,
         String json,
         String selfContainedJson,
         String fingerprint)
@@ -41,6 +44,12 @@ public record Contract(
     @Override
     public List<Contract> members() {
         return List.of(this);
+    }
+
+    public static IgnoredPaths ignoredBy(List<Contract> contracts) {
+        return new IgnoredPaths(contracts.stream()
+                .flatMap(contract -> contract.ignored.all().stream())
+                .toList());
     }
 
     public TableMapping mapping(String table) {

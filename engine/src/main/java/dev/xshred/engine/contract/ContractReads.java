@@ -3,14 +3,17 @@ package dev.xshred.engine.contract;
 import dev.xshred.engine.expr.Expression;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.Link;
+import dev.xshred.engine.layout.Table;
 import dev.xshred.engine.path.Path;
 import dev.xshred.engine.path.PathReads;
 import dev.xshred.engine.path.PathReads.Place;
+import dev.xshred.engine.xml.ReadPlace;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +34,20 @@ public final class ContractReads {
         PathReads reads = new PathReads();
         contracts.forEach(contract -> new ContractReads(contract, reads).follow());
         return reads;
+    }
+
+    /** The tables whose rows may be made of the element that these names lead to. Parents come first. */
+    public static Function<List<String>, List<String>> tablesAt(Contract contract) {
+        ContractReads followed = new ContractReads(contract, new PathReads());
+        followed.follow();
+        return names -> {
+            Set<ReadPlace> places = followed.reads.document().at(names);
+            return contract.layout().tables().stream()
+                    .map(Table::name)
+                    .filter(table -> followed.rowsOfTable.getOrDefault(table, Set.of()).stream()
+                            .anyMatch(rows -> !rows.leaf() && places.contains(rows.element())))
+                    .toList();
+        };
     }
 
     private void follow() {

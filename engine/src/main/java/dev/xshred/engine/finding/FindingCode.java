@@ -32,6 +32,7 @@ public final class FindingCode {
     public static final String MISSING_SOURCE_COLUMN = "missing_source_column";
     public static final String SCHEMA = "schema";
     public static final String XSLT = "xslt";
+    public static final String UNREAD = "unread";
     public static final String CHECK = "check";
     public static final String DUPLICATE_KEY = "duplicate_key";
 

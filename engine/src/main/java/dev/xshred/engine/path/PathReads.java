@@ -142,7 +142,7 @@ public final class PathReads {
                 case SELF_AND_DESCENDANTS -> places.add(new Place(element.selfAndDescendants(), false));
                 case PARENT -> element.parents().forEach(parent -> places.add(new Place(parent, false)));
                 case ATTRIBUTE, ATTRIBUTE_IN_ANY_CASE -> {
-                    element.readAttribute(step.name());
+                    element.readAttribute(step.name(), step.axis() == Step.Axis.ATTRIBUTE_IN_ANY_CASE);
                     places.add(new Place(element, true));
                 }
                 case TEXT -> {

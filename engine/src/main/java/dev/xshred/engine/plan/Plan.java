@@ -7,6 +7,7 @@ import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.expr.Expression;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
+import dev.xshred.engine.finding.UnreadPath;
 import dev.xshred.engine.path.Path;
 import dev.xshred.engine.rows.RowSet;
 import dev.xshred.engine.value.InvalidValue;
@@ -27,6 +28,8 @@ public final class Plan {
         DECLINES,
         TAKES
     }
+
+    private static final int MOST_UNREAD_NAMED = 20;
 
     private final Contract contract;
     private final Set<String> sourceColumns;
@@ -54,10 +57,13 @@ public final class Plan {
     public RowSet run(Document document, Node tree, @Nullable Trace trace) {
         Run run = new Run(document, contract.tables().size(), limits, tree.allowance(), trace);
         String key = null;
+        List<UnreadPath> unread = List.of();
         try {
             Node element = rootElement(tree, run);
             if (element != null && isTaken(element, run)) {
+                unread = tree.unread();
                 validate(document, run);
+                refuse(unread, run);
                 Frame row = root.soleRow(element, run);
                 key = documentKey(row, run);
                 contract.required().forEach(path -> require(path, row, run));
@@ -70,7 +76,7 @@ public final class Plan {
             // Whoever reads the trace evaluates its paths again, and must see them read the document.
             tree.renewAllowance();
         }
-        return run.result(key);
+        return run.result(key, unread);
     }
 
     /** An empty key would make every document that has one a version of the same document. */
@@ -173,6 +179,21 @@ public final class Plan {
             long mark = run.allowance.mark();
             contract.schema().validate(document.xml(), parser, run.allowance, run::fault);
             run.allowance.release(mark);
+        }
+    }
+
+    private void refuse(List<UnreadPath> unread, Run run) {
+        if (contract.rejectsUnread()) {
+            unread.stream()
+                    .filter(path -> !path.isIgnored())
+                    .limit(MOST_UNREAD_NAMED)
+                    .forEach(path -> run.fault(new Finding(
+                            FindingCode.UNREAD,
+                            null,
+                            null,
+                            path.path(),
+                            "the contract neither reads nor ignores it",
+                            null)));
         }
     }
 

@@ -6,6 +6,7 @@ import dev.xshred.engine.document.Document;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
+import dev.xshred.engine.finding.UnreadPath;
 import dev.xshred.engine.layout.Sharing;
 import dev.xshred.engine.layout.Table;
 import dev.xshred.engine.rows.Row;
@@ -242,11 +243,12 @@ final class Run {
                         .orElse(column);
     }
 
-    RowSet result(@Nullable String key) {
+    RowSet result(@Nullable String key, List<UnreadPath> unread) {
         Map<String, Integer> counts = new LinkedHashMap<>();
         skipped.forEach((name, count) -> counts.put(name, (int) Math.min(Integer.MAX_VALUE, count[0])));
         return faults.isEmpty()
-                ? new RowSet.Accepted(Objects.requireNonNull(key), tables, changes, Collections.unmodifiableMap(counts))
-                : new RowSet.Rejected(key, List.copyOf(faults));
+                ? new RowSet.Accepted(
+                        Objects.requireNonNull(key), tables, changes, Collections.unmodifiableMap(counts), unread)
+                : new RowSet.Rejected(key, List.copyOf(faults), unread);
     }
 }

@@ -10,6 +10,7 @@ import dev.xshred.engine.path.Path;
 import dev.xshred.engine.path.PathNames;
 import dev.xshred.engine.syntax.Nearest;
 import dev.xshred.engine.value.Lookup;
+import dev.xshred.engine.xml.IgnoredPaths;
 import dev.xshred.engine.xml.SchemaGate;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -31,6 +32,8 @@ public final class ContractReader {
     public static final int FORMAT = 1;
 
     public static final String AUTO_EVOLVE = "auto_evolve";
+    public static final String IGNORE = "ignore";
+    private static final String ON_UNREAD = "on_unread";
 
     /** The former name of a table or a column. */
     public static final String WAS = "was";
@@ -100,6 +103,10 @@ public final class ContractReader {
                 hints(),
                 !contract.get(AUTO_EVOLVE).isPresent()
                         || contract.get(AUTO_EVOLVE).isTrue(),
+                new IgnoredPaths(contract.get(IGNORE).items().stream()
+                        .map(path -> path.parsed(IgnoredPaths::checked))
+                        .toList()),
+                contract.get(ON_UNREAD).word("report", "reject").equals("reject"),
                 written,
                 xsd == null
                         ? written
@@ -111,7 +118,10 @@ public final class ContractReader {
     private static String fingerprint(JsonNode json, @Nullable SchemaGate schema) {
         ObjectNode meaning = json.deepCopy().asObject();
         // These decide no row.
-        meaning.remove(AUTO_EVOLVE);
+        meaning.remove(List.of(AUTO_EVOLVE, IGNORE));
+        if (meaning.path(ON_UNREAD).asString("").strip().equalsIgnoreCase("report")) {
+            meaning.remove(ON_UNREAD);
+        }
         Stream.of("tables", "shared")
                 .flatMap(kind -> meaning.path(kind).valueStream())
                 .flatMap(table ->

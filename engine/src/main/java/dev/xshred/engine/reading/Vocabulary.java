@@ -22,6 +22,8 @@ final class Vocabulary {
             "namespaces",
             "attribute_case",
             "require",
+            "ignore",
+            "on_unread",
             "xsd",
             "xslt",
             "lookups",

@@ -22,7 +22,9 @@ public final class RowFootprint {
 
     static long of(RowSet rowSet) {
         RowFootprint footprint = new RowFootprint();
-        long bytes = ROW_SET + Footprint.of(rowSet.key());
+        long bytes = ROW_SET
+                + Footprint.of(rowSet.key())
+                + (long) Footprint.REFERENCE * rowSet.unread().size();
         for (Finding finding : rowSet.findings()) {
             bytes += footprint.add(finding);
         }

@@ -1,6 +1,7 @@
 package dev.xshred.engine.rows;
 
 import dev.xshred.engine.finding.Finding;
+import dev.xshred.engine.finding.UnreadPath;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,9 @@ public sealed interface RowSet {
 
     List<Finding> findings();
 
+    /** Empty if no contract has taken the document. */
+    List<UnreadPath> unread();
+
     /** An upper estimate of the heap that it holds. It takes one pass over the values. */
     default long heapBytes() {
         return RowFootprint.of(this);
@@ -23,9 +27,22 @@ public sealed interface RowSet {
      * @param tables the rows of each table, in the order of the layout's tables
      * @param skipped how many elements each choice or table filtered out or passed over, where it did
      */
-    record Accepted(String key, List<List<Row>> tables, List<Finding> findings, Map<String, Integer> skipped)
-            implements RowSet {}
+    record Accepted(
+            String key,
+            List<List<Row>> tables,
+            List<Finding> findings,
+            Map<String, Integer> skipped,
+            List<UnreadPath> unread)
+            implements RowSet {
+        public Accepted(String key, List<List<Row>> tables, List<Finding> findings, Map<String, Integer> skipped) {
+            this(key, tables, findings, skipped, List.of());
+        }
+    }
 
     /** @param findings never empty */
-    record Rejected(@Nullable String key, List<Finding> findings) implements RowSet {}
+    record Rejected(@Nullable String key, List<Finding> findings, List<UnreadPath> unread) implements RowSet {
+        public Rejected(@Nullable String key, List<Finding> findings) {
+            this(key, findings, List.of());
+        }
+    }
 }

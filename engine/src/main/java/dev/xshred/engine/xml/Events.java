@@ -26,6 +26,11 @@ interface Events {
         return false;
     }
 
+    /** As {@link #skipElement}, if it is quick to see that the element is empty. */
+    default boolean skipIfEmpty() {
+        return false;
+    }
+
     // Of a start tag. A prefix or a namespace is empty where there is none.
 
     String localName();

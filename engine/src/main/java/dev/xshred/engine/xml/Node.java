@@ -2,6 +2,7 @@ package dev.xshred.engine.xml;
 
 import dev.xshred.engine.cost.Allowance;
 import dev.xshred.engine.cost.Footprint;
+import dev.xshred.engine.finding.UnreadPath;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -82,6 +83,11 @@ public final class Node {
     /** Starts the document's count of steps anew, for a tool that evaluates paths again after the rows are made. */
     public void renewAllowance() {
         tree.allowance.start(tree.size);
+    }
+
+    /** What its document has beside the tree, if its reader was asked to note that. */
+    public List<UnreadPath> unread() {
+        return tree.unread;
     }
 
     /** Empty for the document and for text. */

@@ -25,6 +25,7 @@ public final class ReadPlace {
     ReadPlace descendants;
 
     boolean anyAttribute;
+    boolean attributesInAnyCase;
     boolean text;
     boolean textNodes;
     boolean markup;
@@ -47,7 +48,7 @@ public final class ReadPlace {
     /** Adds every element, attribute and text below this place to what is read already. */
     public ReadPlace withEverything() {
         ReadPlace anywhere = selfAndDescendants();
-        anywhere.readAttribute(null);
+        anywhere.readAttribute(null, false);
         anywhere.readTextNodes();
         anywhere.readText();
         return this;
@@ -85,7 +86,8 @@ public final class ReadPlace {
     }
 
     /** @param name null for any */
-    public void readAttribute(@Nullable String name) {
+    public void readAttribute(@Nullable String name, boolean inAnyCase) {
+        attributesInAnyCase |= inAnyCase;
         if (name == null) {
             anyAttribute = true;
         } else {
@@ -123,6 +125,51 @@ public final class ReadPlace {
                 && !anyAttribute
                 && attributes.isEmpty()
                 && anyChild == null;
+    }
+
+    /** The places of the element that these names lead to from here. */
+    public Set<ReadPlace> at(List<String> names) {
+        Set<ReadPlace> places = new HashSet<>();
+        enter(this, places);
+        for (String name : names) {
+            places = below(places, name);
+        }
+        return places;
+    }
+
+    /** @param name of the child; null for one that no place names */
+    static Set<ReadPlace> below(Set<ReadPlace> places, @Nullable String name) {
+        Set<ReadPlace> below = new HashSet<>();
+        for (ReadPlace place : places) {
+            enter(place.children.get(name), below);
+            enter(place.anyChild, below);
+            enter(place.anyDepth ? place : null, below);
+        }
+        return below;
+    }
+
+    private static void enter(@Nullable ReadPlace place, Set<ReadPlace> places) {
+        if (place != null) {
+            places.add(place);
+            enter(place.descendants, places);
+        }
+    }
+
+    /** False if no document can have anything read at this path from here, which is spelled as an {@link UnreadPath} is. */
+    public boolean mayRead(String path) {
+        Set<ReadPlace> places = at(List.of());
+        for (String step : IgnoredPaths.steps(path)) {
+            boolean isAttribute = step.startsWith("@");
+            if (places.stream().anyMatch(place -> place.markup || (place.text && !isAttribute))
+                    || (step.endsWith("*") && !places.isEmpty())) {
+                return true;
+            }
+            if (isAttribute) {
+                return new AttributeNames(places).has(Name.of(step.substring(1)));
+            }
+            places = below(places, step);
+        }
+        return !places.isEmpty();
     }
 
     boolean isAnyDepth() {

@@ -121,9 +121,7 @@ final class ScannedEvents implements Events {
 
     @Override
     public void skipElement() {
-        if (scanner.isEmpty()) {
-            scanner.endEmpty();
-        } else {
+        if (!skipIfEmpty()) {
             position = sure(scanner.toDepth(position, scanner.depth() - 1, null));
         }
     }
@@ -144,9 +142,17 @@ final class ScannedEvents implements Events {
     }
 
     @Override
-    public boolean takeShortText(Node element) {
-        if (scanner.isEmpty()) {
+    public boolean skipIfEmpty() {
+        boolean isEmpty = scanner.isEmpty();
+        if (isEmpty) {
             scanner.endEmpty();
+        }
+        return isEmpty;
+    }
+
+    @Override
+    public boolean takeShortText(Node element) {
+        if (skipIfEmpty()) {
             return true;
         }
         int end = sure(in.text(position));

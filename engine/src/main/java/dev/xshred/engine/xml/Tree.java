@@ -1,6 +1,7 @@
 package dev.xshred.engine.xml;
 
 import dev.xshred.engine.cost.Allowance;
+import dev.xshred.engine.finding.UnreadPath;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,6 +15,7 @@ final class Tree {
     final Allowance allowance;
     final Node document;
     int size = 1;
+    List<UnreadPath> unread = List.of();
     private final Map<Node, RecordedMarkup> markup = new HashMap<>();
     private final Map<Node, Map<String, List<Node>>> childrenByName = new HashMap<>();
 

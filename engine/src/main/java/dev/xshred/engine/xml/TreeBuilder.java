@@ -27,6 +27,14 @@ final class TreeBuilder {
     /** The order of the last element that a path does more than pass through. */
     private int lastWanted;
 
+    /** As {@link #lastWanted}, where a {@code //} that is after attributes wants only the elements that have them. */
+    private int lastRead;
+
+    /** Null if nobody asks what is unread. */
+    private final @Nullable DocumentPath top;
+
+    private final UnreadNotes unread = new UnreadNotes();
+
     /** A kept element whose end tag is still to come. */
     private static final class Open {
         final @Nullable Open above;
@@ -36,6 +44,13 @@ final class TreeBuilder {
         final boolean keepsMarkup;
         final boolean needsOnlyTags;
         int children;
+
+        /** How many unread paths were noted before it. */
+        int unreadBefore;
+
+        /** Null until something in it is unread. */
+        @Nullable
+        DocumentPath path;
 
         @Nullable
         RecordedMarkup markup;
@@ -67,7 +82,8 @@ final class TreeBuilder {
         }
     }
 
-    TreeBuilder(Events in, Allowance allowance) {
+    TreeBuilder(Events in, Allowance allowance, @Nullable DocumentPath top) {
+        this.top = top;
         this.in = in;
         this.allowance = allowance;
         this.tree = new Tree(allowance);
@@ -95,6 +111,7 @@ final class TreeBuilder {
             }
         }
         document.end = text.length();
+        tree.unread = unread.paths();
         document.renewAllowance();
         return document;
     }
@@ -104,25 +121,30 @@ final class TreeBuilder {
         KeepState state = above.state.child(name);
         // The root is always kept, so that a rejection can name it.
         if (state.isUnreached() && above.above != null) {
+            noteUnread(above, name);
             pass(above);
             return above;
         }
         Node element = node(Node.Kind.ELEMENT, name, in.namespace(), in.prefix(), above.node);
         above.append(element);
+        int unreadBefore = unread.size();
+        attributes(element, state, above);
         lastWanted = state.sought == null ? element.order() : lastWanted;
-        attributes(element, state);
+        lastRead = !state.isOnTheWay || element.firstAttribute != null ? element.order() : lastRead;
         boolean standsAlone = !above.keepsText && !above.keepsMarkup && !state.markup && !state.textNodes;
-        if (standsAlone && state.text && in.takeShortText(element)) {
+        if (standsAlone && (state.text ? in.takeShortText(element) : !state.isOnTheWay && in.skipIfEmpty())) {
             return above;
         }
-        if (standsAlone && !state.text && state.endsHere) {
-            in.skipElement();
-            return above;
-        }
-        if (standsAlone && state.sought != null && in.skipUnlessItHolds(state.sought)) {
+        if (standsAlone && (state.isUnreached() || (state.sought != null && in.skipUnlessItHolds(state.sought)))) {
+            if (state.isUnreached()) {
+                in.skipElement();
+            }
+            unread.backTo(unreadBefore);
+            noteUnread(above, name);
             return above;
         }
         Open open = new Open(above, element, state);
+        open.unreadBefore = unreadBefore;
         element.characters = open.keepsText ? text : "";
         element.start = text.length();
         if (open.keepsMarkup) {
@@ -136,18 +158,41 @@ final class TreeBuilder {
         return open;
     }
 
-    private void attributes(Node element, KeepState state) {
-        boolean mayBeNil = in.mayHaveQualifiedAttribute();
+    /** An element inside a text or markup that is read counts as read. */
+    private void noteUnread(Open above, String name) {
+        if (top != null && !above.keepsText && !above.keepsMarkup) {
+            unread.note(pathOf(above).element(name));
+        }
+    }
+
+    private DocumentPath pathOf(Open open) {
+        if (open.path == null) {
+            open.path = open.above == null
+                    ? Objects.requireNonNull(top)
+                    : pathOf(open.above).element(open.node.localName());
+        }
+        return open.path;
+    }
+
+    private void attributes(Node element, KeepState state, Open above) {
+        boolean mayBeQualified = in.mayHaveQualifiedAttribute();
+        boolean notes = top != null && !above.keepsMarkup && !state.markup;
+        DocumentPath path = null;
         Node last = null;
-        for (int i = 0, count = mayBeNil || state.keepsAttributes ? in.attributes() : 0; i < count; i++) {
+        for (int i = 0, count = in.attributes(); i < count; i++) {
             Name name = in.attributeName(i);
-            if (mayBeNil
-                    && name.text().equals("nil")
-                    && XMLConstants.W3C_XML_SCHEMA_INSTANCE_NS_URI.equals(in.attributeNamespace(i))) {
+            boolean isOfXsd =
+                    mayBeQualified && XMLConstants.W3C_XML_SCHEMA_INSTANCE_NS_URI.equals(in.attributeNamespace(i));
+            if (isOfXsd && name.text().equals("nil")) {
                 String nil = in.attributeValue(i).strip();
                 element.nil = nil.equalsIgnoreCase("true") || nil.equals("1");
             }
-            if (state.keepsAttribute(name.hash())) {
+            if (!state.attributes.has(name)) {
+                if (notes && (!isOfXsd || name.text().equals("type"))) {
+                    path = path != null ? path : pathOf(above).element(element.localName());
+                    unread.note(path.attribute(name.text()));
+                }
+            } else {
                 Node attribute = node(
                         Node.Kind.ATTRIBUTE, name.text(), in.attributeNamespace(i), in.attributePrefix(i), element);
                 if (!in.lendAttributeValue(i, attribute)) {
@@ -181,6 +226,10 @@ final class TreeBuilder {
 
     private Open end(Open open) {
         open.node.end = text.length();
+        if (lastRead < open.node.order()) {
+            unread.backTo(open.unreadBefore);
+            noteUnread(Objects.requireNonNull(open.above), open.node.localName());
+        }
         if (lastWanted < open.node.order()) {
             // The element itself stays, since it counts in the locations of its namesakes.
             open.node.firstChild = null;

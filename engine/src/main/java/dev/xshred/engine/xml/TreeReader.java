@@ -16,9 +16,16 @@ public final class TreeReader {
     private final KeepState state;
     private final Limits limits;
     private final SafeParser parser;
+    private final @Nullable DocumentPath top;
 
     /** @param document must not change afterwards */
     public TreeReader(ReadPlace document, Limits limits) {
+        this(document, limits, null);
+    }
+
+    /** @param ignored unless it is null, each tree has its {@linkplain Node#unread unread paths} */
+    public TreeReader(ReadPlace document, Limits limits, @Nullable IgnoredPaths ignored) {
+        this.top = ignored == null ? null : DocumentPath.top(ignored);
         this.state = KeepState.of(document);
         this.limits = limits;
         this.parser = new SafeParser(limits);
@@ -49,7 +56,7 @@ public final class TreeReader {
         try {
             // The scanner works on a copy of a text.
             allowance.borrow(xml instanceof Xml.Text ? xml.length() : 0);
-            return new TreeBuilder(new ScannedEvents(xml, limits.depth()), allowance).build(state);
+            return new TreeBuilder(new ScannedEvents(xml, limits.depth()), allowance, top).build(state);
         } catch (PastLimit past) {
             throw new UnreadableXml(past.finding());
         } catch (Doubt | ArrayIndexOutOfBoundsException | XMLStreamException doubt) {
@@ -64,7 +71,7 @@ public final class TreeReader {
 
             reader = parser.open(xml, allowance);
             Node document =
-                    new TreeBuilder(new ParsedEvents(reader, parser, limits, allowance), allowance).build(state);
+                    new TreeBuilder(new ParsedEvents(reader, parser, limits, allowance), allowance, top).build(state);
             parser.close(reader, xml);
             return document;
         } catch (PastLimit past) {

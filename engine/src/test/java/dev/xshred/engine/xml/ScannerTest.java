@@ -35,8 +35,9 @@ class ScannerTest {
             reading("//c/@x | /r/a//b"),
             ReadPlace.everything(),
             markupOf("a"));
-    private static final List<TreeReader> READERS =
-            PLACES.stream().map(place -> new TreeReader(place, LIMITS)).toList();
+    private static final List<TreeReader> READERS = PLACES.stream()
+            .map(place -> new TreeReader(place, LIMITS, IgnoredPaths.NONE))
+            .toList();
     private static final List<String> PROLOGS = List.of(
             "",
             "",
@@ -142,6 +143,8 @@ class ScannerTest {
             Node scanned = reader.scan(xml, xml.length());
             String expected = outcome(() -> reader.parse(xml, xml.length()));
             if (scanned != null) {
+                assertThat(scanned.unread())
+                        .isEqualTo(reader.parse(xml, xml.length()).unread());
                 assertThat(outcome(() -> scanned))
                         .as(
                                 "%s",

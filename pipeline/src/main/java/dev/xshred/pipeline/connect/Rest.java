@@ -101,7 +101,7 @@ final class Rest {
     private JsonNode bodyOf(HttpResponse<String> response) {
         int status = response.statusCode();
         if (status == 401 || status == 403) {
-            throw new PipelineException("Kafka Connect at " + base + " refused the login (HTTP " + status
+            throw new LoginRefused("Kafka Connect at " + base + " refused the login (HTTP " + status
                     + "). Set --connect-user and XSHRED_CONNECT_PASSWORD, or XSHRED_CONNECT_TOKEN.");
         }
         JsonNode body;

@@ -61,8 +61,7 @@ public final class Connectors {
         chosen.put("topic.creation.default.replication.factor", "-1");
         topicSettings(pipeline.maxDocumentBytes())
                 .forEach((key, value) -> chosen.put("topic.creation.default." + key, value));
-        chosen.forEach(config::putIfAbsent);
-        return new ConnectorConfig(pipeline.sourceName(), config);
+        return completed(pipeline.sourceName(), config, chosen);
     }
 
     /** For a producer of documents up to this size. */
@@ -144,8 +143,16 @@ public final class Connectors {
         chosen.put(TRANSFORM + "max.document.bytes", Integer.toString(pipeline.maxDocumentBytes()));
         pipeline.transform().forEach((key, value) -> chosen.put(TRANSFORM + key, value));
         chosen.put(FINGERPRINT, pipeline.contract().fingerprint());
+        return completed(pipeline.sinkName(), config, chosen);
+    }
+
+    /** A {@code worker.} setting says that the workers set the connector's client up, and may refuse any override. */
+    private static ConnectorConfig completed(String name, Map<String, String> config, Map<String, String> chosen) {
+        if (config.keySet().stream().anyMatch(setting -> setting.startsWith("worker."))) {
+            chosen.keySet().removeIf(setting -> setting.contains(".override."));
+        }
         chosen.forEach(config::putIfAbsent);
-        return new ConnectorConfig(pipeline.sinkName(), config);
+        return new ConnectorConfig(name, config);
     }
 
     /** The columns that the contract reads, and the table and columns that it names as its usual source. */

@@ -240,6 +240,10 @@ public record Deployment(ConnectClient connect, Pipeline pipeline, Duration time
                     .forEach(problem -> problems.add(place(section, problem.setting()) + ": "
                             + problem.message().replaceFirst("^" + Pattern.quote(problem.setting() + ": "), "")));
         }
+        if (problems.stream().anyMatch(problem -> problem.contains(".override.") && problem.contains(" policy "))) {
+            problems.add(
+                    "These workers must then set their clients up themselves. Say that they do with target.worker.isolation.level and source.worker.max.request.size; docs/deployment.md lists their settings.");
+        }
         if (!problems.isEmpty()) {
             throw new PipelineException("nothing was deployed.\n" + String.join("\n", problems));
         }

@@ -2,34 +2,43 @@ package dev.xshred.pipeline.deploy;
 
 import dev.xshred.database.SetupException;
 import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.database.ledger.Partition;
+import dev.xshred.database.ledger.PartitionProgress;
 import dev.xshred.database.ledger.Reason;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.database.stored.StoredLedger;
+import dev.xshred.pipeline.Await;
 import dev.xshred.pipeline.Passwords;
 import dev.xshred.pipeline.PipelineException;
 import dev.xshred.pipeline.connect.ConnectorConfig;
 import dev.xshred.pipeline.connect.ConnectorStatus;
 import dev.xshred.pipeline.definition.Pipeline;
+import dev.xshred.pipeline.inspect.DriftReview;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What {@code xshred status} found, and its JSON.
  *
+ * @param source null if Connect could not be asked
  * @param documents null if the ledger could not be read
  * @param partitions null if the brokers are not known, or could not be asked
  * @param owed the foreign keys that new tables get once they are filled
- * @param problems why a part is missing
+ * @param problems why a part is missing, or what keeps documents from the tables
  */
 public record PipelineStatus(
         String pipeline,
         List<StateLine> connectors,
+        @Nullable SourceHealth source,
         @Nullable DocumentCounts documents,
+        @Nullable DriftCounts drift,
         @Nullable List<Lag> partitions,
         List<String> owed,
         List<String> problems) {
@@ -71,16 +80,28 @@ public record PipelineStatus(
      * @param outdated those of the loaded whose rows are not yet what the contract gives
      */
     public record DocumentCounts(
-            long loaded, long rejected, long deleted, long kept, long outdated, List<Reason> reasons) {}
+            long loaded,
+            long rejected,
+            long deleted,
+            long kept,
+            long outdated,
+            long withFindings,
+            List<Reason> reasons) {}
+
+    public record DriftCounts(int unreadPaths, int stoppedColumns) {}
 
     /**
      * When one server is down, what the others say matters most, so each is asked whatever came before.
      *
      * @param login to the target; it may fail as the servers may
      * @param brokers a Kafka client's settings, if they are known
+     * @param patience how long a partition with lag may stand still; zero to leave that unjudged
      */
     public static PipelineStatus gather(
-            Deployment deployment, Supplier<ConnectionSettings> login, Optional<Properties> brokers) {
+            Deployment deployment,
+            Supplier<ConnectionSettings> login,
+            Optional<Properties> brokers,
+            Duration patience) {
         Pipeline pipeline = deployment.pipeline();
         List<String> problems = new ArrayList<>();
         List<StateLine> states = new ArrayList<>();
@@ -95,17 +116,64 @@ public record PipelineStatus(
         }
         DocumentCounts documents = null;
         List<Lag> lag = null;
+        DriftCounts drift = null;
+        List<TopicEnd> ends = List.of();
         List<String> owed = List.of();
         try (StoredLedger ledger = pipeline.ledger(login.get())) {
             documents = documents(ledger, pipeline);
             owed = ledger.owed();
+            DriftReview review = DriftReview.of(ledger.drift(pipeline.contract()), pipeline.contract());
+            drift = new DriftCounts(review.unread().size(), review.stopped().size());
             if (brokers.isPresent()) {
-                lag = Lag.of(brokers.get(), pipeline.topic().name(), ledger.offsets(), deployment.timeout());
+                Map<Partition, PartitionProgress> stored = ledger.offsets();
+                ends = TopicEnd.of(brokers.get(), pipeline.topic().name(), deployment.timeout());
+                lag = ends.stream()
+                        .map(end -> Lag.of(pipeline.topic().name(), end, stored))
+                        .toList();
+                if (!patience.isZero()
+                        && problems.isEmpty()
+                        && states.stream().allMatch(state -> state.error() == null)) {
+                    boolean isHeld = states.stream()
+                            .anyMatch(state -> state.connector().equals(pipeline.sinkName())
+                                    && List.of("PAUSED", "STOPPED").contains(state.state()));
+                    stall(ledger, pipeline.topic().name(), ends, stored, isHeld ? Duration.ZERO : patience)
+                            .ifPresent(problems::add);
+                }
             }
         } catch (PipelineException | SetupException e) {
             problems.add(describe(e));
         }
-        return new PipelineStatus(pipeline.name(), states, documents, lag, owed, problems);
+        SourceHealth source = states.isEmpty() ? null : SourceHealth.of(deployment, ends, problems::add);
+        return new PipelineStatus(pipeline.name(), states, source, documents, drift, lag, owed, problems);
+    }
+
+    /** It returns as soon as each partition that is behind has moved. */
+    private static Optional<String> stall(
+            StoredLedger ledger,
+            String topic,
+            List<TopicEnd> ends,
+            Map<Partition, PartitionProgress> before,
+            Duration patience) {
+        // Without a record in sight, a lag of one may be a transaction's marker.
+        List<TopicEnd> behind = new ArrayList<>(ends.stream()
+                .filter(end -> Lag.of(topic, end, before).behind() > (end.last() == null ? 1 : 0))
+                .toList());
+        boolean moves = Await.until(patience, () -> {
+            Map<Partition, PartitionProgress> now = ledger.offsets();
+            behind.removeIf(end -> Lag.of(topic, end, now).stored()
+                    != Lag.of(topic, end, before).stored());
+            return behind.isEmpty();
+        });
+        return moves
+                ? Optional.empty()
+                : Optional.of("the sink has lag in partition "
+                        + behind.stream()
+                                .map(end -> Integer.toString(end.partition()))
+                                .collect(Collectors.joining(", "))
+                        + (patience.isZero()
+                                ? ", and is paused or stopped."
+                                : ", and has written nothing of it in " + patience.toSeconds()
+                                        + " s. See the worker's log, and the target's locks."));
     }
 
     private static DocumentCounts documents(StoredLedger ledger, Pipeline pipeline) {
@@ -116,6 +184,7 @@ public record PipelineStatus(
                 counts.getOrDefault(Status.DELETED, 0L) + counts.getOrDefault(Status.REPLACED, 0L),
                 ledger.deletedWithRows(),
                 ledger.outdated(pipeline.contract().fingerprint()),
+                ledger.noted().changed(),
                 ledger.reasons(REASONS_SHOWN));
     }
 

@@ -25,6 +25,7 @@ final class LoadCounts {
     private final Map<RejectionCause, Long> causes = new LinkedHashMap<>();
     private final Map<String, RejectionCause> blocked = new HashMap<>();
     private long loaded;
+    private long changed;
     private long skipped;
     private long rejected;
     private long rows;
@@ -52,6 +53,7 @@ final class LoadCounts {
 
     private void load(Outcome outcome) {
         loaded++;
+        changed += outcome.findings().isEmpty() ? 0 : 1;
         rows += outcome.rows();
         RejectionCause undone = outcome.isRerun() ? blocked.remove(outcome.sourceKey()) : null;
         if (undone != null) {
@@ -93,6 +95,15 @@ final class LoadCounts {
                         cause.getValue()))
                 .toList();
         return new Summary(
-                documents(), loaded, skipped, rejected, rows, took.toMillis() / 1000.0, reasons, complete, mark);
+                documents(),
+                loaded,
+                changed,
+                skipped,
+                rejected,
+                rows,
+                took.toMillis() / 1000.0,
+                reasons,
+                complete,
+                mark);
     }
 }

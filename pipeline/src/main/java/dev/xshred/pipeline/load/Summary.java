@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record Summary(
         long documents,
         long loaded,
+        long withFindings,
         long skipped,
         long rejected,
         long rows,

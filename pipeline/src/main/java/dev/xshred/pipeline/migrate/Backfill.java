@@ -17,6 +17,7 @@ import dev.xshred.database.stored.KeySet;
 import dev.xshred.database.stored.Spool;
 import dev.xshred.engine.document.Document;
 import dev.xshred.pipeline.input.Capacity;
+import dev.xshred.pipeline.originals.Originals;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
@@ -74,7 +75,7 @@ final class Backfill {
         try (Loader loader = work.target().loader(work.target().settings());
                 WriteQueue queue = started(loader)) {
 
-            for (Originals.Store store : work.originals().stores(work.target(), work.names())) {
+            for (Originals.Store store : work.stores()) {
                 try (Spool sought = outdated(Status.LOADED)) {
                     if (sought.size() > sparings) {
                         rereading.read(

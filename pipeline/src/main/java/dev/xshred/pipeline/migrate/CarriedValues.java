@@ -113,7 +113,8 @@ final class CarriedValues {
         carrying.forEach(table -> addTo(table, documents, rows));
         return IntStream.range(0, documents.size())
                 .mapToObj(i -> documents.get(i).rows() instanceof RowSet.Accepted accepted
-                        ? new RowSet.Accepted(accepted.key(), rows.get(i), accepted.findings(), accepted.skipped())
+                        ? new RowSet.Accepted(
+                                accepted.key(), rows.get(i), accepted.findings(), accepted.skipped(), accepted.unread())
                         : documents.get(i).rows())
                 .toList();
     }

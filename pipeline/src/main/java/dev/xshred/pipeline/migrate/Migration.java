@@ -23,6 +23,7 @@ import dev.xshred.pipeline.definition.PipelineTarget;
 import dev.xshred.pipeline.deploy.Deployment;
 import dev.xshred.pipeline.input.Capacity;
 import dev.xshred.pipeline.input.Inputs;
+import dev.xshred.pipeline.originals.Originals;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;

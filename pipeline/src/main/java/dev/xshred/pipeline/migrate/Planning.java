@@ -128,7 +128,7 @@ final class Planning {
     private void findDeleted() {
         Named gone = new Named();
         Rereading rereading = new Rereading(work, false);
-        var records = work.originals().records(work.names());
+        var records = work.records();
         StoredLedger aside = work.ledger()
                 .on(Side.aside(work.ledger().pipeline(), work.names().to().fingerprint()));
         try (Spool deleted = work.list(Backlog::deletedWithRows)) {

@@ -15,6 +15,7 @@ import dev.xshred.pipeline.input.InOrder;
 import dev.xshred.pipeline.input.Input;
 import dev.xshred.pipeline.input.InputKind;
 import dev.xshred.pipeline.input.Work;
+import dev.xshred.pipeline.originals.Originals;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;

@@ -23,6 +23,7 @@ import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.rows.RowSet;
 import dev.xshred.pipeline.definition.PipelineTarget;
+import dev.xshred.pipeline.originals.Originals;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -72,8 +73,8 @@ final class SideFill implements AutoCloseable {
         this.carried = new CarriedValues(
                 work.names(), new StoredDocuments(transactions, target.settings(), work.formerMapping()), ids);
         this.rereading = new Rereading(work, carried.needsFormerRows());
-        this.stores = work.originals().stores(target, work.names());
-        this.records = work.originals().records(work.names());
+        this.stores = work.stores();
+        this.records = work.records();
         this.mapping = work.mapping().with(carried.layout());
         this.loader = newLoader();
         int writers = loader.allowsAnyOrder() ? work.capacity().writers() : 1;
@@ -187,7 +188,7 @@ final class SideFill implements AutoCloseable {
                     written.addAndGet(wanted.size());
                     return queue.awaitRoom(Backoff.FOR_EVER);
                 });
-        queue.flush(Backoff.FOR_EVER);
+        queue.drain(Backoff.FOR_EVER);
         return written.get();
     }
 

@@ -5,6 +5,7 @@ import dev.xshred.database.migrate.Named;
 import dev.xshred.database.stored.Spool;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.rows.RowSet;
+import dev.xshred.pipeline.originals.Originals;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -31,7 +32,7 @@ public record Trial(long loaded, long tried, long rejected, List<Reason> reasons
         Rereading rereading = new Rereading(work, false);
         try (Spool sought = work.list((backlog, found) -> backlog.sample(Math.max(1, loaded / size), found))) {
             long wanted = Math.min(size, sought.size());
-            for (Originals.Store store : work.originals().stores(work.target(), work.names())) {
+            for (Originals.Store store : work.stores()) {
                 if (tried.size() < wanted) {
                     rereading.read(store.open(sought, loaded), work.capacity(), (page, isWhole) -> {
                         for (Rereading.Found found : page) {

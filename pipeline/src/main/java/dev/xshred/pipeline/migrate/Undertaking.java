@@ -7,10 +7,15 @@ import dev.xshred.database.ledger.Status;
 import dev.xshred.database.migrate.Counterparts;
 import dev.xshred.database.stored.Spool;
 import dev.xshred.database.stored.StoredLedger;
+import dev.xshred.engine.document.Document;
 import dev.xshred.pipeline.definition.PipelineTarget;
 import dev.xshred.pipeline.input.Capacity;
+import dev.xshred.pipeline.originals.Originals;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * What every pass over a pipeline's documents works with.
@@ -31,6 +36,14 @@ record Undertaking(
 
     Mapping formerMapping() {
         return Mapping.of(names.from(), target.limits());
+    }
+
+    List<Originals.Store> stores() {
+        return originals.stores(target, names.from());
+    }
+
+    Function<Sought.Place, Optional<Document>> records() {
+        return originals.records(names.to(), names.from());
     }
 
     /** About how many documents the pipeline has. */

@@ -1,17 +1,15 @@
 package dev.xshred.pipeline.rejects;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.xshred.database.connection.Transactions;
 import dev.xshred.database.stored.Rejections;
 import dev.xshred.database.stored.Rejections.Filter;
 import dev.xshred.database.stored.Rejections.Rejection;
 import dev.xshred.database.stored.StoredLedger;
 import dev.xshred.engine.document.Document;
-import dev.xshred.engine.document.Xml;
 import dev.xshred.pipeline.PipelineException;
 import dev.xshred.pipeline.definition.PipelineTarget;
 import dev.xshred.pipeline.output.DocumentFolder;
+import dev.xshred.pipeline.output.Saved;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,13 +17,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Those of a pipeline's rejected documents that pass a filter. */
 public final class RejectedDocuments implements AutoCloseable {
-    private static final Pattern DECLARED_ENCODING =
-            Pattern.compile("\\A(\uFEFF?<\\?xml[^>]*?encoding\\s*=\\s*[\"'])(?!(?i:UTF-8)[\"'])[^\"']*");
 
     private final Transactions transactions;
     private final StoredLedger ledger;
@@ -45,7 +40,7 @@ public final class RejectedDocuments implements AutoCloseable {
      * @param out a new folder for their kept XML
      */
     public long list(@Nullable Path out, Consumer<Rejection> reader) throws IOException {
-        rejections.requireRejected(filter.keys());
+        rejections.requireStatus(filter);
         DocumentFolder folder = out == null ? null : new DocumentFolder(out);
         AtomicLong listed = new AtomicLong();
         rejections.each(filter, rejection -> {
@@ -61,7 +56,7 @@ public final class RejectedDocuments implements AutoCloseable {
 
     /** The kept XML of the filter's one key. */
     public byte[] xml() {
-        rejections.requireRejected(filter.keys());
+        rejections.requireStatus(filter);
         List<byte[]> kept = new ArrayList<>();
         rejections.each(filter, rejection -> content(rejection).ifPresent(kept::add));
         if (kept.isEmpty()) {
@@ -73,7 +68,7 @@ public final class RejectedDocuments implements AutoCloseable {
 
     /** Clears their kept XML and the values in their findings, and returns how many there were. */
     public long purge() {
-        rejections.requireRejected(filter.keys());
+        rejections.requireStatus(filter);
         return ofKnownPipeline(rejections.purge(filter));
     }
 
@@ -85,17 +80,8 @@ public final class RejectedDocuments implements AutoCloseable {
         return documents;
     }
 
-    /** Text is saved as UTF-8, and so must not declare another encoding. */
     private Optional<byte[]> content(Rejection rejection) {
-        return rejections
-                .kept(rejection.entry())
-                .map(Document::xml)
-                .map(kept -> kept instanceof Xml.Bytes raw
-                        ? raw.bytes()
-                        : DECLARED_ENCODING
-                                .matcher(((Xml.Text) kept).text())
-                                .replaceFirst("$1UTF-8")
-                                .getBytes(UTF_8));
+        return rejections.kept(rejection.entry()).map(Document::xml).map(Saved::bytes);
     }
 
     @Override

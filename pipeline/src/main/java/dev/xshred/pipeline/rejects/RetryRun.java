@@ -24,7 +24,7 @@ public record RetryRun(PipelineTarget target, Rejections.Filter filter, boolean 
         try (Transactions transactions = new Transactions(target.connection(), target.patience());
                 Loader loader = dryRun ? null : target.loader(target.settings())) {
             StoredLedger ledger = new StoredLedger(transactions, target.settings());
-            new Rejections(ledger).requireRejected(filter.keys());
+            new Rejections(ledger).requireStatus(filter);
             new Retry(ledger, shredder::shred, loader, counted.andThen(told)).run(filter);
             if (counts.isEmpty()) {
                 ledger.requirePipeline();

@@ -9,6 +9,7 @@ public final class Tally {
     private final Map<Difference.Result, Long> repairs = new EnumMap<>(Difference.Result.class);
     private long read;
     private long kept;
+    private long withFindings;
     private Strays strays = Strays.NONE;
 
     Tally() {}
@@ -34,6 +35,15 @@ public final class Tally {
     /** The documents that count as deleted, and whose rows stay under {@code deletes=keep}. */
     public long kept() {
         return kept;
+    }
+
+    /** The pipeline's loaded documents that have findings. */
+    public long withFindings() {
+        return withFindings;
+    }
+
+    void noteWithFindings(long documents) {
+        withFindings = documents;
     }
 
     public Strays strays() {

@@ -142,6 +142,7 @@ public final class Verifier {
                 repairs.finish();
             }
             tally.noteKept(deletes == TargetSettings.Deletes.KEEP ? ledger.deletedWithRows() : 0);
+            tally.noteWithFindings(ledger.noted().changed());
             if (!options.partial()) {
                 tally.note(Strays.find(documents, ledger, documentKeys));
             }

@@ -1,10 +1,10 @@
-package dev.xshred.pipeline.migrate;
+package dev.xshred.pipeline.originals;
 
 import dev.xshred.database.ledger.Sought;
 import dev.xshred.database.ledger.StoredText;
-import dev.xshred.database.migrate.Counterparts;
 import dev.xshred.database.source.SourceSpec;
 import dev.xshred.database.stored.Spool;
+import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.document.Document;
 import dev.xshred.pipeline.definition.PipelineTarget;
 import dev.xshred.pipeline.input.Inputs;
@@ -25,15 +25,15 @@ import org.jspecify.annotations.Nullable;
  * @param topic null without brokers to ask
  * @param source null if there is neither a table nor files
  */
-public record Originals(@Nullable TopicReader topic, LoadPlan.@Nullable From source) {
+public record Originals(@Nullable TopicReader topic, LoadPlan.@Nullable From source) implements AutoCloseable {
     /** Past this, and a tenth of the documents, reading the whole source is quicker than asking for keys. */
     private static final int MOST_ASKED_FOR = 2_000;
 
     /** @param isWhole whether it gives all documents, and not only those that were sought */
-    record Reading(Inputs inputs, boolean isWhole) {}
+    public record Reading(Inputs inputs, boolean isWhole) {}
 
     /** One place to look. */
-    interface Store {
+    public interface Store {
         /**
          * @param sought each line as {@link Sought#spell} gives it
          * @param all about how many documents the pipeline has
@@ -41,9 +41,13 @@ public record Originals(@Nullable TopicReader topic, LoadPlan.@Nullable From sou
         Reading open(Spool sought, long all);
     }
 
-    /** The topic comes first, which spares the source. */
-    List<Store> stores(PipelineTarget target, Counterparts names) {
-        Function<Sought.Place, Optional<Document>> records = records(names);
+    /**
+     * The topic comes first, which spares the source.
+     *
+     * @param former the contract that the documents were loaded under
+     */
+    public List<Store> stores(PipelineTarget target, ContractSet former) {
+        Function<Sought.Place, Optional<Document>> records = records(target.requiredContract(), former);
         List<Store> stores = new ArrayList<>();
         if (topic != null) {
             stores.add((sought, all) -> new Reading(new SoughtRecords(sought, records), false));
@@ -51,7 +55,7 @@ public record Originals(@Nullable TopicReader topic, LoadPlan.@Nullable From sou
         if (source instanceof LoadPlan.FromFiles files) {
             stores.add((sought, all) -> new Reading(files.files().open(target.limits()), true));
         } else if (source instanceof LoadPlan.FromTable table) {
-            SourceSpec spec = table.spec().withSourceColumns(sourceColumns(names));
+            SourceSpec spec = table.spec().withSourceColumns(sourceColumns(target.requiredContract(), former));
             stores.add((sought, all) ->
                     (sought.size() > MOST_ASKED_FOR && sought.size() > all / 10) || hasShortenedKey(sought)
                             ? new Reading(new TableInputs(table.connection(), spec, target.patience()), true)
@@ -60,19 +64,19 @@ public record Originals(@Nullable TopicReader topic, LoadPlan.@Nullable From sou
         return stores;
     }
 
-    /** Gives the document of a record, if the topic has that with all the columns that the new contract reads. */
-    Function<Sought.Place, Optional<Document>> records(Counterparts names) {
+    /** Gives the document of a record, if the topic has that with all the columns that the contract reads. */
+    public Function<Sought.Place, Optional<Document>> records(ContractSet contract, ContractSet former) {
         if (topic == null) {
             return place -> Optional.empty();
         }
-        Set<String> needed = names.to().sourceColumns();
-        return topic.documents(names.to(), sourceColumns(names))
+        Set<String> needed = contract.sourceColumns();
+        return topic.documents(contract, sourceColumns(contract, former))
                 .andThen(found ->
                         found.filter(document -> document.source().keySet().containsAll(needed)));
     }
 
     /** In words. */
-    String places() {
+    public String places() {
         List<String> places = new ArrayList<>(topic == null ? List.of() : List.of("the topic"));
         places.addAll(
                 source == null
@@ -83,14 +87,21 @@ public record Originals(@Nullable TopicReader topic, LoadPlan.@Nullable From sou
                 : String.join(" or ", places);
     }
 
-    private static Set<String> sourceColumns(Counterparts names) {
-        Set<String> columns = new TreeSet<>(names.to().sourceColumns());
-        columns.addAll(names.from().sourceColumns());
+    private static Set<String> sourceColumns(ContractSet contract, ContractSet former) {
+        Set<String> columns = new TreeSet<>(contract.sourceColumns());
+        columns.addAll(former.sourceColumns());
         return columns;
     }
 
     private static boolean hasShortenedKey(Spool sought) {
         return StreamSupport.stream(sought.spliterator(), false)
                 .anyMatch(line -> StoredText.isShortened(Sought.parse(line).sourceKey()));
+    }
+
+    @Override
+    public void close() {
+        if (topic != null) {
+            topic.close();
+        }
     }
 }

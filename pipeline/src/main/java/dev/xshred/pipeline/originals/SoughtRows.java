@@ -1,4 +1,4 @@
-package dev.xshred.pipeline.migrate;
+package dev.xshred.pipeline.originals;
 
 import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.ledger.Sought;

@@ -1,4 +1,4 @@
-package dev.xshred.pipeline.migrate;
+package dev.xshred.pipeline.originals;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

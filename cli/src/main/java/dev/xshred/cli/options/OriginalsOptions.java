@@ -1,0 +1,63 @@
+package dev.xshred.cli.options;
+
+import dev.xshred.cli.terminal.CommandException;
+import dev.xshred.cli.terminal.Terminal;
+import dev.xshred.pipeline.definition.PipelineFile;
+import dev.xshred.pipeline.definition.PipelineTarget;
+import dev.xshred.pipeline.load.LoadPlan;
+import dev.xshred.pipeline.originals.Originals;
+import dev.xshred.pipeline.originals.TopicReader;
+import java.io.IOException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+
+/** Where a command may look for the XML of documents that are loaded. */
+public final class OriginalsOptions {
+    @Mixin
+    private FileOptions files;
+
+    @Mixin
+    private SourceOptions source;
+
+    @Mixin
+    private KafkaOptions kafka = new KafkaOptions();
+
+    public OriginalsOptions(Terminal terminal) {
+        this.files = new FileOptions(terminal);
+        this.source = new SourceOptions(terminal);
+    }
+
+    public FileOptions files() {
+        return files;
+    }
+
+    /** It connects to nothing yet. The caller closes it. */
+    public Originals open(PipelineOptions pipeline, PipelineTarget target, Duration timeout) throws IOException {
+        PipelineFile file = pipeline.described();
+        return new Originals(
+                file == null
+                        ? null
+                        : kafka.settings(file.bootstrapServers())
+                                .map(brokers -> new TopicReader(file.pipeline(), brokers, timeout))
+                                .orElse(null),
+                source(pipeline, target));
+    }
+
+    private LoadPlan.@Nullable From source(PipelineOptions pipeline, PipelineTarget target) {
+        if (files.isGiven() && !source.isChosen(files, pipeline.target())) {
+            if (!files.selection().isRepeatable()) {
+                throw new CommandException(
+                        "the documents may be read more than once, so they cannot come from standard input.");
+            }
+            return new LoadPlan.FromFiles(files.selection());
+        }
+        return pipeline.namesSource(source, pipeline.target())
+                        && (pipeline.hasSource() || source.isChosen(files, pipeline.target()))
+                ? new LoadPlan.FromTable(
+                        pipeline.source(source, pipeline.target()),
+                        source.spec(target.contract(), target.limits()),
+                        null)
+                : null;
+    }
+}
