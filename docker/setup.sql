@@ -53,6 +53,8 @@ GO
 
 ALTER ROLE cdc_reader ADD MEMBER debezium;
 GRANT SELECT ON dbo.documents TO debezium;
+-- Debezium reads the change tables themselves, which the role does not cover.
+GRANT SELECT ON SCHEMA::cdc TO debezium;
 GO
 
 -- Debezium asks whether the Agent is running.

@@ -14,10 +14,7 @@ public final class SeenKeys {
 
     /** Null the first time; after that, the reason to reject the document. */
     public @Nullable Finding claim(String key) {
-        UUID digest = UUID.nameUUIDFromBytes(key.getBytes(StandardCharsets.UTF_8));
-        // Odd, since 0 stands for a free slot.
-        long hash = (digest.getMostSignificantBits() ^ digest.getLeastSignificantBits()) | 1;
-        if (!insert(slots, hash)) {
+        if (!insert(slots, hash(key))) {
             return Finding.of(FindingCode.DUPLICATE_KEY, "an earlier document has the same key, " + key);
         }
         if (++count > slots.length / 2) {
@@ -32,16 +29,29 @@ public final class SeenKeys {
         return null;
     }
 
+    public boolean has(String key) {
+        return slots[slotOf(slots, hash(key))] != 0;
+    }
+
+    /** Odd, since 0 stands for a free slot. */
+    private static long hash(String key) {
+        UUID digest = UUID.nameUUIDFromBytes(key.getBytes(StandardCharsets.UTF_8));
+        return (digest.getMostSignificantBits() ^ digest.getLeastSignificantBits()) | 1;
+    }
+
     private static boolean insert(long[] slots, long hash) {
-        for (int i = (int) (hash >>> 32); ; i++) {
-            int slot = i & (slots.length - 1);
-            if (slots[slot] == hash) {
-                return false;
-            }
-            if (slots[slot] == 0) {
-                slots[slot] = hash;
-                return true;
-            }
+        int slot = slotOf(slots, hash);
+        boolean isNew = slots[slot] == 0;
+        slots[slot] = hash;
+        return isNew;
+    }
+
+    /** The one that has the hash, or else the free one where it belongs. */
+    private static int slotOf(long[] slots, long hash) {
+        int slot = (int) (hash >>> 32) & (slots.length - 1);
+        while (slots[slot] != hash && slots[slot] != 0) {
+            slot = (slot + 1) & (slots.length - 1);
         }
+        return slot;
     }
 }

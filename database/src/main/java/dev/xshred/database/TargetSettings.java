@@ -21,6 +21,9 @@ public record TargetSettings(
         Side side) {
     public static final int LONGEST_PIPELINE = 100;
 
+    /** Starts the name of a pipeline that only tries the tables out. Any other may take its rows over. */
+    public static final String TRIAL_PREFIX = "xshred_demo_";
+
     /** What becomes of the rows of a document that is deleted at the source. */
     public enum Deletes {
         KEEP,
@@ -50,6 +53,10 @@ public record TargetSettings(
             boolean autoCreate,
             boolean autoEvolve) {
         this(pipeline, schema, ledgerSchema, deletes, existingRows, autoCreate, autoEvolve, Side.LIVE);
+    }
+
+    public static boolean isTrial(String pipeline) {
+        return pipeline.startsWith(TRIAL_PREFIX);
     }
 
     public static TargetSettings defaults(String pipeline) {

@@ -33,7 +33,15 @@ final class Candidates {
         List<String> column = subject.column() == null ? table : below(table, "columns", subject.column());
         Misfits misfits = survey.misfits.get(subject);
         if (misfits != null) {
-            return new ValueEdits(column, survey.mapping(subject), misfits, isKey(subject)).candidates();
+            return new ValueEdits(
+                            column,
+                            survey.mapping(subject),
+                            misfits,
+                            isKey(subject),
+                            survey.destination
+                                    .typeOf(String.valueOf(subject.table()), String.valueOf(subject.column()))
+                                    .orElse(null))
+                    .candidates();
         }
         List<Edit> edits = switch (subject.kind()) {
             case EditSubject.REQUIRED ->
@@ -41,6 +49,10 @@ final class Candidates {
             case EditSubject.CHECK -> check(first, table);
             case "several_values" -> several(first, table, column);
             case FindingCode.DUPLICATE_KEY -> subject.table() == null ? List.of() : duplicate(subject, table);
+            case FindingCode.KEY_TAKEN ->
+                layout(subject).isRoot()
+                        ? List.of()
+                        : List.of(Edit.set(table, "on_taken", "skip", "leaves those rows out, each with a finding"));
             case FindingCode.WRONG_ROOT -> root(first);
             case FindingCode.UNREAD ->
                 List.of(Edit.set(

@@ -44,6 +44,7 @@ public final class ContractCheck {
         Grade worst = Grade.COMPLETE;
         for (int i = 0; i < surveys.size(); i++) {
             Survey survey = surveys.get(i);
+            survey.settle();
             members.get(i).reporter().documents(survey, new Remedies(survey, ContractDraft.of(survey.contract, null)));
             worst = Collections.max(List.of(worst, grade(survey)));
         }

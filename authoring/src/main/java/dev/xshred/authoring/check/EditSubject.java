@@ -22,9 +22,16 @@ record EditSubject(
     static final String REQUIRED = "required";
     static final String CHECK = "check";
 
+    /** These rest on other rows, so no trial of one document shows them. */
+    static final Set<String> BY_THE_TARGET = Set.of(
+            FindingCode.KEY_TAKEN, FindingCode.REFUSED, FindingCode.EXISTING_ROWS, FindingCode.SHARED_ROW_DIFFERS);
+
     static EditSubject of(Finding finding) {
         String code = finding.code();
-        boolean ofValue = finding.column() != null && !code.equals(REQUIRED) && !code.equals("several_values");
+        boolean ofValue = finding.column() != null
+                && !code.equals(REQUIRED)
+                && !code.equals(FindingCode.SEVERAL_VALUES)
+                && !BY_THE_TARGET.contains(code);
         boolean byRule = finding.column() == null
                 && Set.of(REQUIRED, CHECK, FindingCode.LIMIT).contains(code);
         return new EditSubject(

@@ -33,14 +33,14 @@ public final class Examination {
     private final List<Examiner> examiners;
     final List<Survey> surveys;
 
-    public Examination(ContractSet contracts, Limits limits) {
+    public Examination(ContractSet contracts, Limits limits, Destination destination) {
         this.contracts = contracts;
         this.shredder = new Shredder(contracts, limits);
         this.examiners = contracts.members().stream()
-                .map(member -> new Examiner(member, limits))
+                .map(member -> new Examiner(member, limits, destination))
                 .toList();
         this.surveys = contracts.members().stream()
-                .map(member -> new Survey(member, limits))
+                .map(member -> new Survey(member, limits, destination))
                 .toList();
     }
 

@@ -41,11 +41,13 @@ final class Examiner {
     private final Limits limits;
     private final Limits ofWholeTrees;
     private final Shredder shredder;
+    private final UnaryOperator<RowSet> fitting;
     private final UnaryOperator<Xml> preparation;
     private final TreeReader wholeTrees;
     private final Plan plan;
 
-    Examiner(Contract contract, Limits limits) {
+    Examiner(Contract contract, Limits limits, Destination destination) {
+        this.fitting = destination.fitting(contract).orElse(UnaryOperator.identity());
         this.contract = contract;
         this.limits = limits;
         this.shredder = new Shredder(contract, limits);
@@ -65,7 +67,7 @@ final class Examiner {
     }
 
     Examined examine(Sample sample) {
-        RowSet verdict = sample.shred(shredder::shred);
+        RowSet verdict = fitting.apply(sample.shred(shredder::shred));
         Xml xml = sample.document().xml();
         if (xml == null || sample.refusal() != null || isPastLimit(verdict)) {
             return new Examined(sample, verdict, null, false);

@@ -1,17 +1,27 @@
 package dev.xshred.authoring.check;
 
+import static dev.xshred.authoring.Counts.count;
+
 import dev.xshred.authoring.check.Specimens.Specimen;
 import dev.xshred.authoring.edit.ContractDraft;
 import dev.xshred.authoring.edit.Edit;
 import dev.xshred.engine.Shredder;
+import dev.xshred.engine.document.Document;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
+import dev.xshred.engine.layout.TypeNames;
 import dev.xshred.engine.rows.RowSet;
+import dev.xshred.engine.value.Spelling;
+import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a change for each cause of rejection by making it, and shredding the specimens again. */
@@ -20,6 +30,7 @@ final class Remedies {
 
     private final Survey survey;
     private final ContractDraft draft;
+    private final boolean fitsTarget;
     private final Map<EditSubject, List<Edit>> edits = new LinkedHashMap<>();
     private final Map<Causes.CauseKey, Trial> trials = new HashMap<>();
 
@@ -29,6 +40,7 @@ final class Remedies {
     Remedies(Survey survey, ContractDraft draft) {
         this.survey = survey;
         this.draft = draft;
+        this.fitsTarget = survey.destination.fitting(survey.contract).isPresent();
         Candidates candidates = new Candidates(survey, draft.json());
         Map<EditSubject, Finding> subjects = new LinkedHashMap<>();
         survey.rejections.all().forEach(cause -> subjects.putIfAbsent(cause.key.subject(), cause.first));
@@ -37,6 +49,7 @@ final class Remedies {
                 List<Edit> working = alternatives.stream()
                         .filter(edit -> works(edit, subject, subjects.keySet()))
                         .limit(MOST_READINGS)
+                        .map(this::withItsEffect)
                         .toList();
                 if (!working.isEmpty()) {
                     edits.put(subject, working);
@@ -60,8 +73,8 @@ final class Remedies {
 
     /** It must leave the subject without findings, and give no document a new one in the same column. */
     private boolean works(Edit edit, EditSubject subject, Set<EditSubject> known) {
-        Shredder shredder = shredder(List.of(edit));
-        if (shredder == null) {
+        Function<Document, RowSet> shredder = shredder(List.of(edit));
+        if (shredder == null || outgrowsTarget(edit, subject)) {
             return false;
         }
         boolean isRoot = subject.kind().equals(FindingCode.WRONG_ROOT);
@@ -73,7 +86,7 @@ final class Remedies {
             if (!concerned && !specimen.causes().isEmpty() && ++bystanders > Specimens.MOST_ALIKE) {
                 continue;
             }
-            RowSet verdict = shredder.shred(specimen.document());
+            RowSet verdict = shredder.apply(specimen.document());
             boolean rejected = verdict instanceof RowSet.Rejected;
             boolean persists = verdict.findings().stream()
                     .map(EditSubject::of)
@@ -88,11 +101,56 @@ final class Remedies {
         return helps;
     }
 
+    private boolean outgrowsTarget(Edit edit, EditSubject subject) {
+        return subject.table() != null
+                && subject.column() != null
+                && edit.members().has("type")
+                && !survey.destination.holds(
+                        subject.table(),
+                        subject.column(),
+                        TypeNames.parse(edit.members().path("type").asString()));
+    }
+
+    /** Adds to its caution if it gives an accepted document other values. */
+    private Edit withItsEffect(Edit edit) {
+        Function<Document, RowSet> before = Objects.requireNonNull(shredder(List.of()));
+        Function<Document, RowSet> after = Objects.requireNonNull(shredder(List.of(edit)));
+        long altered = survey.specimens.all.stream()
+                .filter(specimen -> specimen.causes().isEmpty()
+                        && !valuesOf(before.apply(specimen.document()))
+                                .equals(valuesOf(after.apply(specimen.document()))))
+                .count();
+        return altered == 0 ? edit : edit.warning("changes values in " + count(altered, "accepted document"));
+    }
+
+    /** As they compare across types: 1.50 is 1.5, and a date is its midnight. */
+    private static List<String> valuesOf(RowSet rows) {
+        return !(rows instanceof RowSet.Accepted accepted)
+                ? List.of()
+                : accepted.tables().stream()
+                        .flatMap(List::stream)
+                        .flatMap(row -> IntStream.range(0, row.size()).mapToObj(row::get))
+                        .map(value -> value instanceof BigDecimal number
+                                ? number.stripTrailingZeros().toPlainString()
+                                : value instanceof LocalDate day
+                                        ? Spelling.of(day.atStartOfDay())
+                                        : value == null ? "\0" : Spelling.of(value))
+                        .toList();
+    }
+
+    /** The first change for each cause. */
+    List<Edit> best() {
+        return edits.values().stream().map(alternatives -> alternatives.get(0)).toList();
+    }
+
     private void tryTogether() {
-        Shredder shredder = shredder(
-                edits.values().stream().flatMap(list -> list.stream().limit(1)).toList());
+        Function<Document, RowSet> shredder = shredder(best());
         for (Specimen specimen : survey.specimens.all) {
-            boolean accepted = shredder != null && shredder.shred(specimen.document()) instanceof RowSet.Accepted;
+            boolean accepted = shredder != null
+                    && shredder.apply(specimen.document()) instanceof RowSet.Accepted
+                    && specimen.causes().stream()
+                            .allMatch(cause -> !EditSubject.BY_THE_TARGET.contains(cause.code())
+                                    || edits.containsKey(cause.subject()));
             specimen.causes()
                     .forEach(cause -> trials.merge(
                             cause,
@@ -101,9 +159,15 @@ final class Remedies {
         }
     }
 
-    private @Nullable Shredder shredder(List<Edit> changes) {
+    /** Null if the changes give no valid contract, or one that the target cannot take. */
+    private @Nullable Function<Document, RowSet> shredder(List<Edit> changes) {
         return draft.with(changes)
-                .map(contract -> new Shredder(contract, survey.limits))
+                .flatMap(contract -> {
+                    Function<Document, RowSet> shredder = new Shredder(contract, survey.limits)::shred;
+                    return (fitsTarget ? survey.destination : Destination.NONE)
+                            .fitting(contract)
+                            .map(shredder::andThen);
+                })
                 .orElse(null);
     }
 }

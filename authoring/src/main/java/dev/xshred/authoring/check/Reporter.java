@@ -3,6 +3,7 @@ package dev.xshred.authoring.check;
 import static dev.xshred.authoring.Counts.count;
 
 import dev.xshred.authoring.check.TargetFindings.Discrepancy;
+import dev.xshred.authoring.edit.ContractDraft;
 import dev.xshred.authoring.edit.Edit;
 import dev.xshred.authoring.report.Report;
 import dev.xshred.authoring.report.Report.Section;
@@ -11,6 +12,7 @@ import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.TableMapping;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
+import dev.xshred.engine.importer.Importer;
 import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.Table;
 import java.util.ArrayList;
@@ -24,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts what was found into words. Nothing but {@link #withValues} lets a document's value into a report. */
 final class Reporter {
+    private static final String NO_LINE = "no one line of the contract accepts these";
+
     private final Contract contract;
     private final boolean showsValues;
     private final List<String> summary = new ArrayList<>();
@@ -88,6 +92,11 @@ final class Reporter {
             summary.add("What is said of paths and of values left behind does not cover "
                     + count(survey.untraced, "document") + ", too large to follow with this heap.");
         }
+        if (survey.accepted < survey.documents
+                && Importer.isStrictTranslation(ContractDraft.of(contract, null).json())) {
+            summary.add(
+                    "For a contract that loads what the Python extractor loaded, run xshred import --lenient on its file.");
+        }
         rejections(survey, remedies);
         unmatched(survey.probes.unmatched());
         losses(survey.coverage);
@@ -115,7 +124,7 @@ final class Reporter {
                             edits.isEmpty()
                                     ? noChange(cause.first)
                                     : edits.get(0).toString(),
-                            edits.size() > 1 ? edits.get(1).toString() : "",
+                            edits.size() > 1 ? alternative(edits.get(1), edits.get(0)) : "",
                             edits.isEmpty() ? "" : edits.get(0).caution(),
                             edits.isEmpty() ? "" : effect),
                     String.join(" | ", cause.values)));
@@ -125,13 +134,24 @@ final class Reporter {
         add("Rejections", "The effect is that of making every change below.", Style.ENTRIES, headings, cells);
     }
 
+    private static String alternative(Edit edit, Edit first) {
+        return edit
+                + (edit.caution().isEmpty() || edit.caution().equals(first.caution())
+                        ? ""
+                        : " (" + edit.caution() + ")");
+    }
+
     private static String noChange(Finding finding) {
         return switch (finding.code()) {
             case FindingCode.LIMIT -> "none in the contract; see the --max options";
             case FindingCode.MISSING_SOURCE_COLUMN -> "none; read the documents from their table, with --source";
             case FindingCode.SHARED_ROW_DIFFERS -> "set the shared table's \"on_change\" to keep or update";
+            case FindingCode.REFUSED -> "none in the contract; the target's constraint decides";
+            case FindingCode.EXISTING_ROWS -> "none in the contract; see --existing-rows";
             case FindingCode.DUPLICATE_KEY -> "none was found; if they are not copies, the key needs other columns";
-            default -> "no one line of the contract accepts these";
+            case FindingCode.REQUIRED ->
+                finding.column() == null ? NO_LINE : "give the column a \"default\", or let it be null";
+            default -> NO_LINE;
         };
     }
 

@@ -4,6 +4,7 @@ import dev.xshred.authoring.Sample;
 import dev.xshred.authoring.SeenKeys;
 import dev.xshred.engine.contract.ColumnMapping;
 import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.TableMapping;
 import dev.xshred.engine.contract.ValueSource;
 import dev.xshred.engine.cost.PastLimit;
 import dev.xshred.engine.document.Limits;
@@ -12,8 +13,10 @@ import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.layout.Table;
 import dev.xshred.engine.rows.Row;
 import dev.xshred.engine.rows.RowSet;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,9 +25,12 @@ import java.util.TreeSet;
 /** Keeps the counts that a report needs of the documents of one contract, which come one at a time. */
 final class Survey {
     private static final int MOST_ROOTS = 10;
+    private static final int BATCH = 500;
+    private static final int BATCH_BYTES = 8 << 20;
 
     final Contract contract;
     final Limits limits;
+    final Destination destination;
     final Coverage coverage;
 
     /** What drift would report. */
@@ -54,7 +60,14 @@ final class Survey {
 
     private final SeenKeys keys = new SeenKeys();
 
-    Survey(Contract contract, Limits limits) {
+    /** The documents that the destination has yet to see, since it is asked about many at once. */
+    private final List<Sample> waiting = new ArrayList<>();
+
+    private final List<RowSet> verdicts = new ArrayList<>();
+    private long waitingBytes;
+
+    Survey(Contract contract, Limits limits, Destination destination) {
+        this.destination = destination;
         this.contract = contract;
         this.limits = limits;
         this.coverage = new Coverage(contract.ignored());
@@ -66,13 +79,12 @@ final class Survey {
     }
 
     void add(Examiner.Examined examined) {
-        documents++;
         examined.verdict().unread().stream().filter(path -> !path.isIgnored()).forEach(path -> unread.add(path.path()));
-        RowSet verdict = unlessRepeated(examined.verdict());
-        if (verdict instanceof RowSet.Accepted rowSet) {
-            accept(examined.sample(), rowSet);
-        } else {
-            reject(examined.sample(), verdict);
+        waiting.add(examined.sample());
+        verdicts.add(unlessRepeated(examined.verdict()));
+        waitingBytes += examined.sample().size();
+        if (waiting.size() == BATCH || waitingBytes >= BATCH_BYTES) {
+            settle();
         }
         untraced += examined.isTooCostly() ? 1 : 0;
         Examiner.Traced traced = examined.traced();
@@ -83,6 +95,22 @@ final class Survey {
         } catch (PastLimit past) {
             untraced++;
         }
+    }
+
+    /** Counts the documents that wait. Call it after the last. */
+    void settle() {
+        Iterator<Sample> samples = waiting.iterator();
+        for (RowSet verdict : verdicts.isEmpty() ? verdicts : destination.admit(contract, verdicts)) {
+            documents++;
+            if (verdict instanceof RowSet.Accepted rowSet) {
+                accept(samples.next(), rowSet);
+            } else {
+                reject(samples.next(), verdict);
+            }
+        }
+        waiting.clear();
+        verdicts.clear();
+        waitingBytes = 0;
     }
 
     /** As in a load, the first of two documents with one key wins. */
@@ -114,7 +142,7 @@ final class Survey {
             EditSubject subject = cause.key.subject();
             wanted |= cause.occurrences.documents <= Specimens.MOST_ALIKE;
             novel |= cause.occurrences.documents == 1;
-            if (subject.kind().equals(EditSubject.VALUE)) {
+            if (subject.kind().equals(EditSubject.VALUE) && hasMapping(subject)) {
                 novel |= misfits.computeIfAbsent(subject, unused -> new Misfits())
                         .add(finding, mapping(subject));
             } else if (finding.code().equals(FindingCode.WRONG_ROOT)
@@ -126,6 +154,12 @@ final class Survey {
         if (wanted || novel) {
             specimens.offer(sample, verdict, novel);
         }
+    }
+
+    /** A column that is inherited from the parent has none. */
+    private boolean hasMapping(EditSubject subject) {
+        TableMapping table = contract.mapping(String.valueOf(subject.table()));
+        return table.table().indexOf(String.valueOf(subject.column())) >= table.inherited();
     }
 
     /** The column of a subject, from the first template that reads it from the document. */

@@ -11,11 +11,13 @@ import dev.xshred.engine.value.Cleaning;
 import dev.xshred.engine.value.Conversion;
 import dev.xshred.engine.value.InvalidValue;
 import dev.xshred.engine.value.Notation;
+import dev.xshred.engine.value.Spelling;
 import dev.xshred.engine.value.Texts;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.JsonNodeFactory;
@@ -31,6 +33,8 @@ final class ValueEdits {
     private static final List<String> FORMATS =
             List.of("M/d/yy", "d/M/yy", "d.M.yy", "d MMM yy", "d-MMM-yy", "MMddyyyy", "ddMMyyyy", "yyMMdd", "ddMMyy");
     private static final List<String> UNREADABLE = List.of(FindingCode.INVALID, FindingCode.AMBIGUOUS);
+    private static final List<String> TWO_WAY_DATES = List.of("03/04/1980", "13/04/1980", "04/13/1980", "19800403");
+    private static final List<String> TWO_WAY_NUMBERS = List.of("1,250", "1.250");
     private static final String IF_SO = "if that is how they are written";
 
     private final List<String> place;
@@ -38,8 +42,11 @@ final class ValueEdits {
     private final ColumnType type;
     private final Misfits misfits;
     private final boolean inKey;
+    private final @Nullable ColumnType real;
 
-    ValueEdits(List<String> place, ColumnMapping column, Misfits misfits, boolean inKey) {
+    /** @param real the type of the target's column, if there is one */
+    ValueEdits(List<String> place, ColumnMapping column, Misfits misfits, boolean inKey, @Nullable ColumnType real) {
+        this.real = real;
         this.place = place;
         this.column = column;
         this.type = column.column().type();
@@ -58,15 +65,40 @@ final class ValueEdits {
         boolean isText = type.kind() == Kind.TEXT;
         String caution = isText ? "" : "keeps the values as written, but the column is then no " + type;
         candidates.add(List.of(Edit.set(place, "type", isText || inKey ? text() : "text", caution)));
-        candidates.add(
-                List.of(Edit.set(place, "on_invalid", "null", "stores null, and records the value as a finding")));
+        List<Edit> losing = new ArrayList<>(List.of(
+                isText
+                        ? Edit.set(place, "on_too_long", "truncate", "cuts the text, and records it as a finding")
+                        : Edit.set(place, "round", true, "rounds the values")));
+        if (column.unsaid() != null) {
+            losing.add(
+                    Edit.set(place, "on_invalid", "default", "stores the default, and records the value as a finding"));
+        }
+        losing.add(Edit.set(place, "on_invalid", "null", "stores null, and records the value as a finding"));
+        losing.forEach(edit -> candidates.add(
+                List.of(asTheTargets().map(wider -> wider.and(edit)).orElse(edit))));
         return candidates;
+    }
+
+    /** The target's type, where that holds more than the contract's. */
+    private Optional<Edit> asTheTargets() {
+        if (real == null || real.equals(type) || (real.kind() == Kind.DECIMAL && real.precision() == 0)) {
+            return Optional.empty();
+        }
+        boolean isWider = real.kind() == type.kind()
+                && (real.precision() == 0
+                        ? type.kind() == Kind.TEXT || real.scale() > type.scale()
+                        : type.precision() > 0
+                                && real.scale() >= type.scale()
+                                && real.precision() - real.scale() >= type.precision() - type.scale());
+        return isWider ? Optional.of(Edit.set(place, "type", real, "")) : Optional.empty();
     }
 
     /** A column may have several faults, and one can hide the next, so the mends are tried together too. */
     private List<List<Edit>> ofTheSameKind() {
         if (!isUnreadable()) {
-            return wider().stream().map(List::of).toList();
+            return Stream.concat(asTheTargets().stream(), wider().stream())
+                    .map(List::of)
+                    .toList();
         }
         List<List<Edit>> candidates = new ArrayList<>();
         if (type.kind() == Kind.TIMESTAMPTZ) {
@@ -97,22 +129,58 @@ final class ValueEdits {
     /** Ways to read the values as the column's own type. */
     private List<Edit> readings() {
         List<Edit> edits = new ArrayList<>();
-        boolean isTime = type.kind().hasTime() || type.kind() == Kind.DATE;
+        boolean isTime = isTime();
         for (String tag : isTime ? DATE_LOCALES : List.of("en-US", "de-DE")) {
             if (reads(Locale.forLanguageTag(tag), List.of())) {
-                edits.add(Edit.set(place, "locale", tag, IF_SO));
+                List<String> all = Stream.concat(
+                                column.conversion().notation().locales().stream()
+                                        .map(Locale::toLanguageTag),
+                                Stream.of(tag))
+                        .toList();
+                if (all.size() > 1) {
+                    edits.add(Edit.set(place, "locale", all, IF_SO + "; each gets a finding"));
+                }
+                edits.add(Edit.set(
+                        place, "locale", tag, caution(new Notation(Locale.forLanguageTag(tag), List.of(), null))));
             }
         }
         for (String format : isTime ? FORMATS : List.<String>of()) {
             Stream.of(format, format + "[ H:mm[:ss]]")
                     .filter(pattern -> reads(null, List.of(pattern)))
                     .limit(1)
-                    .forEach(pattern -> edits.add(Edit.set(place, "formats", List.of(pattern), IF_SO)));
+                    .forEach(pattern -> edits.add(Edit.set(
+                            place, "formats", List.of(pattern), caution(new Notation(null, List.of(pattern), null)))));
         }
         if (type.kind() == Kind.BINARY) {
             Stream.of("base64", "hex").forEach(encoding -> edits.add(Edit.set(place, "encoding", encoding, IF_SO)));
         }
         return edits;
+    }
+
+    /** The documents at hand may happen to lack a value that another reading would change. */
+    private String caution(Notation other) {
+        Notation own = column.conversion().notation();
+        for (String text : isTime() ? TWO_WAY_DATES : TWO_WAY_NUMBERS) {
+            String before = reading(text, own);
+            String after = reading(text, other);
+            if (before != null && !before.equals(after)) {
+                return IF_SO + "; it also changes values that are accepted now: " + text + " would "
+                        + (after == null ? "be rejected" : "be " + after + ", not " + before);
+            }
+        }
+        return IF_SO;
+    }
+
+    private @Nullable String reading(String text, Notation notation) {
+        try {
+            return Spelling.of(isTime() ? notation.time(text) : notation.number(text));
+        } catch (InvalidValue unreadable) {
+            return null;
+        }
+    }
+
+    private boolean isTime() {
+        return type.kind().hasTime() || type.kind() == Kind.DATE;
     }
 
     private boolean isUnreadable() {

@@ -48,6 +48,15 @@ public record Edit(List<String> place, ObjectNode members, boolean removes, Stri
         return new Edit(place, members.deepCopy().setAll(other.members), false, cautions);
     }
 
+    public boolean losesNothing() {
+        return caution.isEmpty();
+    }
+
+    /** With one more thing to beware of. */
+    public Edit warning(String more) {
+        return new Edit(place, members, removes, caution.isEmpty() ? more : caution + "; " + more);
+    }
+
     public static JsonNode at(JsonNode contract, List<String> place) {
         JsonNode node = contract;
         for (String key : place) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.xshred.authoring.Sample;
 import dev.xshred.authoring.check.ContractCheck;
+import dev.xshred.authoring.check.Destination;
 import dev.xshred.authoring.check.Examination;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.Shredder;
@@ -100,7 +101,7 @@ record Inferred(JsonNode json, List<String> documents) {
     }
 
     private ContractCheck.Grade grade(ContractCheck check) {
-        Examination examination = new Examination(check.report().contract(), Limits.DEFAULT);
+        Examination examination = new Examination(check.report().contract(), Limits.DEFAULT, Destination.NONE);
         named(documents).forEach(sample -> examination.add(examination.examine(sample)));
         return check.documents(examination);
     }

@@ -1,9 +1,12 @@
 package dev.xshred.cli.contract;
 
 import dev.xshred.authoring.check.ContractCheck;
+import dev.xshred.authoring.check.Destination;
 import dev.xshred.authoring.check.Examination;
+import dev.xshred.authoring.check.Fixes;
 import dev.xshred.authoring.check.TargetFindings;
 import dev.xshred.authoring.edit.ContractDraft;
+import dev.xshred.authoring.edit.Edit;
 import dev.xshred.authoring.report.HtmlReport;
 import dev.xshred.cli.options.ContractOptions;
 import dev.xshred.cli.options.FileOptions;
@@ -24,11 +27,13 @@ import dev.xshred.pipeline.input.Inputs;
 import dev.xshred.pipeline.input.TableInputs;
 import dev.xshred.pipeline.input.Work;
 import dev.xshred.pipeline.schema.Adoption;
+import dev.xshred.pipeline.schema.Forecast;
 import dev.xshred.pipeline.schema.TargetReview;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -77,6 +82,12 @@ public final class CheckCommand implements Callable<Integer> {
             description = "Print the contract's \"ignore\" with all that these documents leave behind, and no report.")
     private boolean ignoreList;
 
+    @Option(
+            names = "--fix",
+            description =
+                    "Print the contract with the changes that accept more of these documents and lose nothing, and no report.")
+    private boolean fix;
+
     @Option(names = "--json", description = "Print the report as one JSON object.")
     private boolean json;
 
@@ -119,7 +130,8 @@ public final class CheckCommand implements Callable<Integer> {
             terminal.out()
                     .print(ContractPrinter.print(JsonMapper.shared()
                             .valueToTree(Map.of(
-                                    ContractReader.IGNORE, examine(contract).ignoreList()))));
+                                    ContractReader.IGNORE,
+                                    examine(contract, Destination.NONE).ignoreList()))));
             return ExitStatus.OK;
         }
         if (html != null && !Files.isDirectory(html.toAbsolutePath().resolveSibling(""))) {
@@ -127,7 +139,18 @@ public final class CheckCommand implements Callable<Integer> {
         }
         ContractCheck check = new ContractCheck(contract, values);
         boolean well = !target.login().isGiven() || checkTarget(contract, check);
-        well &= !hasDocuments || checkDocuments(contract, check);
+        if (hasDocuments || fix) {
+            try (Forecast forecast = target.login().isGiven()
+                    ? new Forecast(
+                            contract, target.login().connection(), target.settings(contract), target.patience(), well)
+                    : null) {
+                Destination destination = forecast == null ? Destination.NONE : forecast;
+                if (fix) {
+                    return fix(contract, destination);
+                }
+                well &= passes(check.documents(examine(contract, destination)));
+            }
+        }
         if (json) {
             terminal.out().println(JsonReport.of(check.report(), well));
         } else {
@@ -158,13 +181,32 @@ public final class CheckCommand implements Callable<Integer> {
 
     private boolean checkTarget(ContractSet contract, ContractCheck check) throws SQLException {
         TargetFindings findings =
-                TargetReview.findings(contract.layout(), target.login().connection(), target.settings(contract));
+                TargetReview.findings(contract, target.login().connection(), target.settings(contract));
         check.target(findings);
         return findings.allowStart();
     }
 
-    private Examination examine(ContractSet contract) {
-        Examination examination = new Examination(contract, limits.limits());
+    private int fix(ContractSet contracts, Destination destination) {
+        if (!(contracts instanceof Contract contract)) {
+            throw new CommandException("--fix prints one contract. Give them one at a time.");
+        }
+        List<Edit> edits = Fixes.of(examine(contract, destination));
+        for (Edit edit : edits) {
+            terminal.err()
+                    .println("xshred check: "
+                            + (edit.losesNothing()
+                                    ? "changed " + edit
+                                    : "left to you: " + edit + " (" + edit.caution() + ")"));
+        }
+        terminal.out()
+                .print(ContractPrinter.print(ContractDraft.of(
+                                contract, options.locations().get(0))
+                        .edited(edits.stream().filter(Edit::losesNothing).toList())));
+        return ExitStatus.OK;
+    }
+
+    private Examination examine(ContractSet contract, Destination destination) {
+        Examination examination = new Examination(contract, limits.limits(), destination);
         Inputs inputs = defaults.hasSource() && !files.isGiven()
                 ? new TableInputs(
                         defaults.source(source, target), source.spec(contract, limits.limits()), target.patience())
@@ -178,8 +220,7 @@ public final class CheckCommand implements Callable<Integer> {
         return examination;
     }
 
-    private boolean checkDocuments(ContractSet contract, ContractCheck check) {
-        ContractCheck.Grade grade = check.documents(examine(contract));
+    private boolean passes(ContractCheck.Grade grade) {
         return strict ? grade == ContractCheck.Grade.COMPLETE : grade != ContractCheck.Grade.SOME_REJECTED;
     }
 }

@@ -24,8 +24,8 @@ public final class ImportCommand implements Callable<Integer> {
 
     @Option(
             names = "--lenient",
-            description = "Cut long texts and store null for invalid values, in place of rejecting their documents."
-                    + " The originals are kept as findings.")
+            description =
+                    "Load what the extractor loaded: cut long texts, replace invalid values, and leave out a contact that another application has. Each change is a finding.")
     private boolean lenient;
 
     ImportCommand(Terminal terminal) {

@@ -78,7 +78,7 @@ final class Demo {
                         target,
                         stack.worker().url(),
                         stack.broker().address())
-                .writeInto(stack.folder());
+                .writeInto(stack.folder(), choices.target() != null);
         pipeline = PipelineFile.read(pipelineFile).pipeline();
         tables = new TargetTables(target.database(), pipeline);
     }

@@ -3,6 +3,7 @@ package dev.xshred.cli.load;
 import dev.xshred.cli.options.ContractOptions;
 import dev.xshred.cli.options.FileOptions;
 import dev.xshred.cli.options.LimitOptions;
+import dev.xshred.cli.options.LogOption;
 import dev.xshred.cli.options.PipelineDefaults;
 import dev.xshred.cli.options.SourceOptions;
 import dev.xshred.cli.options.TargetOptions;
@@ -71,8 +72,8 @@ public final class LoadCommand implements Callable<Integer> {
             description = "The most documents in a transaction. Default: ${DEFAULT-VALUE}.")
     private int batchSize = 2_000;
 
-    @Option(names = "--no-processing-log", description = "Leave the Python extractor's processing_log table alone.")
-    private boolean noLog;
+    @Mixin
+    private LogOption log = new LogOption();
 
     @Option(names = "--dry-run", description = "Contact nothing, and show the settings in force.")
     private boolean dryRun;
@@ -117,7 +118,8 @@ public final class LoadCommand implements Callable<Integer> {
                 contract,
                 limits.limits(),
                 from(contract),
-                new LoadPlan.Into(target.login().connection(), target.settings(contract), target.patience(), !noLog),
+                new LoadPlan.Into(
+                        target.login().connection(), target.settings(contract), target.patience(), log.fillsLog()),
                 new LoadPlan.Effort(work.capacity(), batchSize, reload));
     }
 

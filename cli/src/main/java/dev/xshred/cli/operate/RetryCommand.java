@@ -1,6 +1,7 @@
 package dev.xshred.cli.operate;
 
 import dev.xshred.authoring.Counts;
+import dev.xshred.cli.options.LogOption;
 import dev.xshred.cli.options.PipelineOptions;
 import dev.xshred.cli.terminal.ExitStatus;
 import dev.xshred.cli.terminal.FindingJson;
@@ -48,6 +49,9 @@ public final class RetryCommand implements Callable<Integer> {
     @Mixin
     private PipelineOptions pipeline;
 
+    @Mixin
+    private LogOption log = new LogOption();
+
     RetryCommand(Terminal terminal) {
         this.terminal = terminal;
         this.pipeline = new PipelineOptions(terminal);
@@ -55,8 +59,8 @@ public final class RetryCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        counts.putAll(
-                new RetryRun(pipeline.choose(), new Rejections.Filter(keys, code, null), dryRun).run(this::report));
+        counts.putAll(new RetryRun(pipeline.choose(), new Rejections.Filter(keys, code, null), dryRun, log.fillsLog())
+                .run(this::report));
         summarise();
         return count(Result.REJECTED) + count(Result.NOT_KEPT) == 0 ? ExitStatus.OK : ExitStatus.REJECTED_OR_DIFFERENT;
     }

@@ -2,6 +2,7 @@ package dev.xshred.cli.operate;
 
 import dev.xshred.cli.options.FileOptions;
 import dev.xshred.cli.options.KafkaOptions;
+import dev.xshred.cli.options.LogOption;
 import dev.xshred.cli.options.PipelineOptions;
 import dev.xshred.cli.options.SourceOptions;
 import dev.xshred.cli.options.WorkOptions;
@@ -63,6 +64,9 @@ public final class VerifyCommand implements Callable<Integer> {
     private PipelineOptions pipeline;
 
     @Mixin
+    private LogOption log = new LogOption();
+
+    @Mixin
     private FileOptions files;
 
     @Mixin
@@ -96,7 +100,7 @@ public final class VerifyCommand implements Callable<Integer> {
                         : null;
         // Only now, since the pipeline's file may have narrowed the source to a range of keys.
         var options = new Verifier.Options(
-                repair, partial || source.isPartial(), Duration.ofSeconds(waitSeconds), mostDeletes);
+                repair, partial || source.isPartial(), Duration.ofSeconds(waitSeconds), mostDeletes, log.fillsLog());
         var verification = new Verification(target, options, work.capacity());
         var display = new VerifyReport.Display(json, values, target.settings().deletes(), rootTable);
         try (VerifyReport report = new VerifyReport(terminal, display, options);

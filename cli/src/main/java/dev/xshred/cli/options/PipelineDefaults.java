@@ -85,6 +85,9 @@ public class PipelineDefaults {
     public final ConnectionSettings source(SourceOptions options, TargetOptions target) {
         Map<String, String> source = pipeline == null ? Map.of() : pipeline.source();
         if (!isGiven("--table", "--query")) {
+            if (hasSource()) {
+                options.describePipelinesSource();
+            }
             fill("--table", source.get("table"), Function.identity());
             fill("--query", source.get("query"), Function.identity());
         }

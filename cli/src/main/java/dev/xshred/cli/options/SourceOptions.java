@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
 
 /** The options of every command that reads documents from a table. */
 public final class SourceOptions {
-    private static final SourceHints NO_HINTS = new SourceHints(null, null, null, null, null);
+    private static final SourceHints NO_HINTS = new SourceHints(null, null, null, null, null, null);
 
     private final Map<String, String> environment;
 
@@ -85,6 +85,8 @@ public final class SourceOptions {
             description = "How long the source may take for a page. Default: ${DEFAULT-VALUE}.")
     private int timeoutSeconds = 300;
 
+    private boolean isPipelines;
+
     public SourceOptions(Terminal terminal) {
         this.environment = terminal.environment();
     }
@@ -137,6 +139,11 @@ public final class SourceOptions {
         return Logins.ofSource(new ConnectionSettings(address, login, password), other);
     }
 
+    /** A pipeline's file names its source in full, and its sync reads every row there. */
+    void describePipelinesSource() {
+        isPipelines = true;
+    }
+
     /** Reads everything that is selected, once. */
     public SourceSpec spec(@Nullable ContractSet contract, Limits limits) {
         SourceHints hints = contract == null ? NO_HINTS : contract.source();
@@ -152,7 +159,8 @@ public final class SourceOptions {
                 ? SourceSpec.query(query, keys, xml)
                 : SourceSpec.table(table != null ? table : needed(hints.qualifiedTable(), "--table"), keys, xml);
         SourceSpec.Bounds usual = SourceSpec.Bounds.DEFAULT;
-        return spec.withSourceColumns(contract == null ? List.of() : contract.sourceColumns())
+        return spec.with(isPipelines ? NO_HINTS : hints)
+                .withSourceColumns(contract == null ? List.of() : contract.sourceColumns())
                 .with(selection())
                 .with(new SourceSpec.Bounds(
                         usual.pageRows(),

@@ -34,9 +34,9 @@ public final class ProgressLine implements ProgressListener, AutoCloseable {
         }
         long period = (terminal.interactive() ? WATCHED : LOGGED).toMillis();
         // Early enough for the first line of a log, and late enough to spare a short run the measuring.
-        var unusedMeasuring = clock.schedule(inputs::progress, 2, TimeUnit.SECONDS);
+        var unusedMeasuring = clock.schedule(() -> inputs.progress(0), 2, TimeUnit.SECONDS);
         var unusedTicks = clock.scheduleAtFixedRate(
-                () -> show(line(documents.getAsLong(), inputs.progress(), elapsed())),
+                () -> show(line(documents.getAsLong(), inputs.progress(documents.getAsLong()), elapsed())),
                 period,
                 period,
                 TimeUnit.MILLISECONDS);

@@ -143,7 +143,7 @@ class TargetCommandsTest {
         desk.withContract(CONTRACT.replace("\"sale\"", "\"deal\""));
 
         assertThat(as("postgres", "check").out())
-                .contains("belong to the table " + database.schema() + ".sale", "rename the table");
+                .contains("belong to the table " + database.schema() + ".sale", "xshred migrate");
 
         database.execute("ALTER TABLE sale RENAME TO deal");
         assertThat(as("postgres", "check").out()).contains("0 errors and 0 warnings");

@@ -83,7 +83,7 @@ class LoadTest {
         assertThat(database.query("SELECT note FROM orders ORDER BY id")).containsExactly("by hand", "by hand", "c");
         assertThat(counts(load(CONTRACT, "--reload", folder))).isEqualTo("3 0 0");
         assertThat(database.query("SELECT note FROM orders ORDER BY id")).containsExactly("a", "b", "c");
-        assertThat(counts(load(CONTRACT.replace("text(10)", "text(9)"), folder)))
+        assertThat(counts(load(CONTRACT.replace("\"root\"", "\"trim\": false, \"root\""), folder)))
                 .isEqualTo("3 0 0");
     }
 

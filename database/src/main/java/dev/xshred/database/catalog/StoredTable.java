@@ -38,9 +38,12 @@ public record StoredTable(
      */
     public record ForeignKey(List<String> columns, Name table, List<String> referred, boolean deferred) {}
 
-    /** @param partitionKey empty unless the table is partitioned, and has an empty name for an expression */
-    public record Traits(boolean isView, List<String> partitionKey, List<Sequence> sequences) {
-        public static final Traits PLAIN = new Traits(false, List.of(), List.of());
+    /**
+     * @param isGuarded whether rows must be inserted, and not copied, for the sake of a trigger or of row-level security
+     * @param partitionKey empty unless the table is partitioned, and has an empty name for an expression
+     */
+    public record Traits(boolean isView, boolean isGuarded, List<String> partitionKey, List<Sequence> sequences) {
+        public static final Traits PLAIN = new Traits(false, false, List.of(), List.of());
     }
 
     /**

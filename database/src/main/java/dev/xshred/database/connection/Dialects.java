@@ -1,9 +1,9 @@
 package dev.xshred.database.connection;
 
 import dev.xshred.database.SetupException;
+import dev.xshred.database.babelfish.BabelfishDialect;
 import dev.xshred.database.dialect.Dialect;
 import dev.xshred.database.postgres.PostgresDialect;
-import dev.xshred.database.sqlserver.SqlServerDialect;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -13,7 +13,7 @@ public final class Dialects {
     private Dialects() {}
 
     public static List<Dialect> all() {
-        return List.of(new PostgresDialect(), new SqlServerDialect());
+        return List.of(new PostgresDialect(), new BabelfishDialect());
     }
 
     static Optional<Dialect> find(String url) {

@@ -34,8 +34,9 @@ public final class Transactions implements AutoCloseable {
         return retries.run(() -> {
             try {
                 TargetConnection open = connected();
+                open.begin();
                 T result = work.run(open);
-                open.commit();
+                open.end(true);
                 return result;
             } catch (SQLException e) {
                 recover(e);
@@ -68,7 +69,7 @@ public final class Transactions implements AutoCloseable {
         TargetConnection open = database;
         if (open != null && open.target().survives(error)) {
             try {
-                open.rollback();
+                open.end(false);
                 return;
             } catch (SQLException e) {
                 error.addSuppressed(e);

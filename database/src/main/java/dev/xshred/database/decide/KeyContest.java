@@ -253,7 +253,7 @@ final class KeyContest {
         if (keeper != null && (keeper == rival || rivals.get(keeper).removes())) {
             return FREE;
         }
-        if (keeper == null ? owner.seen().status().yieldsKeys() : endsDeleted(keeper)) {
+        if (keeper == null ? owner.yieldsTo(policy.pipeline()) : endsDeleted(keeper)) {
             // A replay of a deleted document must not take back what another one has taken from it since.
             return !endsDeleted(rival) || action.version().isNew() ? FREE : HELD;
         }

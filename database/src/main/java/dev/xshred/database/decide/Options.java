@@ -2,19 +2,12 @@ package dev.xshred.database.decide;
 
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.fit.Content;
-import dev.xshred.database.fit.Pruning;
-import dev.xshred.database.fit.RowComparison;
-import dev.xshred.database.fit.RowDifference;
 import dev.xshred.database.ledger.DocumentId;
 import dev.xshred.engine.finding.Finding;
-import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.rows.Row;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,11 +18,10 @@ import org.jspecify.annotations.Nullable;
  */
 record Options(
         Timeline timeline, List<Action> actions, @Nullable Finding barred) {
-    private static final int MOST_NAMED = 20;
 
     /** Applies the rule for rows that were there first. Once a version has adopted them, the next updates them. */
     static Options of(Timeline timeline, TableState state, Policy policy) {
-        TargetSettings.ExistingRows existing = policy.settings().existingRows();
+
         List<Action> actions = new ArrayList<>(timeline.reaching().size());
         Action.Adopt adopted = null;
         Finding barred = null;
@@ -48,7 +40,8 @@ record Options(
                 actions.add(new Action.Write(version, document, rows));
                 continue;
             }
-            Finding difference = difference(document, rows, stored, state, policy);
+            Finding difference = UnbookedRows.difference(document, rows, stored, state, policy);
+            TargetSettings.ExistingRows existing = UnbookedRows.rule(document, state, policy);
             if (difference == null || existing == TargetSettings.ExistingRows.KEEP) {
                 adopted = new Action.Adopt(version, document, rows.keys().get(0), difference);
                 actions.add(adopted);
@@ -69,32 +62,6 @@ record Options(
                 && !(earlier.get(earlier.size() - 1) instanceof Action.Adopt
                         && hash != null
                         && hash.equals(adopted.version().change().contentHash()));
-    }
-
-    private static @Nullable Finding difference(
-            DocumentId document, Content.Rows rows, List<List<Row>> stored, TableState state, Policy policy) {
-        Map<String, RowDifference> places = new LinkedHashMap<>();
-        Content.Rows expected = Pruning.skipping(
-                rows, key -> TableState.isAnothers(key, document.key(), state.holders()), policy.tables());
-        new RowComparison(policy.tables(), state.defaults())
-                .compare(expected.tables(), stored, found -> places.putIfAbsent(place(found), found));
-        if (places.isEmpty()) {
-            return null;
-        }
-        RowDifference first = places.values().iterator().next();
-        String remedy = policy.settings().existingRows() == TargetSettings.ExistingRows.KEEP
-                ? "they are kept until its next version"
-                : "set existing.rows (--existing-rows) to keep, which leaves them until its next version, or to replace";
-        String message =
-                "the tables have rows of document " + document.key() + " that xshred did not write, and they differ in "
-                        + places.keySet().stream().limit(MOST_NAMED).collect(Collectors.joining(", "))
-                        + (places.size() > MOST_NAMED ? " and more; " : "; ") + remedy;
-        return new Finding(FindingCode.EXISTING_ROWS, first.table(), first.column(), null, message, null);
-    }
-
-    private static String place(RowDifference difference) {
-        return difference.table()
-                + (difference.column() == null ? " (" + difference.kind() + " rows)" : "." + difference.column());
     }
 
     /** Whether its present rows go, whichever action is taken. */

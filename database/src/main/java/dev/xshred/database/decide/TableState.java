@@ -9,6 +9,7 @@ import dev.xshred.engine.rows.Row;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * What the tables have of the keys that a batch needs.
@@ -17,12 +18,14 @@ import java.util.Optional;
  * @param owners the entries, of any pipeline, that own those documents and the batch's own
  * @param unbooked the rows of the batch's documents that are in the tables and have no owner
  * @param defaults see {@link RowComparison}; needed only for unbooked rows
+ * @param extracted the keys of those unbooked documents that the Python extractor's log lists as loaded
  */
 public record TableState(
         Map<FreeKey, Optional<String>> holders,
         Map<DocumentId, Entry> owners,
         Map<DocumentId, List<List<Row>>> unbooked,
-        Map<StoredColumn, Object> defaults) {
+        Map<StoredColumn, Object> defaults,
+        Set<String> extracted) {
     /** A root row may exist under another spelling that the database holds equal, and is known by that. */
     public static DocumentId documentOf(Content.Rows rows, Map<FreeKey, Optional<String>> holders, Policy policy) {
         return policy.document(

@@ -6,6 +6,8 @@ import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.catalog.StoredTable;
 import dev.xshred.engine.layout.Table;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * A contract's table together with the real one.
@@ -26,6 +28,34 @@ public record BoundTable(Table table, StoredTable stored, String sql, List<Store
                 stored,
                 dialect.qualify(stored.name().schema(), stored.name().table()),
                 columns);
+    }
+
+    /** As {@link #of}, with whatever is missing as the loader would create it. */
+    public static BoundTable supposed(Table table, StoredSchema schema, Dialect dialect) {
+        StoredTable found = schema.table(table.name())
+                .orElseGet(() -> new StoredTable(
+                        new StoredTable.Name(String.valueOf(schema.name()), table.name()),
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        Set.of(),
+                        StoredTable.Traits.PLAIN));
+        Stream<StoredColumn> added = table.columns().stream()
+                .filter(column -> found.column(column.name()).isEmpty())
+                .map(column -> StoredColumn.plain(
+                        column.name(),
+                        dialect.target().typeName(column.type(), TargetDialect.Use.VALUE),
+                        column.type()));
+        StoredTable whole = new StoredTable(
+                found.name(),
+                Stream.concat(found.columns().stream(), added).toList(),
+                found.indexes(),
+                found.references(),
+                found.referrers(),
+                found.privileges(),
+                found.traits());
+        return of(table, schema.with(List.of(whole)), dialect);
     }
 
     public StoredColumn column(String name) {

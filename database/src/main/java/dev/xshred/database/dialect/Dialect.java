@@ -2,6 +2,7 @@ package dev.xshred.database.dialect;
 
 import dev.xshred.database.Fault;
 import dev.xshred.database.catalog.Trigger;
+import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.Map;
@@ -22,7 +23,7 @@ public interface Dialect {
 
     Driver driver();
 
-    /** Properties of the driver that exact values depend on. They win over those in a URL. */
+    /** Properties of the driver that xshred depends on. */
     default Map<String, String> driverProperties() {
         return Map.of();
     }
@@ -53,5 +54,11 @@ public interface Dialect {
     /** Empty unless a trigger or function raised the error. */
     Optional<Trigger.Complaint> complaint(SQLException error);
 
+    /** For printing definitions without a server. */
     TargetDialect target();
+
+    /** For the server that a connection has reached. */
+    default TargetDialect target(Connection connection) throws SQLException {
+        return target();
+    }
 }

@@ -119,7 +119,9 @@ final class StagedOperations implements TableOperations {
         Ids ids = new Ids(database, tables);
         for (TargetTable table : tables.inLoadOrder()) {
             List<Row> stored = ids.stored(table, rows.get(table.index()), any -> true);
-            if (table.needsDefault(stored)) {
+            if (!stored.isEmpty()
+                    && (table.needsDefault(stored)
+                            || table.bound().stored().traits().isGuarded())) {
                 Stage stage = new Stage(Stages.of(database), tables, table, false);
                 stage.fill(List.of(stored.stream()
                         .map(row -> stage.staged(row, true, 0, (target, key) -> 0))

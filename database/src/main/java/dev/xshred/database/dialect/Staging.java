@@ -103,7 +103,7 @@ final class Staging {
             Stage stage = filled.get(step.table());
             TableSql sql = new TableSql(stages.database(), step.table());
             if (step instanceof Merge.DeleteMissing delete) {
-                batch.add(sql.deleteGone(stages, stage, delete.unlessParentOf()));
+                batch.addAll(sql.deleteGone(stages, stage, delete.unlessParentOf()));
             } else if (stage != null) {
                 batch.addAll(step instanceof Merge.UpdateChanged ? sql.updateChanged(stage) : sql.insertMissing(stage));
             }

@@ -114,7 +114,7 @@ final class TableSql {
             String value = "t0." + database.name(column);
             if (isWide(column)) {
                 String bytes = dialect.bytesOf(value, column);
-                // Without the type, Babelfish makes a varchar of an nvarchar.
+                // Both branches are typed, so that no server converts the value.
                 values.add("CASE WHEN " + bytes + " <= " + most + " THEN " + value + " ELSE CAST(NULL AS "
                         + column.sqlType() + ") END");
                 withheld.add("CASE WHEN " + bytes + " > " + most + " THEN " + bytes + " ELSE 0 END");
@@ -169,7 +169,7 @@ final class TableSql {
      * @param stage null if nothing is staged
      * @param unlessParentOf rows that still have a child in one of these tables stay
      */
-    String deleteGone(Stages stages, @Nullable Stage stage, List<TargetTable> unlessParentOf) {
+    List<String> deleteGone(Stages stages, @Nullable Stage stage, List<TargetTable> unlessParentOf) {
         TargetTable root = table.root();
         // DISTINCT lets a planner read the scope from its index.
         StringBuilder from = new StringBuilder("(SELECT DISTINCT "
@@ -192,8 +192,10 @@ final class TableSql {
             conditions.append(" AND NOT EXISTS (SELECT 1 FROM " + child.bound().sql() + " xshred_c WHERE "
                     + database.equal("xshred_c", child.link(), gone, bound.identity()) + ")");
         }
-        return "DELETE FROM " + bound.sql() + " WHERE EXISTS (SELECT 1 FROM " + from + " WHERE "
-                + database.equal(gone, bound.key(), bound.sql(), bound.key()) + conditions + ")";
+        return dialect.change(
+                bound,
+                "DELETE FROM " + bound.sql() + " WHERE EXISTS (SELECT 1 FROM " + from + " WHERE "
+                        + database.equal(gone, bound.key(), bound.sql(), bound.key()) + conditions + ")");
     }
 
     /** Joins a table's rows to their parents, or a root table's to their keys. */
@@ -218,7 +220,7 @@ final class TableSql {
                                 && !table.layout().key().contains(column.name())
                                 && !column.name().equals(table.layout().id())))
                 .filter(columns -> !columns.isEmpty())
-                .map(columns -> update(columns, stage))
+                .flatMap(columns -> dialect.change(bound, update(columns, stage)).stream())
                 .toList();
     }
 
@@ -273,16 +275,18 @@ final class TableSql {
     }
 
     private List<String> insert(String query, Stage stage) {
-        List<String> statements = new ArrayList<>(dialect.insert(bound.sql(), bound.columns(), query));
+        List<String> statements = new ArrayList<>(dialect.insert(bound, query));
         statements.addAll(stage.noteIds());
         Link enclosing = table.layout().enclosing();
         if (enclosing != null && table.layout().nestsById()) {
             // A new row inside another new one went in before that had an id.
             StoredColumn link = bound.column(enclosing.columns().get(0));
-            statements.add("UPDATE " + bound.sql() + " SET " + database.name(link) + " = " + staged(link, null)
-                    + " FROM " + stage.rows() + " " + STAGED + " WHERE " + stagedMatch()
-                    + " AND " + current(link) + " IS NULL AND " + staged(link, null) + " IS NOT NULL"
-                    + (table.keyIsFree() ? " AND " + STAGED + "." + Stage.IS_NEW + " = 1" : ""));
+            statements.addAll(dialect.change(
+                    bound,
+                    "UPDATE " + bound.sql() + " SET " + database.name(link) + " = " + staged(link, null)
+                            + " FROM " + stage.rows() + " " + STAGED + " WHERE " + stagedMatch()
+                            + " AND " + current(link) + " IS NULL AND " + staged(link, null) + " IS NOT NULL"
+                            + (table.keyIsFree() ? " AND " + STAGED + "." + Stage.IS_NEW + " = 1" : "")));
         }
         return statements;
     }

@@ -35,23 +35,21 @@ public final class TargetConnection implements AutoCloseable {
     private final Set<String> uncommittedStages = new HashSet<>();
     private final Set<String> filledStages = new HashSet<>();
 
-    private TargetConnection(Connection connection, Dialect dialect) {
+    private TargetConnection(Connection connection, Dialect dialect, TargetDialect target) {
         this.connection = connection;
         this.dialect = dialect;
-        this.target = dialect.target();
+        this.target = target;
     }
 
     /** Takes a new connection over. */
     public static TargetConnection over(Connection connection, Dialect dialect) throws SQLException {
-        TargetConnection opened = new TargetConnection(connection, dialect);
         try {
-            opened.target.prepare(opened.connection);
-            // The locking protocol relies on each statement seeing what was committed before it.
-            opened.connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
-            opened.connection.setAutoCommit(false);
-            return opened;
+            TargetDialect target = dialect.target(connection);
+            target.prepare(connection);
+            connection.setAutoCommit(false);
+            return new TargetConnection(connection, dialect, target);
         } catch (SQLException | RuntimeException e) {
-            opened.close();
+            abort(connection);
             throw e;
         }
     }
@@ -194,18 +192,36 @@ public final class TargetConnection implements AutoCloseable {
         }
     }
 
-    public void commit() throws SQLException {
-        connection.commit();
-        uncommittedStages.clear();
-        if (target.commitEmptiesStages()) {
-            filledStages.clear();
-        }
+    /** Opens a transaction with the settings that writing needs. */
+    public void begin() throws SQLException {
+        execute(target.begin());
     }
 
+    /** Commits, and goes on in a new transaction. */
+    public void commit() throws SQLException {
+        end(true);
+        begin();
+    }
+
+    /** Rolls back, and goes on in a new transaction. */
     public void rollback() throws SQLException {
-        connection.rollback();
-        stages.removeAll(uncommittedStages);
+        end(false);
+        begin();
+    }
+
+    /** Leaves no transaction open. */
+    public void end(boolean commits) throws SQLException {
+        if (commits) {
+            connection.commit();
+        } else {
+            connection.rollback();
+            stages.removeAll(uncommittedStages);
+        }
         uncommittedStages.clear();
+        if (target.commitDropsStages()) {
+            stages.clear();
+            filledStages.clear();
+        }
     }
 
     /** The values of these columns, which a result has side by side from the given place on. */
@@ -283,6 +299,10 @@ public final class TargetConnection implements AutoCloseable {
     /** Drops the connection, even from another thread and in mid-statement. What is not committed is lost. */
     @Override
     public void close() {
+        abort(connection);
+    }
+
+    private static void abort(Connection connection) {
         try {
             connection.abort(Runnable::run);
         } catch (SQLException e) {

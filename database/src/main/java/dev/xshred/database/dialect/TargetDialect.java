@@ -121,6 +121,14 @@ public interface TargetDialect {
     /** Sets up a new connection, which is still in auto-commit mode. */
     void prepare(Connection connection) throws SQLException;
 
+    /**
+     * The first statements of each transaction. With {@link #prepare}, they must have each later one see what was
+     * committed before it, which the locking protocol relies on.
+     */
+    default List<String> begin() {
+        return List.of();
+    }
+
     /** Whether a connection can be used again, after a rollback, once it has met this error. */
     boolean survives(SQLException error);
 
@@ -172,7 +180,10 @@ public interface TargetDialect {
     String differs(String left, String right, StoredColumn column);
 
     /** Inserts what a query gives, keeping the values that it gives for an identity column. */
-    List<String> insert(String table, List<StoredColumn> columns, String query);
+    List<String> insert(BoundTable table, String query);
+
+    /** What is run for an UPDATE or a DELETE on a contract's table. The statement ends with its condition, which has no bare OR. */
+    List<String> change(BoundTable table, String statement);
 
     /** Holds the stored rows to a foreign key that was added {@link #withoutCheck}. */
     default void check(Connection connection, StoredTable.Name table, StoredTable.ForeignKey key) throws SQLException {}
@@ -206,5 +217,5 @@ public interface TargetDialect {
      */
     String createStage(String stage, List<StoredColumn> columns, List<List<StoredColumn>> keys);
 
-    boolean commitEmptiesStages();
+    boolean commitDropsStages();
 }

@@ -31,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Fills a table's audit columns. */
 public final class AuditColumns {
-    private static final Leniency ROUNDING = new Leniency(true, false, false);
 
     private final BoundTable table;
     private final Map<Integer, Audit> byPlace = new TreeMap<>();
@@ -122,7 +121,7 @@ public final class AuditColumns {
         Object time = column.knownType().kind() == Kind.DATE
                 ? now.toLocalDate()
                 : Coercion.convert(now, column.knownType(), Excess.ROUND);
-        return column.narrowing().fit(time, ROUNDING);
+        return column.narrowing().fit(time, Leniency.ROUNDING);
     }
 
     private static List<Row> filled(List<Row> rows, Map<Integer, Object> values) {

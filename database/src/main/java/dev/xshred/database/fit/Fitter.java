@@ -10,6 +10,7 @@ import dev.xshred.engine.rows.Row;
 import dev.xshred.engine.rows.RowSet;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Fits changes to the columns that the target really has. Immutable, so the threads that shred can do it. */
 public final class Fitter {
@@ -61,7 +62,12 @@ public final class Fitter {
         return new Fitted(incoming, key, nameKey, incoming.position(), hash, content, bytes, this);
     }
 
-    private Content fit(RowSet.Accepted accepted, Incoming incoming) {
+    /** For a document that will not be written, so that its audit columns stay empty. */
+    public Content fit(RowSet.Accepted accepted) {
+        return fit(accepted, null);
+    }
+
+    private Content fit(RowSet.Accepted accepted, @Nullable Incoming incoming) {
         RowFitter.Notes notes = new RowFitter.Notes();
         List<List<Row>> fitted = new ArrayList<>(fitters.size());
         for (int table = 0; table < fitters.size(); table++) {
@@ -71,7 +77,7 @@ public final class Fitter {
             return new Content.Rejected(notes.faults());
         }
         fitted = References.follow(tables, accepted.tables(), fitted);
-        for (int table = 0; table < audits.size(); table++) {
+        for (int table = 0; incoming != null && table < audits.size(); table++) {
             fitted.set(table, audits.get(table).withOrigin(fitted.get(table), incoming, notes));
         }
         if (!notes.faults().isEmpty()) {

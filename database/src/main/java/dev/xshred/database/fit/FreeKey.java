@@ -19,7 +19,7 @@ public record FreeKey(int table, String spelling, Row row) {
     }
 
     /** Those that a document needs for itself, its root's first. */
-    static List<FreeKey> allOf(TargetTables tables, List<List<Row>> rows) {
+    public static List<FreeKey> allOf(TargetTables tables, List<List<Row>> rows) {
         List<FreeKey> keys = new ArrayList<>();
         for (TargetTable table : tables.all()) {
             if (table.keyIsFree()) {

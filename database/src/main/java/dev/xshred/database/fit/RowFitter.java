@@ -140,15 +140,25 @@ final class RowFitter {
                 }
             }
         }
-        if (leniency.nullIfInvalid()
+        Object substitute = substitute(check);
+        if (leniency.replaceInvalid()
                 && !check.identifies()
-                && !check.needsValue()
-                && !check.column().required()) {
+                && (substitute != null || !(check.needsValue() || check.column().required()))) {
             notes.changes().add(finding);
-        } else {
-            fault(notes, finding);
+            return substitute;
         }
+        fault(notes, finding);
         return null;
+    }
+
+    /** Null too if the column cannot hold it either. */
+    private static @Nullable Object substitute(Check check) {
+        Object substitute = check.column().leniency().substitute();
+        try {
+            return substitute == null ? null : convert(substitute, check);
+        } catch (InvalidValue misfit) {
+            return null;
+        }
     }
 
     private static void fault(Notes notes, Finding finding) {

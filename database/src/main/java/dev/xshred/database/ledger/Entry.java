@@ -1,5 +1,6 @@
 package dev.xshred.database.ledger;
 
+import dev.xshred.database.TargetSettings;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
@@ -51,6 +52,11 @@ public record Entry(String pipeline, String sourceKey, long revision, Seen seen,
             @Nullable LedgerPosition position,
             long revision,
             @Nullable String keptFor) {}
+
+    /** Whether a document of that pipeline may take this one's keys. */
+    public boolean yieldsTo(String other) {
+        return seen.status().yieldsKeys() || (TargetSettings.isTrial(pipeline) && !pipeline.equals(other));
+    }
 
     public static long newRevision() {
         return ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);

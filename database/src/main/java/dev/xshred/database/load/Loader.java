@@ -11,9 +11,9 @@ import dev.xshred.database.connection.Transactions;
 import dev.xshred.database.decide.Erasure;
 import dev.xshred.database.decide.Outcome;
 import dev.xshred.database.decide.Policy;
-import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.dialect.TargetTable;
 import dev.xshred.database.dialect.TargetTables;
+import dev.xshred.database.extractor.ProcessingLog;
 import dev.xshred.database.fit.Fitted;
 import dev.xshred.database.fit.Incoming;
 import dev.xshred.database.fit.Mapping;
@@ -22,12 +22,12 @@ import dev.xshred.database.ledger.Marks;
 import dev.xshred.database.ledger.Offsets;
 import dev.xshred.database.ledger.Partition;
 import dev.xshred.database.ledger.StoredContracts;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes changes to the target, on one connection. One thread uses it at a time, except where a method says otherwise.
@@ -40,8 +40,23 @@ public final class Loader implements AutoCloseable {
     public interface Listener {
         Listener NONE = new Listener() {};
 
-        /** Adds writes of its own to a batch's transaction, which may yet be rolled back and tried again. */
-        default void committing(TargetConnection database, List<Outcome> outcomes) throws SQLException {}
+        /** For a command that has no range of keys. */
+        static Listener logging(boolean fillsLog) {
+            ProcessingLog.Run run = ProcessingLog.Run.starting(null, null);
+            return !fillsLog
+                    ? NONE
+                    : new Listener() {
+                        @Override
+                        public ProcessingLog.Run logged() {
+                            return run;
+                        }
+                    };
+        }
+
+        /** Null unless each batch adds its rows to the extractor's log, where the target has one. */
+        default ProcessingLog.@Nullable Run logged() {
+            return null;
+        }
 
         /** One transaction is durable. */
         default void committed(List<Outcome> outcomes, Duration took) {}
@@ -88,7 +103,7 @@ public final class Loader implements AutoCloseable {
      * this creates lack their foreign keys until the caller has made the {@link #settlement}.
      */
     public void startPipeline() {
-        sessions.deferForeignKeys();
+        sessions.lead();
         sessions.tell(session -> {
             if (side.isLive()) {
                 session.contracts().record(StoredContracts.Stage.CURRENT, mapping.fingerprint(), mapping.json());

@@ -14,6 +14,7 @@ import dev.xshred.database.dialect.TableOperations;
 import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.dialect.TargetDialect;
 import dev.xshred.database.dialect.TargetTables;
+import dev.xshred.database.extractor.ProcessingLog;
 import dev.xshred.database.fit.Content;
 import dev.xshred.database.fit.Fitted;
 import dev.xshred.database.fit.Fitter;
@@ -47,6 +48,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One connection to the target, with all that was read from its catalog when it was made. Its caller commits. */
 final class Session {
@@ -71,6 +73,7 @@ final class Session {
     private final Ledger ledger;
     private final Offsets offsets;
     private final Forgotten forgotten;
+    private final @Nullable ProcessingLog log;
     private final StateReader reader;
     private final RowWriter rows;
     private final SharedWriter shared;
@@ -97,7 +100,16 @@ final class Session {
         this.ledger = new Ledger(database, ledgerSchema, pipeline);
         this.offsets = new Offsets(database, ledgerSchema, pipeline);
         this.forgotten = new Forgotten(database, ledgerSchema, pipeline);
-        this.reader = new StateReader(ledger, forgotten, new SharedStamps(database, ledgerSchema), operations, policy);
+        ProcessingLog found =
+                ProcessingLog.find(database, settings, mapping.layout()).orElse(null);
+        this.log = found;
+        this.reader = new StateReader(
+                ledger,
+                forgotten,
+                new SharedStamps(database, ledgerSchema),
+                keys -> found == null ? Set.of() : found.succeeded(database, keys),
+                operations,
+                policy);
         this.rows = new RowWriter(operations, policy);
         this.shared = new SharedWriter(database, ledgerSchema, policy, rows);
         this.sequences = new Sequences(database, tables);
@@ -157,7 +169,10 @@ final class Session {
         if (!typesStamp.equals(database.target().typesStamp(database.jdbc(), stored))) {
             throw new Outdated();
         }
-        listener.committing(database, plan.outcomes());
+        ProcessingLog.Run run = listener.logged();
+        if (log != null && run != null) {
+            log.write(database, run, plan.outcomes());
+        }
         noteGaps(changes);
         return storeOffsets(last, claims, plan.outcomes());
     }

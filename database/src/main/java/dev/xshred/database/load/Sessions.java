@@ -9,6 +9,7 @@ import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.fit.Mapping;
 import dev.xshred.database.migrate.ContractGate;
 import dev.xshred.database.migrate.Superseded;
+import dev.xshred.database.schema.Mismatch;
 import dev.xshred.database.schema.TargetPlan;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -43,6 +44,7 @@ final class Sessions implements AutoCloseable {
     /** The latest. Other threads ask for its fitter and its policy. */
     private volatile @Nullable Session session;
 
+    private boolean warns;
     private TargetPlan.ForeignKeys foreignKeys = TargetPlan.ForeignKeys.AT_ONCE;
 
     /** @param isSink whether it never gives up on a passing fault */
@@ -60,8 +62,9 @@ final class Sessions implements AutoCloseable {
         this.refill = new Refill(mapping, settings.pipeline());
     }
 
-    /** Of the tables that it is yet to create. */
-    void deferForeignKeys() {
+    /** It then leaves out the foreign keys of the tables that it creates, and logs what the target should have. */
+    void lead() {
+        warns = true;
         foreignKeys = TargetPlan.ForeignKeys.DEFERRED;
     }
 
@@ -168,8 +171,10 @@ final class Sessions implements AutoCloseable {
                         (before, after) -> refill.afterCreation(database, before, after));
         Session opened = new Session(database, plan, settings, mapping, refill);
         database.commit();
-        if (former == null) {
-            plan.mismatches().forEach(mismatch -> LOG.warn("Pipeline {}: {}", settings.pipeline(), mismatch));
+        if (former == null && warns) {
+            plan.mismatches().stream()
+                    .filter(mismatch -> mismatch.severity() == Mismatch.Severity.WARNING)
+                    .forEach(mismatch -> LOG.warn("Pipeline {}: {}", settings.pipeline(), mismatch));
         }
         session = opened;
         return opened;

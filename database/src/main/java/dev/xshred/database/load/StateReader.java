@@ -47,7 +47,13 @@ import java.util.stream.Collectors;
  * whose documents wait for each other's never wait for each other's locks.
  */
 final class StateReader {
+    /** Finds those among some documents' keys that the Python extractor has loaded. */
+    interface Predecessor {
+        Set<String> loaded(List<String> keys) throws SQLException;
+    }
+
     private final Ledger ledger;
+    private final Predecessor predecessor;
     private final Forgotten forgotten;
     private final SharedStamps stamps;
     private final TableOperations operations;
@@ -55,14 +61,21 @@ final class StateReader {
     private final TargetTables tables;
     private final boolean presumesNew;
 
-    StateReader(Ledger ledger, Forgotten forgotten, SharedStamps stamps, TableOperations operations, Policy policy) {
-        this(ledger, forgotten, stamps, operations, policy, false);
+    StateReader(
+            Ledger ledger,
+            Forgotten forgotten,
+            SharedStamps stamps,
+            Predecessor predecessor,
+            TableOperations operations,
+            Policy policy) {
+        this(ledger, forgotten, stamps, predecessor, operations, policy, false);
     }
 
     private StateReader(
             Ledger ledger,
             Forgotten forgotten,
             SharedStamps stamps,
+            Predecessor predecessor,
             TableOperations operations,
             Policy policy,
             boolean presumesNew) {
@@ -70,6 +83,7 @@ final class StateReader {
         this.ledger = ledger;
         this.forgotten = forgotten;
         this.stamps = stamps;
+        this.predecessor = predecessor;
         this.operations = operations;
         this.policy = policy;
         this.tables = policy.tables();
@@ -80,7 +94,7 @@ final class StateReader {
      * so where one is not new, a unique index refuses the batch, which must be read and decided again.
      */
     StateReader presumingNew() {
-        return new StateReader(ledger, forgotten, stamps, operations, policy, true);
+        return new StateReader(ledger, forgotten, stamps, predecessor, operations, policy, true);
     }
 
     LedgerState lockEntries(List<Fitted> changes) throws SQLException {
@@ -118,7 +132,7 @@ final class StateReader {
     TableState readTables(List<Content.Rows> documents, LedgerState locked, Set<DocumentId> thorough)
             throws SQLException {
         if (presumesNew && locked.entries().isEmpty()) {
-            return new TableState(Map.of(), Map.of(), Map.of(), Map.of());
+            return new TableState(Map.of(), Map.of(), Map.of(), Map.of(), Set.of());
         }
         Map<DocumentId, Entry> owners = new HashMap<>();
         for (Entry entry : locked.entries().values()) {
@@ -143,7 +157,13 @@ final class StateReader {
             ownerless.removeIf(owners::containsKey);
             boolean foundOwner = readOwners(ownerless, owners);
             if (!asked.addAll(ownerless) && !foundOwner) {
-                return new TableState(holders, owners, unbooked, unbooked.isEmpty() ? Map.of() : operations.defaults());
+                return new TableState(
+                        holders,
+                        owners,
+                        unbooked,
+                        unbooked.isEmpty() ? Map.of() : operations.defaults(),
+                        predecessor.loaded(
+                                unbooked.keySet().stream().map(DocumentId::key).toList()));
             }
         }
     }
@@ -155,8 +175,7 @@ final class StateReader {
                 .toList());
         boolean foundAny = !found.isEmpty();
         List<DocumentId> yielding = found.keySet().stream()
-                .filter(key ->
-                        Objects.requireNonNull(found.get(key)).seen().status().yieldsKeys())
+                .filter(key -> Objects.requireNonNull(found.get(key)).yieldsTo(policy.pipeline()))
                 .toList();
         yielding.forEach(found::remove);
         owners.putAll(found);

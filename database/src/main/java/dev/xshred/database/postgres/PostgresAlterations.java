@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 final class PostgresAlterations implements Alterations {
-    /** A writer's session is left only the indexes. */
+    /** A writer's transaction is left only the indexes. */
     static final String WHOLE_TABLES =
             "SET LOCAL enable_seqscan = on; SET LOCAL enable_hashjoin = on; SET LOCAL enable_mergejoin = on; SET LOCAL enable_nestloop = off";
 

@@ -4,7 +4,6 @@ import dev.xshred.database.catalog.Attachments;
 import dev.xshred.database.catalog.CatalogQuery;
 import dev.xshred.database.catalog.StoredTable;
 import dev.xshred.database.catalog.View;
-import dev.xshred.database.connection.Retries;
 import dev.xshred.database.dialect.Dialect;
 import dev.xshred.database.dialect.TargetConnection;
 import java.sql.ResultSet;
@@ -155,7 +154,7 @@ final class PostgresAttachments {
     }
 
     /** The server leaves out the schemas that are on the search path, and a DBA's may be another. */
-    private <T> T inFullNames(Retries.Attempt<T> reading) throws SQLException {
+    private <T> T inFullNames(Reading<T> reading) throws SQLException {
         String setting = "SELECT set_config('search_path', ?, true)";
         String path = query.list("SELECT current_setting('search_path')", row -> row.getString(1))
                 .get(0);
@@ -167,5 +166,9 @@ final class PostgresAttachments {
 
     private String sql(StoredTable.Name name) {
         return dialect.qualify(name.schema(), name.table());
+    }
+
+    private interface Reading<T> {
+        T run() throws SQLException;
     }
 }

@@ -17,7 +17,8 @@ final class PostgresCatalog {
     private static final String TABLES = """
             SELECT c.oid, c.relname,
                    has_any_column_privilege(c.oid, 'SELECT'), has_any_column_privilege(c.oid, 'INSERT'),
-                   has_any_column_privilege(c.oid, 'UPDATE'), has_table_privilege(c.oid, 'DELETE'), c.relkind IN ('v', 'm')
+                   has_any_column_privilege(c.oid, 'UPDATE'), has_table_privilege(c.oid, 'DELETE'), c.relkind IN ('v', 'm'),
+                   c.relrowsecurity OR EXISTS (SELECT FROM pg_trigger WHERE tgrelid = c.oid AND NOT tgisinternal)
             FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
             WHERE n.nspname = ? AND c.relkind IN ('r', 'p', 'v', 'm')
               AND lower(c.relname) IN (SELECT lower(wanted COLLATE "C") FROM unnest(CAST(? AS text[])) wanted)""";
@@ -162,6 +163,7 @@ final class PostgresCatalog {
                 privileges,
                 new StoredTable.Traits(
                         found.getBoolean(7),
+                        found.getBoolean(8),
                         query.list(PARTITION_KEY, row -> row.getString(1), id),
                         query.list(
                                 SEQUENCES,

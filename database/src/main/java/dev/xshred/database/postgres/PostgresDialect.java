@@ -10,6 +10,7 @@ import java.net.URL;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
@@ -43,6 +44,12 @@ public final class PostgresDialect implements Dialect {
     @Override
     public Driver driver() {
         return new org.postgresql.Driver();
+    }
+
+    /** A named statement would outlive its transaction, which a pooler forbids, with a plan from when its table was small. */
+    @Override
+    public Map<String, String> driverProperties() {
+        return Map.of("prepareThreshold", "0");
     }
 
     @Override

@@ -26,6 +26,7 @@ final class PostgresErrors {
             "57P02", // server crashed
             "57P03", // server starting up
             "57P05", // idle session ended
+            "25006", // read-only, as a former primary is after a failover
             "25P03", // idle transaction ended
             "25P04"); // transaction timed out
 
@@ -37,8 +38,13 @@ final class PostgresErrors {
             "22P03", // binary value of another type than the column's
             "22P04"); // malformed COPY data
 
-    /** A trigger's RAISE EXCEPTION, and a value too large for an index. */
-    private static final Set<String> BAD_DOCUMENT = Set.of("P0001", "54000");
+    /** A subquery with several rows, an error of data, a constraint, a check option, and PL/pgSQL's own errors. */
+    private static final Set<String> DATA_CLASSES = Set.of("21", "22", "23", "44", "P0");
+
+    private static final String PAST_A_LIMIT = "54000";
+
+    /** The innermost line of context, in any language, if a function other than a block of ours has raised the error. */
+    private static final Pattern RAISED = Pattern.compile("(?!.*inline_code_block).*\\bRAISE\\b");
 
     /** Classes whose messages name objects and settings, and quote nothing but the statement. */
     private static final Set<String> SAFE_CLASSES = Set.of("08", "25", "28", "3D", "3F", "40", "42", "53", "55", "57");
@@ -50,6 +56,7 @@ final class PostgresErrors {
     private static final Pattern OWN_CONTEXT = Pattern.compile("(COPY|while) [^\n]*");
 
     private static final Map<String, String> MEANINGS = Map.ofEntries(
+            Map.entry("0A000", "the database does not support a statement"),
             Map.entry("22001", "a value is too long"),
             Map.entry("22003", "a number is out of range"),
             Map.entry("22008", "a date or time is out of range"),
@@ -71,6 +78,8 @@ final class PostgresErrors {
             Map.entry("55P03", "a lock was not granted in time"),
             Map.entry("57014", "a statement timed out or was cancelled"),
             Map.entry("54000", "a value or row is past a limit of the database"),
+            Map.entry("P0002", "a query found no row"),
+            Map.entry("P0003", "a query found several rows"),
             Map.entry("P0001", "a trigger raised an exception"));
 
     private PostgresErrors() {}
@@ -84,7 +93,10 @@ final class PostgresErrors {
         if (state.startsWith("08") || PASSING.contains(state) || (server(error) == null && isBrokenSocket(error))) {
             return Fault.PASSING;
         }
-        boolean aboutData = state.startsWith("22") || state.startsWith("23") || BAD_DOCUMENT.contains(state);
+        boolean aboutData = DATA_CLASSES.contains(classOf(state))
+                || state.equals(PAST_A_LIMIT)
+                || isRaised(error)
+                || breaksPolicy(error);
         // The driver uses the same classes for its own complaints, which are never about one document.
         return aboutData && server(error) != null ? Fault.BAD_DOCUMENT : Fault.SETUP;
     }
@@ -101,11 +113,11 @@ final class PostgresErrors {
         String context = server == null ? null : server.getWhere();
         // A function may raise any state with any text, and may build statements and names from the rows' values.
         boolean inFunction = isInFunction(error);
-        String kind = state.length() == 5 ? state.substring(0, 2) : "";
+        String kind = classOf(state);
         if (!inFunction && SAFE_CLASSES.contains(kind) && (context == null || !NAMING_CLASSES.contains(kind))) {
             text.append(server == null ? error.getMessage() : server.getMessage());
         } else {
-            text.append(MEANINGS.getOrDefault(state, "the database reported an error"));
+            text.append(MEANINGS.getOrDefault(isRaised(error) ? "P0001" : state, "the database reported an error"));
             if (inFunction) {
                 text.append(", in a trigger or function")
                         .append(classify(error) == Fault.BAD_DOCUMENT ? "" : "; the server's log has its words");
@@ -124,6 +136,24 @@ final class PostgresErrors {
                 .filter(server -> isInFunction(error))
                 .map(server ->
                         new Trigger.Complaint(String.valueOf(server.getMessage()), String.valueOf(server.getWhere())));
+    }
+
+    private static String classOf(String state) {
+        return state.length() == 5 ? state.substring(0, 2) : "";
+    }
+
+    /** A trigger may give its refusal any state. */
+    private static boolean isRaised(SQLException error) {
+        ServerErrorMessage server = server(error);
+        return server != null
+                && server.getWhere() != null
+                && RAISED.matcher(server.getWhere()).lookingAt();
+    }
+
+    /** Row-level security refuses a row with the state of a missing permission. */
+    private static boolean breaksPolicy(SQLException error) {
+        ServerErrorMessage server = server(error);
+        return server != null && "ExecWithCheckOptions".equals(server.getRoutine());
     }
 
     private static boolean isInFunction(SQLException error) {

@@ -48,6 +48,9 @@ final class PostgresSource implements SourceDialect {
 
     private final Dialect dialect;
 
+    /** Once it is refused it is not asked for again, which would fill the server's log. */
+    private boolean tellsHistory = true;
+
     PostgresSource(Dialect dialect) {
         this.dialect = dialect;
     }
@@ -192,6 +195,8 @@ final class PostgresSource implements SourceDialect {
 
     @Override
     public Lineage lineage(Connection connection, SourceColumn.@Nullable Base column) throws SQLException {
-        return PostgresVersions.lineage(connection, column);
+        String history = tellsHistory ? PostgresVersions.history(connection) : null;
+        tellsHistory = history != null;
+        return PostgresVersions.lineage(connection, column, history);
     }
 }

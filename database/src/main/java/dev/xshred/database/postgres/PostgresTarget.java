@@ -6,6 +6,7 @@ import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.catalog.StoredTable;
 import dev.xshred.database.catalog.Trigger;
 import dev.xshred.database.dialect.Alterations;
+import dev.xshred.database.dialect.BoundTable;
 import dev.xshred.database.dialect.Dialect;
 import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.dialect.TargetDialect;
@@ -23,26 +24,38 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
-import org.postgresql.PGStatement;
 
 final class PostgresTarget implements TargetDialect {
     private static final int ROWS_IN_MEMORY = 1_000;
 
     /**
      * Every statement of the loader goes from a few keys to their rows. Tables that grow quickly have stale statistics,
-     * under which the planner would scan them whole for each batch, so it is left only the indexes. The idle time-out
-     * frees the locks of a writer that hangs in mid-transaction.
+     * under which the planner would scan them whole for each batch, so it is left only the indexes.
      */
-    private static final String SESSION = """
-            SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;
-            SET enable_bitmapscan = off; SET enable_material = off; SET jit = off;
-            SET idle_in_transaction_session_timeout = '30s'""";
+    private static final List<String> SWITCHED_OFF = List.of(
+            "enable_seqscan", "enable_hashjoin", "enable_mergejoin", "enable_bitmapscan", "enable_material", "jit");
+
+    /** A condition that is evaluated once its statement is planned, and before any trigger runs. A null resets. */
+    private static final String USUAL_PLANS = SWITCHED_OFF.stream()
+            .map(name -> "set_config('" + name + "', NULL, true)")
+            .collect(Collectors.joining(" || ", "(SELECT ", ") IS NOT NULL"));
+
+    /**
+     * Nothing outlives the transaction, after which a pooler may hand the session to another client. The time-out frees
+     * the locks of a writer that hangs.
+     */
+    private static final List<String> BEGIN = Stream.concat(
+                    Stream.of(
+                            "SET TRANSACTION ISOLATION LEVEL READ COMMITTED",
+                            "SET LOCAL idle_in_transaction_session_timeout = '30s'"),
+                    switchOff())
+            .toList();
 
     private static final String EVICT = """
             SELECT pg_terminate_backend(pid) FROM pg_stat_activity
@@ -185,7 +198,15 @@ final class PostgresTarget implements TargetDialect {
             throw new SetupException("the target database has the encoding " + encoding
                     + ", in which the ledger cannot hold every key; use a database with ENCODING 'UTF8'");
         }
-        run(connection, SESSION);
+    }
+
+    @Override
+    public List<String> begin() {
+        return BEGIN;
+    }
+
+    private static Stream<String> switchOff() {
+        return SWITCHED_OFF.stream().map(name -> "SET LOCAL " + name + " = off");
     }
 
     @Override
@@ -209,14 +230,12 @@ final class PostgresTarget implements TargetDialect {
             RowReader reader)
             throws SQLException {
         try (PreparedStatement query = connection.prepareStatement(statement.apply(unnest(columns)))) {
-            // A plan that was made while a table was small must not be kept.
-            query.unwrap(PGStatement.class).setPrepareThreshold(0);
             query.setFetchSize(ROWS_IN_MEMORY);
             for (int column = 0; column < columns.size(); column++) {
                 String[] values = new String[keys.size()];
                 for (int i = 0; i < values.length; i++) {
-                    values[i] = PostgresTypes.spell(
-                            Objects.requireNonNull(keys.get(i).get(column)));
+                    Object value = keys.get(i).get(column);
+                    values[i] = value == null ? null : PostgresTypes.spell(value);
                 }
                 query.setArray(column + 1, connection.createArrayOf("text", values));
             }
@@ -300,8 +319,20 @@ final class PostgresTarget implements TargetDialect {
     }
 
     @Override
-    public List<String> insert(String table, List<StoredColumn> columns, String query) {
-        return List.of("INSERT INTO " + table + " " + names(columns) + " OVERRIDING SYSTEM VALUE " + query);
+    public List<String> insert(BoundTable table, String query) {
+        String insert = "INSERT INTO " + table.sql() + " " + names(table.columns()) + " OVERRIDING SYSTEM VALUE ";
+        return table.stored().traits().isGuarded()
+                ? change(table, insert + "SELECT * FROM (" + query + ") xshred_rows WHERE true")
+                : List.of(insert + query);
+    }
+
+    /** A trigger's own queries are planned as they would be for any other writer. */
+    @Override
+    public List<String> change(BoundTable table, String statement) {
+        return table.stored().traits().isGuarded()
+                ? Stream.concat(Stream.of(statement + " AND " + USUAL_PLANS), switchOff())
+                        .toList()
+                : List.of(statement);
     }
 
     @Override
@@ -349,11 +380,11 @@ final class PostgresTarget implements TargetDialect {
                         + (column.collation() == null ? "" : " COLLATE " + column.collation()))
                 .collect(Collectors.joining(", "));
         return "CREATE TEMPORARY TABLE " + stage + " (" + definitions + ", PRIMARY KEY "
-                + keys.stream().map(this::names).collect(Collectors.joining(", UNIQUE ")) + ") ON COMMIT DELETE ROWS";
+                + keys.stream().map(this::names).collect(Collectors.joining(", UNIQUE ")) + ") ON COMMIT DROP";
     }
 
     @Override
-    public boolean commitEmptiesStages() {
+    public boolean commitDropsStages() {
         return true;
     }
 

@@ -38,7 +38,9 @@ final class PostgresTrials {
                     SET CONSTRAINTS ALL DEFERRED;
                     IF %s THEN %s ELSE %s END IF;
                     SET CONSTRAINTS ALL IMMEDIATE;
-                EXCEPTION WHEN data_exception OR integrity_constraint_violation OR raise_exception OR program_limit_exceeded THEN
+                EXCEPTION WHEN transaction_rollback OR lock_not_available THEN
+                      RAISE;
+                    WHEN OTHERS OR assert_failure THEN
                     GET STACKED DIAGNOSTICS xshred_table = TABLE_NAME, xshred_column = COLUMN_NAME, xshred_constraint = CONSTRAINT_NAME, xshred_message = MESSAGE_TEXT,
                                 xshred_context = PG_EXCEPTION_CONTEXT;
                     INSERT INTO %s VALUES (%s, SQLSTATE, xshred_table, xshred_column, xshred_constraint,

@@ -1,5 +1,7 @@
 package dev.xshred.database.postgres;
 
+import dev.xshred.database.Fault;
+import dev.xshred.database.catalog.CatalogQuery;
 import dev.xshred.database.dialect.Lineage;
 import dev.xshred.database.dialect.SourceColumn.Base;
 import dev.xshred.database.dialect.VersionIssuer;
@@ -52,12 +54,15 @@ final class PostgresVersions {
                         THEN s.relnamespace::regnamespace::text END AS closed_schema
             FROM\s""" + COLUMN;
 
-    // TRUNCATE gives a table a new file, and RESTART gives a sequence one. After a promotion, the next checkpoint may
-    // be minutes away.
+    // After a promotion, the next checkpoint may be minutes away.
+    private static final String HISTORY = """
+            SELECT concat_ws(' ', (pg_control_system()).system_identifier,
+                GREATEST((pg_control_checkpoint()).timeline_id, (pg_control_recovery()).min_recovery_end_timeline))""";
+
+    // TRUNCATE gives a table a new file, and RESTART gives a sequence one.
     private static final String LINEAGE = """
             SELECT concat_ws(' ', db.oid, source.objects),
-                   concat_ws(' ', (pg_control_system()).system_identifier,
-                       GREATEST((pg_control_checkpoint()).timeline_id, (pg_control_recovery()).min_recovery_end_timeline)),
+                extract(epoch FROM pg_postmaster_start_time()),
                    concat_ws(' ', extract(epoch FROM pg_postmaster_start_time())::numeric(20, 3), source.file)
             FROM pg_database db
             LEFT JOIN (SELECT c.oid || ' ' || COALESCE(pg_relation_filenode(s.seqrelid), 0) AS objects,
@@ -121,12 +126,28 @@ final class PostgresVersions {
         }
     }
 
-    static Lineage lineage(Connection connection, @Nullable Base shown) throws SQLException {
+    /** The cluster and its timeline. Null if the login may not ask, or a managed service does not tell. */
+    static @Nullable String history(Connection connection) throws SQLException {
+        try {
+            return new CatalogQuery(connection)
+                    .list(HISTORY, row -> row.getString(1))
+                    .get(0);
+        } catch (SQLException e) {
+            if (PostgresErrors.classify(e) == Fault.PASSING) {
+                throw e;
+            }
+            return null;
+        }
+    }
+
+    /** @param history without it, each start of the server counts as a failover */
+    static Lineage lineage(Connection connection, @Nullable Base shown, @Nullable String history) throws SQLException {
         Base column = shown == null ? null : PostgresViews.behind(connection, shown);
         try (PreparedStatement statement = prepare(connection, LINEAGE, column);
                 ResultSet result = statement.executeQuery()) {
             result.next();
-            return Lineage.ofFacts(result.getString(1), result.getString(2), result.getString(3));
+            return Lineage.ofFacts(
+                    result.getString(1), history == null ? result.getString(2) : history, result.getString(3));
         }
     }
 

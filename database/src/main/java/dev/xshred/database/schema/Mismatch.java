@@ -13,8 +13,10 @@ public record Mismatch(
     public enum Severity {
         /** Loading cannot start. */
         ERROR,
-        /** Loading works, but slowly or with more rejections than the contract alone would give. */
-        WARNING
+        /** Loading works, but slowly or with a risk. */
+        WARNING,
+        /** A column holds less than the contract says. Each value that this affects is a finding, so no run repeats it. */
+        NARROW
     }
 
     public boolean isError() {

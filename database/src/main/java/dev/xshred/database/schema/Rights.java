@@ -1,6 +1,7 @@
 package dev.xshred.database.schema;
 
 import dev.xshred.database.TargetSettings;
+import dev.xshred.database.catalog.CatalogQuery;
 import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.ledger.LedgerTables;
@@ -27,7 +28,10 @@ public final class Rights {
         this.layout = layout;
         this.database = database;
         this.ddl = new Ddl(database.dialect(), database.target());
-        this.login = database.jdbc().getMetaData().getUserName();
+        // On SQL Server, rights are given to the login's user in the database, which may have another name.
+        this.login = new CatalogQuery(database.jdbc())
+                .list("SELECT CURRENT_USER", row -> row.getString(1))
+                .get(0);
     }
 
     /** On every database. */

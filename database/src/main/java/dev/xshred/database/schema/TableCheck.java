@@ -112,16 +112,6 @@ final class TableCheck {
         } else {
             value(column, real);
         }
-        if (!column.required()
-                && column.audit() == null
-                && !real.nullable()
-                && real.fallback() == null
-                && !Ddl.identifies(table, column.name())
-                && !table.isShared()) {
-            warn(
-                    column.name(),
-                    "the column is NOT NULL without a default, so a document without this value is rejected");
-        }
     }
 
     private void referring(Column column, StoredColumn real, Table referred) {
@@ -162,12 +152,30 @@ final class TableCheck {
         ColumnType type = real.type();
         if (type == null || !Coercion.exists(column.type().kind(), type.kind())) {
             error(column.name(), types + "; change one of them");
-        } else if (!Coercion.alwaysFits(column.type(), type)) {
-            warn(
+        } else if (rejectsMore(column, type)) {
+            found.add(new Mismatch(
+                    Mismatch.Severity.NARROW,
+                    table.name(),
                     column.name(),
                     types + ", which holds less; values that do not fit meet the contract's policy"
-                            + remedy(column, real));
+                            + remedy(column, real)));
         }
+    }
+
+    /** A decimal of very many digits says nothing of how large its values are. */
+    private static boolean rejectsMore(Column column, ColumnType real) {
+        ColumnType own = column.type();
+        boolean rounds = column.leniency().round();
+        return !Coercion.alwaysFits(own, real)
+                && switch (own.kind()) {
+                    case TEXT, BINARY -> !column.leniency().truncate();
+                    case DECIMAL ->
+                        (own.scale() > real.scale() && !rounds)
+                                || (own.precision() < ColumnType.AMPLE_DIGITS
+                                        && own.precision() - own.scale() > real.precision() - real.scale());
+                    case TIME, TIMESTAMP, TIMESTAMPTZ -> !rounds;
+                    default -> true;
+                };
     }
 
     private String remedy(Column column, StoredColumn real) {

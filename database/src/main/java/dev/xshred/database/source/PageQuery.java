@@ -87,14 +87,14 @@ final class PageQuery {
         return new Sql("SELECT COUNT(*) FROM (" + rows + ") later", where.values());
     }
 
-    // Typed on both sides of the CASE, which on Babelfish would otherwise narrow Unicode text to a code page.
+    // Typed on both sides of the CASE, so that no server narrows Unicode text to a code page.
     private String contentIfSmall() {
         String chosen = "(CASE WHEN doc_size <= " + largestSize() + " THEN " + document.content() + " END)";
         return dialect.document(table.xml(), chosen).content();
     }
 
     private List<Sql> conditions(Sql only, Position position, @Nullable String ceiling) {
-        List<Sql> conditions = new ArrayList<>(List.of(only));
+        List<Sql> conditions = new ArrayList<>(List.of(only, table.filter()));
         SourceColumn version = table.version();
         if (!position.key().isEmpty()) {
             conditions.add(dialect.after(orderValues(position), table::reference));

@@ -42,7 +42,6 @@ final class SourceConnection implements AutoCloseable {
             connection = settings.open();
             // For a server that has vanished, and so cannot honour a statement's time-out.
             connection.setNetworkTimeout(Runnable::run, (int) Math.min(Integer.MAX_VALUE, timeout.toMillis() * 2));
-            connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
         }
         return connection;
     }

@@ -1,6 +1,7 @@
 package dev.xshred.database.source;
 
 import dev.xshred.database.dialect.Mode;
+import dev.xshred.engine.contract.SourceHints;
 import dev.xshred.engine.document.Limits;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -35,8 +36,20 @@ public record SourceSpec(
     public static final String KEY_FROM = "key.from";
     public static final String KEY_TO = "key.to";
 
-    /** @param setting {@link #TABLE} or {@link #QUERY} */
-    public record Relation(String setting, String text) {
+    /**
+     * @param setting {@link #TABLE} or {@link #QUERY}
+     * @param schema where a table without one is looked for first
+     * @param listedIn a table with the same key columns. If there is one of that name, only its keys are read
+     */
+    public record Relation(
+            String setting,
+            String text,
+            @Nullable String schema,
+            @Nullable String listedIn) {
+        public Relation(String setting, String text) {
+            this(setting, text, null, null);
+        }
+
         public boolean isQuery() {
             return setting.equals(QUERY);
         }
@@ -93,6 +106,20 @@ public record SourceSpec(
     private static SourceSpec of(Relation relation, List<String> keyColumns, String xmlColumn) {
         return new SourceSpec(
                 relation, List.copyOf(keyColumns), xmlColumn, null, Versioning.NONE, Selection.ALL, Bounds.DEFAULT);
+    }
+
+    /** With what a contract says of its usual table. */
+    public SourceSpec with(SourceHints hints) {
+        return relation.isQuery()
+                ? this
+                : new SourceSpec(
+                        new Relation(TABLE, relation.text(), hints.schema(), hints.listedIn()),
+                        keyColumns,
+                        xmlColumn,
+                        sourceColumns,
+                        versioning,
+                        selection,
+                        bounds);
     }
 
     public SourceSpec withSourceColumns(Collection<String> names) {

@@ -6,6 +6,8 @@ import dev.xshred.database.dialect.InvalidSource;
 import dev.xshred.database.dialect.Mode;
 import dev.xshred.database.dialect.SourceColumn;
 import dev.xshred.database.dialect.SourceColumn.Kind;
+import dev.xshred.database.dialect.Sql;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -17,6 +19,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * The source's table or query, with the settings' names matched to its columns.
@@ -24,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param from SQL for after {@code FROM}
  * @param version null in full mode
  * @param source the columns for {@code $source}, by the names under which they were asked for
+ * @param filter the condition for rows that count at all
  */
 record SourceTable(
         Dialect dialect,
@@ -31,8 +35,8 @@ record SourceTable(
         List<SourceColumn> key,
         SourceColumn xml,
         @Nullable SourceColumn version,
-        Map<String, SourceColumn> source) {
-
+        Map<String, SourceColumn> source,
+        Sql filter) {
     private static final String ALIAS = "src";
     private static final Pattern NAME_PART = Pattern.compile("\"((?:[^\"]|\"\")+)\"|\\[((?:[^]]|]])+)]|([^.]+)");
     private static final Pattern CLOSING_SEMICOLON = Pattern.compile(";\\s*$");
@@ -43,7 +47,8 @@ record SourceTable(
         for (String from : spellings(dialect, spec.relation())) {
             try {
                 String select = "SELECT * FROM " + from + " WHERE 1 = 0";
-                return of(dialect, from, session.dialect().describe(session.connection(), select), spec);
+                return of(dialect, from, session.dialect().describe(session.connection(), select), spec)
+                        .listedIn(spec.relation().listedIn(), session);
             } catch (SQLException e) {
                 if (dialect.classify(e) == Fault.PASSING) {
                     throw e;
@@ -66,10 +71,39 @@ record SourceTable(
             // The line break ends a closing comment.
             return List.of("(" + CLOSING_SEMICOLON.matcher(text).replaceFirst("") + "\n) " + ALIAS);
         }
-        return Stream.of(text, text.toLowerCase(Locale.ROOT))
+        String qualified = relation.schema() != null && parts(text).size() == 1 ? relation.schema() + "." + text : text;
+        return Stream.of(qualified, text)
+                .flatMap(name -> quoted(dialect, name))
                 .distinct()
-                .map(name -> parts(name).stream().map(dialect::quote).collect(Collectors.joining(".")) + " " + ALIAS)
+                .map(name -> name + " " + ALIAS)
                 .toList();
+    }
+
+    private static Stream<String> quoted(Dialect dialect, String name) {
+        return Stream.of(name, name.toLowerCase(Locale.ROOT))
+                .distinct()
+                .map(spelling -> parts(spelling).stream().map(dialect::quote).collect(Collectors.joining(".")));
+    }
+
+    private SourceTable listedIn(@Nullable String list, SourceConnection session) throws SQLException {
+        String matches = key.stream()
+                .map(column -> "listed." + dialect.quote(column.name()) + " = " + reference(column))
+                .collect(Collectors.joining(" AND "));
+        for (String name :
+                list == null ? List.<String>of() : quoted(dialect, list).toList()) {
+            String listed = "EXISTS (SELECT 1 FROM " + name + " listed WHERE " + matches + ")";
+            try {
+                session.query(Sql.of("SELECT 1 FROM " + from + " WHERE 1 = 0 AND " + listed), ResultSet::next);
+                return new SourceTable(dialect, from, key, xml, version, source, Sql.of(listed));
+            } catch (SQLException e) {
+                if (dialect.classify(e) == Fault.PASSING) {
+                    throw e;
+                }
+                LoggerFactory.getLogger(SourceTable.class)
+                        .info("The rows are not held to {}: {}", name, dialect.describeSetup(e));
+            }
+        }
+        return this;
     }
 
     private static List<String> parts(String name) {
@@ -112,7 +146,7 @@ record SourceTable(
                             : key.contains(column) || column.equals(version))
                     .forEach(column -> source.put(column.name(), column));
         }
-        return new SourceTable(dialect, from, key, xml, version, source);
+        return new SourceTable(dialect, from, key, xml, version, source, Sql.of("1 = 1"));
     }
 
     private static @Nullable SourceColumn version(

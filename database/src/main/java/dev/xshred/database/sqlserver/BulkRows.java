@@ -13,6 +13,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -38,8 +39,9 @@ final class BulkRows implements ISQLServerBulkData {
 
     /** White space between two tags, or markup in which that is something else. */
     private static final Pattern BLANK_TEXT = Pattern.compile(
-            "(?<=>)([ \t\r\n]++)(?=<)|\\A<\\?xml.*?\\?>\\s*|<!--.*?-->|<!\\[CDATA\\[.*?]]>|<\\?.*?\\?>",
-            Pattern.DOTALL);
+            "(?<=>)([ \t\r\n]++)(?=<)|\\A<\\?.*?\\?>\\s*|<!--.*?-->|<!\\[CDATA\\[.*?]]>|<\\?.*?\\?>", Pattern.DOTALL);
+
+    private static final Pattern DECLARATION = Pattern.compile("\\A\uFEFF?<\\?xml\\s[^>]*>\\s*");
 
     private record Wire(int type, int precision, int scale, UnaryOperator<Object> encoder) {
         Wire(int type, int precision, int scale) {
@@ -80,7 +82,7 @@ final class BulkRows implements ISQLServerBulkData {
         return switch (type.kind()) {
             // The server converts to the column's code page. The driver would use the database's for a long text.
             case TEXT -> new Wire(Types.NVARCHAR, length, 0, Spelling::of);
-            case XML -> new Wire(Types.NVARCHAR, UNLIMITED, 0, xml -> keepingBlanks((String) xml));
+            case XML -> new Wire(Types.NVARCHAR, UNLIMITED, 0, xml -> forXmlColumn((String) xml));
             case BOOLEAN -> new Wire(Types.BIT, 1, 0);
             case SMALLINT -> base.equals("tinyint") ? new Wire(Types.TINYINT, 3, 0) : new Wire(Types.SMALLINT, 5, 0);
             case INT -> new Wire(Types.INTEGER, 10, 0);
@@ -103,9 +105,14 @@ final class BulkRows implements ISQLServerBulkData {
                 Timestamp.from(moment.toInstant()), moment.getOffset().getTotalSeconds() / 60);
     }
 
-    /** An xml column drops a text that is all white space, unless one of its characters is a reference. */
-    static String keepingBlanks(String xml) {
-        return BLANK_TEXT.matcher(xml).replaceAll(match -> Matcher.quoteReplacement(keepBlank(match)));
+    /**
+     * An xml column drops a text that is all white space, unless one of its characters is a reference. It also drops the
+     * declaration, and first refuses one that names another encoding than UTF-16, in which the text travels (error 9402).
+     */
+    static String forXmlColumn(String xml) {
+        return BLANK_TEXT
+                .matcher(DECLARATION.matcher(xml).replaceFirst(""))
+                .replaceAll(match -> Matcher.quoteReplacement(keepBlank(match)));
     }
 
     private static String keepBlank(MatchResult match) {

@@ -18,17 +18,17 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-final class SqlServerAlterations implements Alterations {
+public class SqlServerAlterations implements Alterations {
     private final TargetConnection database;
     private final Dialect dialect;
-    private final boolean babelfish;
+
     private final SqlServerAttachments attachments;
 
-    SqlServerAlterations(TargetConnection database, boolean babelfish) {
+    protected SqlServerAlterations(TargetConnection database, SqlServerAttachments attachments) {
         this.database = database;
-        this.babelfish = babelfish;
+
         this.dialect = database.dialect();
-        this.attachments = new SqlServerAttachments(database, babelfish);
+        this.attachments = attachments;
     }
 
     @Override
@@ -102,7 +102,7 @@ final class SqlServerAlterations implements Alterations {
         return rename(name, "COLUMN", table.schema(), table.table(), column);
     }
 
-    /** Babelfish takes brackets for part of a name, so only a name that needs them gets them. */
+    /** Only a name that needs brackets gets them. */
     private String rename(String name, String kind, String... parts) {
         String qualified = Stream.of(parts)
                 .map(part -> part.matches("[\\p{L}_][\\p{L}\\d_]*") ? part : dialect.quote(part))
@@ -192,21 +192,13 @@ final class SqlServerAlterations implements Alterations {
         return "CAST(IDENT_CURRENT(" + SqlServerTarget.text(sql(table)) + ") AS bigint)";
     }
 
-    /** Babelfish takes no variable in the statement itself, and hides the new value from IDENT_CURRENT until one has been drawn. */
-    private List<String> reseed(StoredTable.Name table, String value) {
+    protected List<String> reseed(StoredTable.Name table, String value) {
         String start = "DBCC CHECKIDENT ('" + sql(table).replace("'", "''") + "', RESEED, ";
-        String reseed = SqlServerTarget.alone("DECLARE @sql nvarchar(4000) = CONCAT(" + SqlServerTarget.text(start)
-                + ", " + value + ", N') WITH NO_INFOMSGS'); EXEC (@sql)");
-        return !babelfish
-                ? List.of(reseed)
-                : List.of(
-                        reseed,
-                        SqlServerTarget.alone(
-                                "DECLARE @drawn bigint = (SELECT pg_catalog.nextval(CAST(objid AS regclass)) FROM pg_catalog.pg_depend JOIN pg_catalog.pg_sequence ON seqrelid = objid WHERE deptype = 'i' AND refobjid = OBJECT_ID("
-                                        + SqlServerTarget.text(sql(table)) + "))"));
+        return List.of(SqlServerTarget.alone("DECLARE @sql nvarchar(4000) = CONCAT(" + SqlServerTarget.text(start)
+                + ", " + value + ", N') WITH NO_INFOMSGS'); EXEC (@sql)"));
     }
 
-    private String sql(StoredTable.Name name) {
+    protected final String sql(StoredTable.Name name) {
         return dialect.qualify(name.schema(), name.table());
     }
 }

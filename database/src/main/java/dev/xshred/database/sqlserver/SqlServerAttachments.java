@@ -11,33 +11,20 @@ import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Reads what hangs on tables from the sys views. */
-final class SqlServerAttachments {
+public class SqlServerAttachments {
     private static final String GRANTS = """
             SELECT state, permission_name, CASE WHEN minor_id <> 0 THEN COL_NAME(major_id, minor_id) END, USER_NAME(grantee_principal_id)
             FROM sys.database_permissions WHERE class = 1 AND major_id = OBJECT_ID(?) AND state IN ('G', 'W', 'D') ORDER BY 4, 2, minor_id""";
-
-    /** Babelfish has them only as PostgreSQL's lists, such as {@code {db_reader=rw/db_dbo}}. */
-    private static final String ACCESS_LISTS = """
-            SELECT CAST(NULL AS nvarchar(128)), CAST(relacl AS text) FROM pg_catalog.pg_class WHERE oid = OBJECT_ID(?) AND relacl IS NOT NULL
-            UNION ALL SELECT CAST(attname AS nvarchar(128)), CAST(attacl AS text) FROM pg_catalog.pg_attribute WHERE attrelid = OBJECT_ID(?) AND attacl IS NOT NULL""";
-
-    private static final Pattern ACCESS = Pattern.compile("[{,]([^=]*)=([^/]*)/([^,}]*)");
-    private static final Map<String, String> ACCESS_LETTERS =
-            Map.of("r", "SELECT", "a", "INSERT", "w", "UPDATE", "d", "DELETE", "x", "REFERENCES");
 
     private static final String COMMENTS = """
             SELECT COALESCE(c.name, ''), CAST(p.value AS nvarchar(4000))
@@ -72,23 +59,19 @@ final class SqlServerAttachments {
             "SELECT 'system versioning' FROM sys.tables WHERE object_id = OBJECT_ID(?) AND temporal_type <> 0",
             "SELECT 'replication or change data capture' FROM sys.tables WHERE object_id = OBJECT_ID(?) AND (is_tracked_by_cdc = 1 OR is_replicated = 1)",
             "SELECT 'change tracking' FROM sys.change_tracking_tables WHERE object_id = OBJECT_ID(?)",
-            "SELECT CONCAT('index ', i.name) FROM sys.indexes i JOIN sys.views v ON v.object_id = i.object_id WHERE i.object_id = OBJECT_ID(?) AND i.type > 0");
-
-    private static final List<String> IMMOVABLE_BEYOND_BABELFISH = List.of(
+            "SELECT CONCAT('index ', i.name) FROM sys.indexes i JOIN sys.views v ON v.object_id = i.object_id WHERE i.object_id = OBJECT_ID(?) AND i.type > 0",
             "SELECT 'row-level security' FROM sys.security_predicates WHERE target_object_id = OBJECT_ID(?)",
             "SELECT 'partitioning' FROM sys.partitions WHERE object_id = OBJECT_ID(?) AND partition_number = 2 AND index_id < 2");
 
     private static final String VIEWS =
             "SELECT SCHEMA_NAME(v.schema_id), v.name, m.definition FROM sys.views v JOIN sys.sql_modules m ON m.object_id = v.object_id WHERE m.definition IS NOT NULL ORDER BY 1, 2";
 
-    private final CatalogQuery query;
-    private final Dialect dialect;
-    private final boolean babelfish;
+    protected final CatalogQuery query;
+    protected final Dialect dialect;
 
-    SqlServerAttachments(TargetConnection database, boolean babelfish) {
+    protected SqlServerAttachments(TargetConnection database) {
         this.query = new CatalogQuery(database.jdbc());
         this.dialect = database.dialect();
-        this.babelfish = babelfish;
     }
 
     Attachments of(StoredTable.Name table) throws SQLException {
@@ -101,10 +84,7 @@ final class SqlServerAttachments {
                 name));
         parts.addAll(query.list(FOREIGN_KEYS, this::foreignKey, name));
         List<String> immovable = new ArrayList<>();
-        for (String sql : babelfish
-                ? IMMOVABLE
-                : Stream.concat(IMMOVABLE.stream(), IMMOVABLE_BEYOND_BABELFISH.stream())
-                        .toList()) {
+        for (String sql : immovableQueries()) {
             immovable.addAll(query.list(sql, row -> row.getString(1), name));
         }
         return new Attachments(
@@ -118,10 +98,16 @@ final class SqlServerAttachments {
                 immovable);
     }
 
-    List<Attachments.Grant> grants(StoredTable.Name table) throws SQLException {
-        if (babelfish) {
-            return grantsOnBabelfish(sql(table));
-        }
+    protected List<String> immovableQueries() {
+        return IMMOVABLE;
+    }
+
+    /** The name that an index was created with. */
+    protected String givenName(String index, StoredTable.Name table) {
+        return index;
+    }
+
+    protected List<Attachments.Grant> grants(StoredTable.Name table) throws SQLException {
         return query.list(
                 GRANTS,
                 row -> new Attachments.Grant(
@@ -134,35 +120,6 @@ final class SqlServerAttachments {
                         row.getString(3),
                         dialect.quote(row.getString(4))),
                 sql(table));
-    }
-
-    private record AccessList(@Nullable String column, String text) {}
-
-    private List<Attachments.Grant> grantsOnBabelfish(String table) throws SQLException {
-        Map<String, String> users = new HashMap<>(Map.of("", "public"));
-        query.list(
-                        "SELECT rolname, orig_username FROM sys.babelfish_authid_user_ext",
-                        row -> Map.entry(row.getString(1), row.getString(2)))
-                .forEach(user -> users.put(user.getKey(), dialect.quote(user.getValue())));
-        List<Attachments.Grant> grants = new ArrayList<>();
-        for (AccessList list :
-                query.list(ACCESS_LISTS, row -> new AccessList(row.getString(1), row.getString(2)), table, table)) {
-            ACCESS.matcher(list.text())
-                    .results()
-                    .filter(item -> !item.group(1).equals(item.group(3)) && users.containsKey(item.group(1)))
-                    .forEach(item -> new TreeMap<>(ACCESS_LETTERS).forEach((letter, privilege) -> {
-                        if (item.group(2).contains(letter)) {
-                            grants.add(new Attachments.Grant(
-                                    item.group(2).contains(letter + "*")
-                                            ? Attachments.Grant.Form.WITH_GRANT_OPTION
-                                            : Attachments.Grant.Form.GRANT,
-                                    privilege,
-                                    list.column(),
-                                    users.getOrDefault(item.group(1), "")));
-                        }
-                    }));
-        }
-        return grants;
     }
 
     private Attachments.Part index(StoredTable.Name table, ResultSet row) throws SQLException {
@@ -178,15 +135,10 @@ final class SqlServerAttachments {
                 sql(table),
                 id);
         String included = columns(INDEX_COLUMNS.formatted("i.is_included_column = 1"), column -> "", sql(table), id);
-        // Babelfish adds the name that the table had, and a hash.
-        String given = babelfish
-                ? name.replaceFirst(
-                        "(?i)(?<=.)((xshred_\\p{XDigit}{6}_.*)|" + Pattern.quote(table.table()) + ")?\\p{XDigit}{32}$",
-                        "")
-                : name;
+
         return new Attachments.Part(
                 kind,
-                given,
+                givenName(name, table),
                 key
                         + (included.equals("()") ? "" : " INCLUDE " + included)
                         + (filter == null ? "" : " WHERE " + filter),
@@ -252,7 +204,7 @@ final class SqlServerAttachments {
                 .find();
     }
 
-    private String sql(StoredTable.Name name) {
+    protected final String sql(StoredTable.Name name) {
         return dialect.qualify(name.schema(), name.table());
     }
 }

@@ -181,7 +181,7 @@ final class SqlServerCatalog {
                         .distinct()
                         .toList(),
                 privileges,
-                new StoredTable.Traits(found.isView(), List.of(), List.of()));
+                new StoredTable.Traits(found.isView(), false, List.of(), List.of()));
     }
 
     private Set<String> privileges(Found found) throws SQLException {

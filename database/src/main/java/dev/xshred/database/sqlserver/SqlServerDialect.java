@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Pattern;
 
-public final class SqlServerDialect implements Dialect {
+public class SqlServerDialect implements Dialect {
     private static final UrlSyntax URL = new UrlSyntax(
             Pattern.compile("// *" + UrlSyntax.HOST + "(?:\\\\+[\\p{L}\\p{N}_$#-]++)?" + UrlSyntax.PORT + " *"),
             ';',

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.ResourceBundle;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -19,18 +20,30 @@ import org.jspecify.annotations.Nullable;
 
 /** Sorts and describes errors by their number, since few have a standard SQLSTATE. */
 final class SqlServerErrors {
-    /** A deadlock, a time-out for a lock or memory, a snapshot's conflict, a killed session, and a shutdown. */
-    private static final Set<Integer> INTERRUPTED = Set.of(1205, 1222, 8645, 3960, 596, 6005);
+    /**
+     * No lock to be had, a deadlock, a time-out for a lock or memory, a snapshot's conflict, a row of a temporal table that a
+     * later transaction has changed first, a killed session, and a shutdown.
+     */
+    private static final Set<Integer> INTERRUPTED = Set.of(1204, 1205, 1222, 8645, 8651, 3960, 13535, 596, 6005);
 
-    /** A database that is out of reach for now, as during a failover or when Azure throttles it. */
+    /**
+     * A database that is out of reach or read-only for now, as during a failover or when Azure throttles it. With the
+     * others, these cover the errors that SqlClient retries by default.
+     */
     private static final Set<Integer> UNREACHABLE = Set.of(
-            64, 233, 922, 976, 983, 4060, 4221, 10053, 10054, 10928, 10929, 18401, 40020, 40143, 40166, 40197, 40501,
-            40540, 40613, 42108, 42109, 49918, 49919, 49920);
+            64, 233, 922, 976, 978, 983, 988, 997, 3906, 4060, 4221, 10053, 10054, 10060, 10928, 10929, 10936, 18401,
+            40020, 40143, 40166, 40197, 40501, 40540, 40613, 42108, 42109, 49918, 49919, 49920);
+
+    /** From this severity on, the server ends the connection. */
+    private static final int FATAL = 20;
+
+    /** The driver's words, with no state, for any later use of that connection. */
+    private static final String CLOSED = ResourceBundle.getBundle("com.microsoft.sqlserver.jdbc.SQLServerResource")
+            .getString("R_connectionIsClosed");
 
     /** Permissions, logins, space and definitions: their messages name objects that exist, never data. */
     private static final Set<Integer> SAFE_TO_QUOTE = Set.of(
-            229, 230, 262, 297, 300, 468, 544, 916, 1033, 1105, 1753, 1757, 1778, 1919, 1934, 3906, 4816, 9002, 18452,
-            18456);
+            229, 230, 262, 297, 300, 468, 544, 916, 1033, 1105, 1753, 1757, 1778, 1919, 1934, 4816, 9002, 18452, 18456);
 
     /**
      * Their messages quote the statement. A trigger may have built that from a row's values, and nothing in the error
@@ -56,20 +69,8 @@ final class SqlServerErrors {
 
     private static final Pattern QUOTED = Pattern.compile("(['\"])(.+?)\\1");
 
-    /** Babelfish has no number for these. */
-    private static final Pattern BABELFISH_DENIED = Pattern.compile("permission denied for (table|schema) .*");
-
-    private static final Pattern BABELFISH_MISSING = Pattern.compile("relation \".*\" does not exist");
-    private static final Pattern BABELFISH_UNSUPPORTED = Pattern.compile(".* is not currently supported in Babelfish");
-
-    /** Babelfish now and then loses its place between two bulk copies, and then ends the connection. */
-    private static final String BABELFISH_OUT_OF_STEP = "unexpected token encountered processing the request.";
-
     /** RAISERROR and THROW, which only a trigger can bring into the loader's statements. */
     private static final int FIRST_USER_ERROR = 50_000;
-
-    /** Past the numbers in common use lie those that Babelfish gives to errors which it cannot translate. */
-    private static final int LAST_USER_ERROR = 9_999_999;
 
     private static final Map<Integer, String> ABOUT_DATA = Map.ofEntries(
             Map.entry(220, "a number is out of range"),
@@ -98,7 +99,7 @@ final class SqlServerErrors {
 
     static Fault classify(SQLException thrown) {
         List<SQLException> errors = chain(thrown);
-        if (errors.stream().anyMatch(SqlServerErrors::passes)) {
+        if (errors.stream().anyMatch(error -> passes(error) || isFatal(error))) {
             return Fault.PASSING;
         }
         // A trigger that lacks a permission also rolls back, and that is no fault of the document.
@@ -112,7 +113,7 @@ final class SqlServerErrors {
 
     static String describeSetup(SQLException thrown) {
         return chain(thrown).stream()
-                .filter(error -> aboutStatement(error) != null || isFromBabelfish(error, BABELFISH_UNSUPPORTED))
+                .filter(error -> aboutStatement(error) != null)
                 .findFirst()
                 .map(error -> numbered(error.getMessage(), error))
                 .orElseGet(() -> describe(thrown));
@@ -121,9 +122,7 @@ final class SqlServerErrors {
     static String describe(SQLException thrown) {
         List<SQLException> errors = chain(thrown);
         for (SQLException error : errors) {
-            if (passes(error)
-                    || SAFE_TO_QUOTE.contains(error.getErrorCode())
-                    || isFromBabelfish(error, BABELFISH_DENIED)) {
+            if (passes(error) || SAFE_TO_QUOTE.contains(error.getErrorCode())) {
                 return numbered(error.getMessage(), error);
             }
             if (aboutStatement(error) != null) {
@@ -156,7 +155,7 @@ final class SqlServerErrors {
 
     static Optional<Trigger.Complaint> complaint(SQLException thrown) {
         return chain(thrown).stream()
-                .filter(error -> error.getErrorCode() >= FIRST_USER_ERROR && error.getErrorCode() <= LAST_USER_ERROR)
+                .filter(error -> error.getErrorCode() >= FIRST_USER_ERROR)
                 .findFirst()
                 .map(error -> new Trigger.Complaint(String.valueOf(error.getMessage()), routine(error)));
     }
@@ -173,23 +172,16 @@ final class SqlServerErrors {
         return description + " (error " + error.getErrorCode() + ")";
     }
 
-    private static boolean isFromBabelfish(SQLException error, Pattern message) {
-        return error.getErrorCode() > LAST_USER_ERROR
-                && message.matcher(String.valueOf(error.getMessage())).matches();
-    }
-
     private static @Nullable String aboutStatement(SQLException error) {
-        return ABOUT_STATEMENT.get(isFromBabelfish(error, BABELFISH_MISSING) ? 208 : error.getErrorCode());
+        return ABOUT_STATEMENT.get(error.getErrorCode());
     }
 
     private static @Nullable String aboutData(SQLException error) {
         int number = error.getErrorCode();
-        if (number >= FIRST_USER_ERROR && number <= LAST_USER_ERROR) {
+        if (number >= FIRST_USER_ERROR) {
             return "a trigger raised an error";
         }
-        if (number > LAST_USER_ERROR && String.valueOf(error.getMessage()).startsWith("invalid input syntax")) {
-            return ABOUT_DATA.get(245);
-        }
+
         return switch (number / 100) {
             case 69 -> "XML does not match its column's schema";
             case 94 -> "an xml column cannot parse a value";
@@ -208,12 +200,18 @@ final class SqlServerErrors {
                 .collect(Collectors.joining());
     }
 
+    /** Its message may quote a value, unlike those of the others that pass. */
+    private static boolean isFatal(SQLException error) {
+        return error instanceof SQLServerException known
+                && known.getSQLServerError() != null
+                && known.getSQLServerError().getErrorSeverity() >= FATAL;
+    }
+
     private static boolean passes(SQLException error) {
         String state = Objects.requireNonNullElse(error.getSQLState(), "");
         return state.startsWith("08")
                 || state.equals("HY008")
-                || (error.getErrorCode() > LAST_USER_ERROR
-                        && String.valueOf(error.getMessage()).endsWith(BABELFISH_OUT_OF_STEP))
+                || CLOSED.equals(error.getMessage())
                 || error instanceof SQLTimeoutException
                 || error.getCause() instanceof IOException
                 || INTERRUPTED.contains(error.getErrorCode())

@@ -1,7 +1,6 @@
 package dev.xshred.database.sqlserver;
 
 import dev.xshred.database.dialect.Dialect;
-import dev.xshred.database.dialect.InvalidSource;
 import dev.xshred.database.dialect.Lineage;
 import dev.xshred.database.dialect.Mode;
 import dev.xshred.database.dialect.OpenTransaction;
@@ -32,8 +31,8 @@ final class SqlServerSource implements SourceDialect {
     // Explicit transactions, whether or not they have written; statements that commit by themselves; and whatever else
     // has written here, such as a distributed transaction that is in doubt. The sessions of every database count, since
     // one can take a time or a version before its transaction joins this one.
-    // A job that waits or a backup runs for hours and issues no version.
-    private static final String OPEN_TRANSACTIONS = """
+    // A job that waits, a backup, a live trace and a reader of a queue run for hours and issue no version.
+    static final String OPEN_TRANSACTIONS = """
             SELECT t.transaction_id, MAX(s.session_id) AS session_id, MAX(s.login_name) AS login_name
             FROM (SELECT transaction_id, session_id FROM sys.dm_tran_session_transactions
                   UNION
@@ -41,22 +40,13 @@ final class SqlServerSource implements SourceDialect {
                   WHERE transaction_id <> 0 AND command <> 'WAITFOR' AND command NOT LIKE 'BACKUP%') t
             JOIN sys.dm_exec_sessions s ON s.session_id = t.session_id
             WHERE s.is_user_process = 1 AND s.session_id <> @@SPID
+                AND NOT EXISTS (SELECT 1 FROM sys.dm_exec_requests r WHERE r.session_id = s.session_id AND r.wait_type IN
+                    ('XE_LIVE_TARGET_TVF', 'BROKER_RECEIVE_WAITFOR', 'TRACEWRITE', 'SP_SERVER_DIAGNOSTICS_SLEEP'))
             GROUP BY t.transaction_id
             UNION ALL
             SELECT transaction_id, NULL, NULL FROM sys.dm_tran_database_transactions
             WHERE database_id = DB_ID() AND database_transaction_type = 1
             ORDER BY transaction_id, session_id DESC""";
-
-    // Engine edition 5 is Azure SQL Database, whose grants stop at the database.
-    private static final String SIGHT = """
-            SELECT CAST(DATABASEPROPERTYEX(DB_NAME(), 'Updateability') AS nvarchar(20)) AS updateability,
-                   CAST(SERVERPROPERTY('EngineEdition') AS int) AS edition, SUSER_SNAME() AS login_name,
-                   CASE WHEN HAS_PERMS_BY_NAME(NULL, NULL, 'VIEW SERVER STATE') = 1
-                          OR HAS_PERMS_BY_NAME(NULL, NULL, 'VIEW SERVER PERFORMANCE STATE') = 1
-                        THEN 1 ELSE 0 END AS sees_server,
-                   HAS_PERMS_BY_NAME(DB_NAME(), 'DATABASE', 'VIEW DATABASE STATE') AS sees_database""";
-
-    private static final int AZURE_SQL_DATABASE = 5;
 
     private final Dialect dialect;
 
@@ -236,25 +226,7 @@ final class SqlServerSource implements SourceDialect {
 
     @Override
     public void requireSightOfWriters(Connection connection, Mode mode) throws SQLException {
-        try (Statement statement = connection.createStatement();
-                ResultSet result = statement.executeQuery(SIGHT)) {
-            result.next();
-            if ("READ_ONLY".equals(result.getString("updateability"))) {
-                throw new InvalidSource(
-                        Mode.SETTING,
-                        "a read-only replica cannot see the primary's open transactions; connect to the primary, or use mode full");
-            }
-            boolean azure = result.getInt("edition") == AZURE_SQL_DATABASE;
-            if (mode != Mode.ROWVERSION && result.getInt(azure ? "sees_database" : "sees_server") != 1) {
-                throw new InvalidSource(
-                        Mode.SETTING,
-                        "the login cannot see open transactions, so it could miss their rows; use mode rowversion, or run"
-                                + (azure
-                                        ? ": GRANT VIEW DATABASE STATE TO "
-                                        : " in master: GRANT VIEW SERVER STATE TO ")
-                                + dialect.quote(result.getString("login_name")));
-            }
-        }
+        Sight.read(connection).require(mode, dialect);
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.catalog.StoredTable;
 import dev.xshred.database.catalog.Trigger;
 import dev.xshred.database.dialect.Alterations;
+import dev.xshred.database.dialect.BoundTable;
 import dev.xshred.database.dialect.Dialect;
 import dev.xshred.database.dialect.Statements;
 import dev.xshred.database.dialect.TargetConnection;
@@ -33,7 +34,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** SQL Server as a target, for one connection. */
-final class SqlServerTarget implements TargetDialect {
+public class SqlServerTarget implements TargetDialect {
+    /**
+     * To check foreign keys for many rows, the server may scan the other table under shared locks, even with
+     * READ_COMMITTED_SNAPSHOT. Writers that do so deadlock on each other's new rows. A loop locks only the rows it needs.
+     */
+    static final String BY_INDEX = " OPTION (LOOP JOIN)";
+
     static final int LOCK_TIMEOUT_MILLIS = 30_000;
 
     /**
@@ -53,17 +60,13 @@ final class SqlServerTarget implements TargetDialect {
 
     private final Dialect dialect;
 
-    private boolean babelfish;
-
-    SqlServerTarget(Dialect dialect) {
+    protected SqlServerTarget(Dialect dialect) {
         this.dialect = dialect;
     }
 
     @Override
     public String typeName(ColumnType type, Use use) {
-        String name = SqlServerTypes.name(type, use);
-        // Babelfish cannot check a foreign key whose text has a collation of its own.
-        return babelfish && use == Use.KEY ? name.replace(" COLLATE " + SqlServerTypes.EXACT, "") : name;
+        return SqlServerTypes.name(type, use);
     }
 
     /** The statement must be alone in its batch. */
@@ -109,8 +112,7 @@ final class SqlServerTarget implements TargetDialect {
 
     @Override
     public String retyping(String type, StoredColumn real) {
-        // Babelfish refuses the words, and leaves the column as nullable as it was.
-        return babelfish ? type : type + collate(real) + (real.nullable() ? " NULL" : " NOT NULL");
+        return type + collate(real) + (real.nullable() ? " NULL" : " NOT NULL");
     }
 
     /** Without it, defaults and other tables' foreign keys are hidden. */
@@ -129,10 +131,7 @@ final class SqlServerTarget implements TargetDialect {
                 SELECT 1 FROM sys.schemas WHERE name = ?
                 AND HAS_PERMS_BY_NAME(QUOTENAME(name), 'SCHEMA', 'VIEW DEFINITION') = 0
                 AND HAS_PERMS_BY_NAME(QUOTENAME(name), 'SCHEMA', 'ALTER') = 0""";
-        return babelfish
-                || new CatalogQuery(connection)
-                        .list(lacking, row -> true, schema)
-                        .isEmpty();
+        return new CatalogQuery(connection).list(lacking, row -> true, schema).isEmpty();
     }
 
     @Override
@@ -149,7 +148,7 @@ final class SqlServerTarget implements TargetDialect {
 
     @Override
     public Alterations alterations(TargetConnection database) {
-        return new SqlServerAlterations(database, babelfish);
+        return new SqlServerAlterations(database, new SqlServerAttachments(database));
     }
 
     @Override
@@ -198,7 +197,7 @@ final class SqlServerTarget implements TargetDialect {
 
     @Override
     public List<String> dropColumns(String table, List<String> columns, String index) {
-        // Babelfish takes one column at a time.
+
         return Stream.concat(
                         Stream.of("DROP INDEX IF EXISTS " + index + " ON " + table),
                         columns.stream().map(column -> "ALTER TABLE " + table + " DROP COLUMN " + column))
@@ -208,21 +207,29 @@ final class SqlServerTarget implements TargetDialect {
     @Override
     public void prepare(Connection connection) throws SQLException {
         Statements.execute(connection, List.of(SESSION));
-        babelfish = new CatalogQuery(connection)
-                .list("SELECT @@VERSION", row -> row.getString(1).contains("Babelfish"))
-                .get(0);
+        connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
     }
 
     @Override
     public boolean survives(SQLException error) {
-        // A failed bulk copy leaves Babelfish out of step with the driver.
-        return !babelfish && dialect.classify(error) == Fault.BAD_DOCUMENT;
+        return dialect.classify(error) == Fault.BAD_DOCUMENT;
     }
 
     @Override
     public void copy(Connection connection, String table, List<StoredColumn> columns, List<Row> rows)
             throws SQLException {
-        new BulkCopy(connection, this, dialect, babelfish).copy(table, columns, rows);
+        new BulkCopy(connection, this).copy(table, columns, rows);
+    }
+
+    /** Whether bulk copy stores the values of this column as they are sent. */
+    protected boolean copiesIntact(StoredColumn column) {
+        return true;
+    }
+
+    /** The columns' names as the driver will look for them. */
+    protected List<String> namesForCopy(Connection connection, String table, List<StoredColumn> columns)
+            throws SQLException {
+        return columns.stream().map(StoredColumn::name).toList();
     }
 
     @Override
@@ -233,7 +240,7 @@ final class SqlServerTarget implements TargetDialect {
             UnaryOperator<String> statement,
             RowReader reader)
             throws SQLException {
-        new KeyLookUp(columns).run(connection, keys, statement, reader);
+        new ValueList(columns).run(connection, keys, statement, reader);
     }
 
     /**
@@ -281,7 +288,7 @@ final class SqlServerTarget implements TargetDialect {
     }
 
     /** T-SQL drops a backslash together with a line break after it, so the literal is split there. */
-    static String text(String value) {
+    public static String text(String value) {
         return "N'" + value.replace("'", "''").replaceAll("\\\\(?=[\r\n])", "\\\\' + N'") + "'";
     }
 
@@ -313,11 +320,31 @@ final class SqlServerTarget implements TargetDialect {
                 + SqlServerTypes.EXACT;
     }
 
-    /** IDENTITY_INSERT outlives a rollback, but not the batch of its own that it is set in. */
     @Override
-    public List<String> insert(String table, List<StoredColumn> columns, String query) {
-        String insert = "INSERT INTO " + table + " " + names(columns) + " " + query;
-        return List.of(hasIdentity(columns) ? alone("SET IDENTITY_INSERT " + table + " ON; " + insert) : insert);
+    public List<String> insert(BoundTable table, String query) {
+        return List.of(insertAlone(table.sql(), table.columns(), query));
+    }
+
+    /** IDENTITY_INSERT outlives a rollback, but not the batch of its own that it is set in. */
+    String insertAlone(String table, List<StoredColumn> columns, String query) {
+        String insert = insert(table, columns, query);
+        return hasIdentity(table, columns) ? alone(insert) : insert;
+    }
+
+    /** For a statement with parameters, which has a batch of its own. */
+    String insert(String table, List<StoredColumn> columns, String query) {
+        return (hasIdentity(table, columns) ? "SET IDENTITY_INSERT " + table + " ON; " : "") + "INSERT INTO " + table
+                + " " + names(columns) + " " + query + BY_INDEX;
+    }
+
+    /** A staging table has none, whatever its columns stand for. */
+    private static boolean hasIdentity(String table, List<StoredColumn> columns) {
+        return !table.startsWith("#") && hasIdentity(columns);
+    }
+
+    @Override
+    public List<String> change(BoundTable table, String statement) {
+        return List.of(statement + BY_INDEX);
     }
 
     @Override
@@ -350,7 +377,7 @@ final class SqlServerTarget implements TargetDialect {
     }
 
     @Override
-    public boolean commitEmptiesStages() {
+    public boolean commitDropsStages() {
         return false;
     }
 
@@ -362,7 +389,7 @@ final class SqlServerTarget implements TargetDialect {
         return columns.stream().anyMatch(column -> column.generation() == StoredColumn.Generation.IDENTITY);
     }
 
-    static String alone(String statements) {
+    public static String alone(String statements) {
         return "EXEC (" + text(statements) + ")";
     }
 

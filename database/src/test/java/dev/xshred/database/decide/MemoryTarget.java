@@ -175,7 +175,7 @@ final class MemoryTarget {
         }
         Map<DocumentId, Entry> byDocument = new HashMap<>();
         owners.values().forEach(entry -> byDocument.put(entry.document(), entry));
-        return new TableState(holders, byDocument, unbooked, Map.of());
+        return new TableState(holders, byDocument, unbooked, Map.of(), Set.of());
     }
 
     private void apply(WritePlan plan) {

@@ -120,7 +120,7 @@ interface ExistingTableCases extends Cases {
 
         assertThat(plan(contract.layout(), frozen).mismatches())
                 .extracting(mismatch -> mismatch.severity() + " " + mismatch.column())
-                .containsExactlyInAnyOrder("WARNING name", "ERROR qty", "ERROR price", "ERROR sold", "ERROR owner");
+                .containsExactlyInAnyOrder("NARROW name", "ERROR qty", "ERROR price", "ERROR sold", "ERROR owner");
         assertThatThrownBy(shop(contract.json(), frozen).loader()::start)
                 .isInstanceOf(SetupException.class)
                 .hasMessageContainingAll("sale.qty: the contract gives bigint and the column is date", "auto.evolve");

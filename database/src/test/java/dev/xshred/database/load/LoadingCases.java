@@ -11,6 +11,7 @@ import dev.xshred.database.TargetSettings;
 import dev.xshred.database.decide.Outcome;
 import dev.xshred.database.dialect.BoundTable;
 import dev.xshred.database.dialect.TargetConnection;
+import dev.xshred.database.fit.Incoming;
 import dev.xshred.database.ledger.Reason;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.database.ledger.StoredText;
@@ -31,9 +32,13 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 interface LoadingCases extends Cases {
     @Test
@@ -263,5 +268,54 @@ interface LoadingCases extends Cases {
         assertThatThrownBy(() -> shop.load("a", order(1, "y")))
                 .isInstanceOf(SetupException.class)
                 .hasMessageContaining("format 3");
+    }
+
+    /** A database may take each size of batch by another way. */
+    @ParameterizedTest
+    @ValueSource(ints = {3, 400, 2_100})
+    default void storesTheSameValuesInABatchOfAnySize(int size) {
+        Shop shop = shop("""
+                {"xshred": 1, "root": "/v", "zone": "UTC", "tables": {
+                  "v": {"key": ["id"], "columns": {
+                    "id": {"from": "@id", "type": "int"}, "t": {"from": "@t", "type": "text(9)"},
+                    "d": {"from": "@d", "type": "decimal(9,3)"}, "f": {"from": "@f", "type": "double"},
+                    "b": {"from": "@b", "type": "boolean"}, "day": {"from": "@day", "type": "date"},
+                    "at": {"from": "@at", "type": "timestamp"}, "tz": {"from": "@at", "type": "timestamptz"},
+                    "raw": {"from": "@raw", "type": "binary", "encoding": "hex"}}},
+                  "w": {"parent": "v", "rows": "w", "key": ["id"], "columns": {"u": {"from": "@u", "type": "uuid"}}}}}""");
+        String values =
+                " t='é€' d='-1.5' f='1e-7' b='1' day='%s' at='2024-03-31T02:30:00.123456' raw='00ff'><w u='00112233-4455-6677-8899-aabbccddeeff'/></v>";
+        IntFunction<Incoming> document = id -> shop.next(
+                "k" + id,
+                "<v id='" + id + "'"
+                        + (id % 3 == 0 ? "/>" : values.formatted(id % 3 == 1 ? "2024-02-29" : "1582-10-10")));
+        IntStream.of(-3, 10_000, 10_001).forEach(id -> shop.write(document.apply(id)));
+        Function<String, List<String>> distinct = table -> shop.rows(table).stream()
+                .map(row -> row.substring(row.indexOf('|')))
+                .distinct()
+                .sorted()
+                .toList();
+        List<String> alone = distinct.apply("v");
+
+        assertThat(shop.write(IntStream.range(0, size).mapToObj(document).toArray(Incoming[]::new)))
+                .containsOnly(Outcome.Result.LOADED);
+
+        assertThat(shop.rows("v")).hasSize(size + 3);
+        assertThat(distinct.apply("v")).isEqualTo(alone).hasSize(3);
+        assertThat(distinct.apply("w")).hasSize(1);
+    }
+
+    @Test
+    default void aRealPipelineTakesATrialsRowsOver() {
+        shop(Shop.CONTRACT, TargetSettings.defaults(TargetSettings.TRIAL_PREFIX + "shop"))
+                .load("1.xml", Shop.order(1, "trial", Shop.contact(7, "Ann")));
+        Shop real = shop();
+
+        assertThat(real.write(
+                        real.next("2", Shop.order(2, "x", Shop.contact(7, "Bob"))),
+                        real.next("1", Shop.order(1, "real"))))
+                .containsOnly(Outcome.Result.LOADED);
+        assertThat(real.rows("orders")).containsExactly("1|real", "2|x");
+        assertThat(real.rows("contact")).containsExactly("2|7|Bob");
     }
 }

@@ -66,7 +66,7 @@ public final class Shop implements AutoCloseable {
     private final Map<Partition, Claim> claims = new HashMap<>();
     private long offset;
 
-    Shop(TestDatabase database, ConnectionSettings connection, Mapping mapping, TargetSettings settings) {
+    public Shop(TestDatabase database, ConnectionSettings connection, Mapping mapping, TargetSettings settings) {
         this.database = database;
         this.mapping = mapping;
         this.settings = settings;

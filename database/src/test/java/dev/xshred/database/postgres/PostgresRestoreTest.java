@@ -25,8 +25,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Polls by time, which has no counter to give a restore away, while a server of its own is restarted and restored. */
 class PostgresRestoreTest {
@@ -45,19 +46,26 @@ class PostgresRestoreTest {
         server.close();
     }
 
-    @Test
-    void readsAllAgainOnlyIfTheServerMayHaveLostSomething() throws Exception {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void readsAllAgainOnlyIfTheServerMayHaveLostSomething(boolean tellsTimeline) throws Exception {
         Path live = folder.resolve("live");
         start(live);
         execute("CREATE TABLE docs (id int PRIMARY KEY, doc text, version timestamptz DEFAULT now())");
         execute("INSERT INTO docs VALUES (1, 'a'), (2, 'a')");
+        execute("CREATE ROLE reader LOGIN IN ROLE pg_read_all_stats; GRANT SELECT ON docs TO reader");
+        if (!tellsTimeline) {
+            execute("REVOKE ALL ON FUNCTION pg_control_system() FROM PUBLIC");
+        }
         assertThat(read()).containsExactly("1", "2");
         stop();
         Path backup = copy(live, "backup");
 
         start(live);
         execute("UPDATE docs SET doc = 'b', version = DEFAULT WHERE id = 2");
-        assertThat(read()).as("after a restart").containsExactly("2");
+        assertThat(read())
+                .as("after a restart, which may look like a failover")
+                .isEqualTo(tellsTimeline ? Set.of("2") : Set.of("1", "2"));
         stop();
 
         promote(live);
@@ -133,7 +141,8 @@ class PostgresRestoreTest {
     /** The keys that one run gives to a poller which resumes where the last one ended. */
     private Set<String> read() throws SQLException {
         Set<String> keys = new LinkedHashSet<>();
-        try (Poller poller = Poller.open(settings(), SPEC, position, trail)) {
+        try (Poller poller =
+                Poller.open(new ConnectionSettings(settings().url(), "reader", null), SPEC, position, trail)) {
             await().pollInSameThread().pollInterval(Duration.ofMillis(2)).until(() -> {
                 Page page = poller.poll();
                 page.rows().forEach(row -> keys.add(row.key()));

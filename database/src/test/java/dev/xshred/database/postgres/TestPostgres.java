@@ -2,6 +2,7 @@ package dev.xshred.database.postgres;
 
 import dev.xshred.database.TestDatabase;
 import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.database.dialect.Statements;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -10,6 +11,7 @@ import java.net.ServerSocket;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
@@ -18,9 +20,13 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 /**
  * Gives each test a fresh schema on one PostgreSQL server, which all tests of the JVM share. Declare it as
  * {@code @RegisterExtension final TestPostgres database = new TestPostgres();}.
+ *
+ * <p>If {@code XSHRED_POSTGRES_ADDRESS} gives a HOST:PORT, such as a pooler's, each test gets a database there instead. That server must trust every login.
  */
 public final class TestPostgres implements TestDatabase, BeforeEachCallback, AfterEachCallback {
     private static final AtomicInteger SCHEMAS = new AtomicInteger();
+
+    private static final String ADDRESS = System.getenv("XSHRED_POSTGRES_ADDRESS");
 
     private String schema;
     private Connection connection;
@@ -54,6 +60,15 @@ public final class TestPostgres implements TestDatabase, BeforeEachCallback, Aft
     @Override
     public void beforeEach(ExtensionContext context) throws SQLException {
         schema = "test_" + SCHEMAS.incrementAndGet();
+        if (ADDRESS != null) {
+            schema += "_" + ProcessHandle.current().pid();
+            // A pooler passes no search path on from the URL.
+            try (Connection server =
+                    new ConnectionSettings("jdbc:postgresql://" + ADDRESS + "/postgres", "postgres", null).open()) {
+                Statements.execute(server, List.of("CREATE DATABASE " + schema));
+                Statements.execute(server, List.of("ALTER DATABASE " + schema + " SET search_path = " + schema));
+            }
+        }
         connection = settings().open();
         execute("CREATE SCHEMA " + schema);
     }
@@ -71,7 +86,12 @@ public final class TestPostgres implements TestDatabase, BeforeEachCallback, Aft
     /** The server trusts every login, so a role that a test has created needs no password. */
     public ConnectionSettings settingsFor(String user) {
         return new ConnectionSettings(
-                "jdbc:postgresql://127.0.0.1:" + Server.PORT + "/postgres?currentSchema=" + schema, user, null);
+                "jdbc:postgresql://"
+                        + (ADDRESS != null
+                                ? ADDRESS + "/" + schema
+                                : "127.0.0.1:" + Server.PORT + "/postgres?currentSchema=" + schema),
+                user,
+                null);
     }
 
     @Override

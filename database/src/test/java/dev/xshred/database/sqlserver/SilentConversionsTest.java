@@ -32,7 +32,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each way in which the driver or the server would change a value ends in a rejection or in the exact value. */
 class SilentConversionsTest {
-    private static final Leniency ROUND = new Leniency(true, false, false);
+    private static final Leniency ROUND = Leniency.ROUNDING;
 
     private final TimeZone zone = TimeZone.getDefault();
 
@@ -42,15 +42,15 @@ class SilentConversionsTest {
     }
 
     @Test
-    void bulkCopyChecksConstraintsFiresTriggersAndKeepsNullsAndIdentities() throws SQLException {
-        SQLServerBulkCopyOptions options = BulkCopy.options();
+    void bulkCopyChecksConstraintsFiresTriggersKeepsIdentitiesAndNamesItsSize() throws SQLException {
+        SQLServerBulkCopyOptions options = BulkCopy.options(700);
 
         assertThat(options.isCheckConstraints()).isTrue();
         assertThat(options.isFireTriggers()).isTrue();
-        assertThat(options.isKeepNulls()).isTrue();
+        assertThat(options.getBatchSize()).isEqualTo(700);
         assertThat(options.isKeepIdentity()).isTrue();
         assertThat(options.isUseInternalTransaction()).isFalse();
-        assertThat(options.getBatchSize()).isZero();
+
         assertThat(options.getBulkCopyTimeout()).isZero();
     }
 
@@ -223,8 +223,8 @@ class SilentConversionsTest {
 
     @Test
     void blanksBetweenElementsAreProtectedAndNothingElseIsTouched() {
-        assertThat(BulkRows.keepingBlanks("<?xml version='1.0'?>\n<a>\r\n <b>$1 </b>\r\n<![CDATA[> <]]><!--> <--></a>"))
-                .isEqualTo("<?xml version='1.0'?>\n<a>\n&#32;<b>$1 </b>&#10;<![CDATA[> <]]><!--> <--></a>");
+        assertThat(BulkRows.forXmlColumn("<?xml version='1.0'?>\n<a>\r\n <b>$1 </b>\r\n<![CDATA[> <]]><!--> <--></a>"))
+                .isEqualTo("<a>\n&#32;<b>$1 </b>&#10;<![CDATA[> <]]><!--> <--></a>");
     }
 
     @ParameterizedTest
@@ -251,7 +251,7 @@ class SilentConversionsTest {
     void aLookUpStaysBelowTheLimitOnParameters(int columns) {
         StoredColumn column = column(new Declared("int", 4, 10, 0), 0);
 
-        assertThat(columns * new KeyLookUp(Collections.nCopies(columns, column)).slotsFor(100_000))
+        assertThat(columns * new ValueList(Collections.nCopies(columns, column)).slotsFor(100_000))
                 .isBetween(500, 2_000);
     }
 

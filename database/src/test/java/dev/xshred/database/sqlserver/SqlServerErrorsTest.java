@@ -15,6 +15,11 @@ class SqlServerErrorsTest {
         "0, 08S01, PASSING, true",
         "0, HY008, PASSING, true",
         "40613, S0001, PASSING, true",
+        "3906, S0002, PASSING, true",
+        "1204, S0004, PASSING, true",
+        "13535, S0001, PASSING, true",
+        "10060, S0001, PASSING, true",
+        "997, S0001, PASSING, true",
         "2627, 23000, BAD_DOCUMENT, false",
         "245, S0001, BAD_DOCUMENT, false",
         "208, S0002, SETUP, false",
@@ -66,5 +71,11 @@ class SqlServerErrorsTest {
 
         assertThat(SqlServerErrors.classify(error)).isEqualTo(Fault.SETUP);
         assertThat(SqlServerErrors.describe(error)).contains("permission");
+    }
+
+    @Test
+    void aConnectionThatIsClosedIsAPassingFault() {
+        assertThat(SqlServerErrors.classify(new SQLException("The connection is closed.")))
+                .isEqualTo(Fault.PASSING);
     }
 }

@@ -7,6 +7,8 @@ import dev.xshred.engine.value.Cleaning;
 import dev.xshred.engine.value.Conversion;
 import dev.xshred.engine.value.Lookup;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param nullIf texts that stand for no value, in any letter case
  * @param lookup its values are already of the column's type, as the fallback and the default are
  * @param fallback for a code that the lookup lacks
- * @param defaultValue for an absent or empty value, never for a bad one
+ * @param defaultValue for an absent or empty value
+ * @param secondReading the same with all the column's locales, for what the first cannot read. Null if it has one
  */
 public record ColumnMapping(
         Column column,
@@ -28,13 +31,23 @@ public record ColumnMapping(
         @Nullable Lookup lookup,
         ValueSource.@Nullable Constant fallback,
         @Nullable Object defaultValue,
-        Conversion conversion) {
+        Conversion conversion,
+        @Nullable ColumnMapping secondReading) {
     /** What the column gets from a node that says nothing. */
     public @Nullable Object unsaid() {
         Object listed = source instanceof ValueSource.Constant constant
                 ? constant.value()
                 : lookup == null ? null : lookup.get("");
         return listed != null ? listed : defaultValue;
+    }
+
+    /** The values that the contract itself gives it: a constant, a default, and those of its lookup. */
+    public Stream<Object> listedValues() {
+        Stream<Object> own = Stream.concat(
+                Stream.ofNullable(unsaid()), Stream.ofNullable(fallback == null ? null : fallback.value()));
+        return lookup == null
+                ? own
+                : Stream.concat(lookup.entries().values().stream().filter(Objects::nonNull), own);
     }
 
     /** Whether it is {@code position()} as a whole number, with nothing done to it. */

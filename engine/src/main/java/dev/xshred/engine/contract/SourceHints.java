@@ -8,6 +8,7 @@ public record SourceHints(
         @Nullable String table,
         @Nullable String keyColumn,
         @Nullable String xmlColumn,
+        @Nullable String listedIn,
         @Nullable String targetSchema) {
     /** With its schema, as the source's setting takes it. */
     public @Nullable String qualifiedTable() {

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Translates a mapping's chain of steps into the source, steps and default of a native column. */
@@ -20,8 +21,10 @@ final class Columns {
     private final Sources sources;
     private final Lookups lookups;
     private final Notes notes;
+    private final boolean forgives;
 
-    Columns(OldContract old, Elements elements, Lookups lookups, Notes notes) {
+    Columns(OldContract old, Elements elements, Lookups lookups, Notes notes, Importer.BadValues badValues) {
+        this.forgives = badValues == Importer.BadValues.FORGIVE;
         this.sources = new Sources(old, elements, notes);
         this.lookups = lookups;
         this.notes = notes;
@@ -75,7 +78,24 @@ final class Columns {
         }
         ObjectNode column = Value.firstOf(values).column(Types.ofAll(rivals));
         otherwise.ifPresent(value -> column.set("default", value));
-        return Json.describe(column, rivals.get(rivals.size() - 1).description());
+        OldMapping last = rivals.get(rivals.size() - 1);
+        if (forgives) {
+            forgive(column, last);
+        }
+        return Json.describe(column, last.description());
+    }
+
+    /** Where the extractor gave a bad value something else than it gave a blank. */
+    private void forgive(ObjectNode column, OldMapping mapping) {
+        JsonNode forUnknownCode = mapping.has(Step.ENUM) ? lookups.forBlank(mapping) : MissingNode.getInstance();
+        if (column.has("expr") && forUnknownCode.isValueNode()) {
+            // Only a bad value reaches this default, since the lookup in the expression serves blanks.
+            column.set("default", forUnknownCode);
+        } else if (column.has("default")
+                && !column.has("lookup")
+                && (mapping.nullable() || (mapping.dataType().equals("decimal") && mapping.length() != null))) {
+            column.put("on_invalid", "null");
+        }
     }
 
     /** Whether even a document without any of its attributes gives a value that is not a default. */

@@ -3,6 +3,7 @@ package dev.xshred.engine.importer;
 import dev.xshred.engine.contract.ContractException;
 import dev.xshred.engine.reading.ContractReader;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -12,7 +13,7 @@ public final class Importer {
     /** What becomes of a document with a value that does not fit its column. */
     public enum BadValues {
         REJECT,
-        /** The value is cut or stored as null, and the original is kept as a finding. */
+        /** As in the extractor, the value is cut or replaced, but the original is kept as a finding. */
         FORGIVE
     }
 
@@ -36,6 +37,13 @@ public final class Importer {
                         .anyMatch(json::has);
     }
 
+    /** Whether a native contract looks like one that was translated to reject bad values. */
+    public static boolean isStrictTranslation(JsonNode json) {
+        return json.path("root").asString("").equals(Elements.ROOT)
+                && json.has(ContractReader.AUTO_EVOLVE)
+                && !json.has("on_invalid");
+    }
+
     /** Throws {@link ContractException}. */
     public static Translation translate(JsonNode json, BadValues badValues) {
         if (!recognises(json)) {
@@ -50,14 +58,16 @@ public final class Importer {
     }
 
     private ObjectNode contract(BadValues badValues) {
-        ObjectNode tables = new OldTables(old, elements, new Columns(old, elements, lookups, notes), notes).all();
+        ObjectNode tables =
+                new OldTables(old, elements, new Columns(old, elements, lookups, notes, badValues), notes).all();
         ObjectNode contract = Json.object().put("xshred", ContractReader.FORMAT).put("name", old.sourceTable());
         Json.describe(contract, old.description());
         contract.putObject("source")
                 .put("schema", old.schema())
                 .put("table", old.sourceTable())
                 .put("key_column", OldTables.APP_ID)
-                .put("xml_column", old.sourceColumn());
+                .put("xml_column", old.sourceColumn())
+                .put(ContractReader.LISTED_IN, "dbo." + Elements.lastName(old.applicationPath()));
         // The extractor never altered a table, and those that it filled are a DBA's.
         contract.put("target_schema", old.schema())
                 .put(ContractReader.AUTO_EVOLVE, false)
@@ -68,7 +78,12 @@ public final class Importer {
                 .put("empty", "null")
                 .put("round", true);
         if (badValues == BadValues.FORGIVE) {
-            contract.put("on_too_long", "truncate").put("on_invalid", "null");
+            // The second reads 25/03/1980, which has no month first.
+            contract.putArray("locale").add(Types.LOCALE.toLanguageTag()).add(Locale.UK.toLanguageTag());
+            contract.put("on_too_long", "truncate").put("on_invalid", "default");
+            if (tables.path(ContactTables.CONTACTS) instanceof ObjectNode contacts) {
+                contacts.put("on_taken", "skip");
+            }
         }
         contract.set("choices", elements.choices());
         contract.putObject("checks").put("the request's ID is above 0", OldTables.APP_ID + " > 0");

@@ -24,9 +24,6 @@ final class Types {
     static final Locale LOCALE = Locale.US;
     static final Notation NOTATION = new Notation(LOCALE, List.of(), null);
 
-    /** As many as the extractor could hold. */
-    private static final int DECIMAL_DIGITS = 28;
-
     private static final int DEFAULT_SCALE = 2;
     private static final int LARGEST_LIKELY_SCALE = 8;
 
@@ -42,7 +39,7 @@ final class Types {
             case "tinyint", "smallint" -> ColumnType.of(Kind.SMALLINT);
             case "int" -> ColumnType.of(Kind.INT);
             case "bigint" -> ColumnType.of(Kind.BIGINT);
-            case "decimal" -> ColumnType.decimal(Math.max(DECIMAL_DIGITS, scale + 10), scale);
+            case "decimal" -> ColumnType.decimal(Math.max(ColumnType.AMPLE_DIGITS, scale + 10), scale);
             case "float" -> ColumnType.of(Kind.DOUBLE);
             case "bit", "boolean" -> ColumnType.of(Kind.BOOLEAN);
             // The extractor's date keeps its time, and two contracts may give one column either name.

@@ -12,6 +12,9 @@ public record ColumnType(Kind kind, int precision, int scale) {
     /** The finest time that every supported database keeps. */
     public static final int DEFAULT_TIME_SCALE = 6;
 
+    /** The precision of a decimal whose size nobody has chosen. */
+    public static final int AMPLE_DIGITS = 28;
+
     /** Each kind names the class that its values have in a row. */
     public enum Kind {
         /** {@code String} */

@@ -39,6 +39,7 @@ final class Cells {
     private final Anchor anchor;
     private final boolean isConstant;
     private final boolean isRowNumber;
+    private final @Nullable Cells secondReading;
     private final Cell absent;
     private final Cell empty;
 
@@ -69,6 +70,9 @@ final class Cells {
                         && !from.path().selectsNodes());
         this.isConstant = mapping.source() instanceof ValueSource.Constant;
         this.isRowNumber = mapping.isRowNumber();
+        this.secondReading = mapping.secondReading() == null
+                ? null
+                : new Cells(table, mapping.secondReading(), index, inKey, shared);
         this.absent = blank(mapping, null);
         this.empty = blank(mapping, isText && !mapping.emptyIsNull() && mapping.lookup() == null ? "" : null);
         this.anchor = mapping.source() instanceof ValueSource.FromPath from
@@ -158,11 +162,20 @@ final class Cells {
             return refine(read, allowance);
         } catch (InvalidValue fault) {
             allowance.spend(STEPS_PER_FAULT);
-            boolean forgiven = mapping.column().leniency().nullIfInvalid()
+            Cell second = secondReading != null && fault.code().equals(FindingCode.INVALID)
+                    ? secondReading.compute(row)
+                    : null;
+            if (second != null && second.notes.isEmpty()) {
+                return new Cell(second.value, true, note(fault, read, "; read as a later locale writes it"));
+            }
+            Leniency leniency = mapping.column().leniency();
+            boolean forgiven = leniency.replaceInvalid()
                     && !fault.code().equals(FindingCode.SEVERAL_VALUES)
                     && !fault.code().equals(FindingCode.TOO_LONG)
                     && !fault.code().equals(Frame.CONSEQUENCE);
-            return new Cell(null, true, note(fault, read, forgiven ? "; stored as null" : ""));
+            return forgiven
+                    ? new Cell(leniency.substitute(), true, note(fault, read, leniency.replacement()))
+                    : new Cell(null, true, note(fault, read, ""));
         }
     }
 
@@ -217,7 +230,8 @@ final class Cells {
         }
         if (text.isEmpty()) {
             InvalidValue fault = new InvalidValue(FindingCode.NOTHING_LEFT, "cleaning left nothing");
-            return new Cell(null, false, note(fault, written, "; stored as null"));
+            Leniency leniency = mapping.column().leniency();
+            return new Cell(leniency.substitute(), false, note(fault, written, leniency.replacement()));
         }
         return typed(text, allowance);
     }

@@ -80,13 +80,29 @@ final class ColumnReader {
 
     /** @param earlier the columns that an expression here may read */
     ColumnMapping read(String name, boolean inKey, Names scope, List<String> earlier) {
-        Names names = scope.readingAs(notation(scope.notation()));
         if (inKey && audit != null) {
             throw column.wrong(
                     "an audit column changes with the row, so it cannot be in the key; for the source's key, read \"$key\"");
         }
-        Leniency leniency = refers == null && audit == null ? leniency(inKey) : Leniency.STRICT;
+        Notation notation = notation(scope.notation());
+        boolean readsTwice = notation.locales().size() > 1
+                && (type.kind() != Kind.TEXT || own("expr").isPresent());
+        return mapping(
+                name,
+                inKey,
+                scope.readingAs(notation.first()),
+                earlier,
+                readsTwice ? mapping(name, inKey, scope.readingAs(notation), earlier, null) : null);
+    }
+
+    private ColumnMapping mapping(
+            String name, boolean inKey, Names names, List<String> earlier, @Nullable ColumnMapping secondReading) {
         Lookup lookup = lookup(names);
+        Object defaultValue = own("default").isPresent() ? constant(own("default")) : null;
+        Object listed = lookup == null ? null : lookup.get("");
+        Leniency leniency = refers == null && audit == null
+                ? leniency(inKey, listed != null ? listed : defaultValue)
+                : Leniency.STRICT;
         return new ColumnMapping(
                 new Column(
                         name,
@@ -105,8 +121,9 @@ final class ColumnReader {
                         .toList(),
                 lookup,
                 fallback(lookup),
-                own("default").isPresent() ? constant(own("default")) : null,
-                new Conversion(type, names.notation(), leniency.round() ? Excess.ROUND : Excess.REJECT, encoding()));
+                defaultValue,
+                new Conversion(type, names.notation(), leniency.round() ? Excess.ROUND : Excess.REJECT, encoding()),
+                secondReading);
     }
 
     boolean hasSource() {
@@ -133,15 +150,18 @@ final class ColumnReader {
     }
 
     /** A contract's lenient defaults pass keys by: cut or rounded, two documents' keys could become one. */
-    private Leniency leniency(boolean inKey) {
+    private Leniency leniency(boolean inKey, @Nullable Object forBlank) {
+        String onInvalid = policy("on_invalid").word("reject", "null", "default");
+        Object substitute = onInvalid.equals("default") && !inKey ? forBlank : null;
         return new Leniency(
                 (inKey ? own("round") : policy("round")).isTrue(),
                 (inKey ? own("on_too_long") : policy("on_too_long"))
                         .word("reject", "truncate")
                         .equals("truncate"),
-                policy("on_invalid").word("reject", "null").equals("null")
+                !onInvalid.equals("reject")
                         && !inKey
-                        && !own("required").isTrue());
+                        && (substitute != null || !own("required").isTrue()),
+                substitute);
     }
 
     private BinaryEncoding encoding() {

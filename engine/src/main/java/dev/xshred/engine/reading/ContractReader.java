@@ -33,6 +33,7 @@ public final class ContractReader {
 
     public static final String AUTO_EVOLVE = "auto_evolve";
     public static final String IGNORE = "ignore";
+    public static final String LISTED_IN = "listed_in";
     private static final String ON_UNREAD = "on_unread";
 
     /** The former name of a table or a column. */
@@ -119,6 +120,9 @@ public final class ContractReader {
         ObjectNode meaning = json.deepCopy().asObject();
         // These decide no row.
         meaning.remove(List.of(AUTO_EVOLVE, IGNORE));
+        if (meaning.path("source") instanceof ObjectNode source) {
+            source.remove(LISTED_IN);
+        }
         if (meaning.path(ON_UNREAD).asString("").strip().equalsIgnoreCase("report")) {
             meaning.remove(ON_UNREAD);
         }
@@ -283,6 +287,7 @@ public final class ContractReader {
                 source.get("table").textIfPresent(),
                 source.get("key_column").textIfPresent(),
                 source.get("xml_column").textIfPresent(),
+                source.get(LISTED_IN).textIfPresent(),
                 contract.get("target_schema").textIfPresent());
     }
 }

@@ -14,7 +14,10 @@ final class Notations {
 
     static Notation read(JsonEntry locale, JsonEntry formats, JsonEntry zone) {
         List<String> patterns = formats.items().stream().map(Notations::format).toList();
-        return new Notation(locale(locale), patterns, zone(zone));
+        List<Locale> locales = locale.json().isNull()
+                ? List.of()
+                : locale.items().stream().map(Notations::locale).toList();
+        return Notation.of(locales, patterns, zone(zone));
     }
 
     private static String format(JsonEntry entry) {
@@ -26,10 +29,7 @@ final class Notations {
         }
     }
 
-    private static @Nullable Locale locale(JsonEntry entry) {
-        if (!entry.isPresent() || entry.json().isNull()) {
-            return null;
-        }
+    private static Locale locale(JsonEntry entry) {
         Locale locale = Locale.forLanguageTag(entry.text().strip().replace('_', '-'));
         if (locale.getLanguage().isEmpty()
                 || !Arrays.asList(Locale.getAvailableLocales()).contains(locale)) {

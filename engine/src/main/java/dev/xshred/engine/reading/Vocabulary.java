@@ -33,7 +33,7 @@ final class Vocabulary {
             "tables");
     static final List<String> XSD = List.of("start", "files");
     static final List<String> XSD_FILE = List.of("text", "base64", "links");
-    static final List<String> SOURCE = List.of("schema", "table", "key_column", "xml_column");
+    static final List<String> SOURCE = List.of("schema", "table", "key_column", "xml_column", "listed_in");
     static final List<String> ROOT_TABLE = List.of("description", "was", "key", "id", "columns", "choices", "checks");
     static final List<String> SHARED_TABLE = Stream.concat(ROOT_TABLE.stream(), Stream.of("on_missing", "on_change"))
             .toList();

@@ -1,5 +1,6 @@
 package dev.xshred.engine.value;
 
+import dev.xshred.engine.finding.FindingCode;
 import java.math.BigDecimal;
 import java.text.ParsePosition;
 import java.time.DateTimeException;
@@ -18,6 +19,7 @@ import java.time.temporal.TemporalQueries;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** How a contract says that numbers and dates are written. What it names wins over every other spelling. */
@@ -37,12 +39,29 @@ public final class Notation {
     private final List<DateTimeFormatter> formats;
     private final @Nullable ZoneId zone;
     private final ZoneNames zoneNames;
+    private final List<Locale> locales;
+    private final List<String> patterns;
+
+    /** Reads what this one finds invalid. */
+    private final @Nullable Notation next;
 
     /**
      * @param formats patterns that {@link #checkFormat} accepts
      * @param zone where a time without an offset was read off the clock
      */
     public Notation(@Nullable Locale locale, List<String> formats, @Nullable ZoneId zone) {
+        this(locale, locale == null ? List.of() : List.of(locale), formats, zone);
+    }
+
+    /** Each value is read as the first of the locales writes it that gives it a meaning. */
+    public static Notation of(List<Locale> locales, List<String> formats, @Nullable ZoneId zone) {
+        return new Notation(locales.isEmpty() ? null : locales.get(0), locales, formats, zone);
+    }
+
+    private Notation(@Nullable Locale locale, List<Locale> locales, List<String> formats, @Nullable ZoneId zone) {
+        this.locales = locales;
+        this.patterns = formats;
+        this.next = locales.size() > 1 ? of(locales.subList(1, locales.size()), formats, zone) : null;
         this.numbers = new NumberReader(locale);
         this.dates =
                 new DateReader(locale, formats.isEmpty() ? DateReader.Order.UNKNOWN : DateReader.Order.FORMATS_ONLY);
@@ -96,7 +115,27 @@ public final class Notation {
 
     /** Reads a trimmed text, or throws {@link InvalidValue}. */
     public BigDecimal number(String text) {
-        return numbers.read(text);
+        try {
+            return numbers.read(text);
+        } catch (InvalidValue fault) {
+            return later(fault, other -> other.number(text));
+        }
+    }
+
+    private <T> T later(InvalidValue fault, Function<Notation, T> reading) {
+        if (next == null || !fault.code().equals(FindingCode.INVALID)) {
+            throw fault;
+        }
+        return reading.apply(next);
+    }
+
+    public List<Locale> locales() {
+        return locales;
+    }
+
+    /** Without its later locales. */
+    public Notation first() {
+        return next == null ? this : new Notation(locales.get(0), patterns, zone);
     }
 
     /**
@@ -113,7 +152,11 @@ public final class Notation {
                 return time;
             }
         }
-        return times.read(text);
+        try {
+            return times.read(text);
+        } catch (InvalidValue fault) {
+            return later(fault, other -> other.time(text));
+        }
     }
 
     /** A date or time in each of the contract's formats that has fields for it. Some may leave a part out. */

@@ -27,11 +27,13 @@ class ImporterTest {
     @Test
     void namesThePipelineItsSourceAndItsSchema() {
         assertThat(old.contract().name()).isEqualTo("inbox");
-        assertThat(old.contract().source()).isEqualTo(new SourceHints("dbo", "inbox", "app_id", "body", "dbo"));
+        assertThat(old.contract().source())
+                .isEqualTo(new SourceHints("dbo", "inbox", "app_id", "body", "dbo.loan", "dbo"));
 
         old.json.put("target_schema", "moved");
 
-        assertThat(old.contract().source()).isEqualTo(new SourceHints("moved", "inbox", "app_id", "body", "moved"));
+        assertThat(old.contract().source())
+                .isEqualTo(new SourceHints("moved", "inbox", "app_id", "body", "dbo.loan", "moved"));
     }
 
     @Test

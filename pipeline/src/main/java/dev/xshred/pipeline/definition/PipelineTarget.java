@@ -35,6 +35,10 @@ public record PipelineTarget(
     }
 
     public Loader loader(TargetSettings with) {
-        return new Loader(connection, with, Mapping.of(requiredContract(), limits), patience, Loader.Listener.NONE);
+        return loader(with, Loader.Listener.NONE);
+    }
+
+    public Loader loader(TargetSettings with, Loader.Listener listener) {
+        return new Loader(connection, with, Mapping.of(requiredContract(), limits), patience, listener);
     }
 }

@@ -40,6 +40,7 @@ public final class FileInputs implements Inputs {
     private final Limits limits;
     private final SafeParser parser;
     private final AtomicLong bytesRead = new AtomicLong();
+    private final AtomicLong documentsRead = new AtomicLong();
 
     /** The record file that is being cut. */
     private record OpenFile(Streams.Named file, Instant readAt, InputStream in, Splitter splitter) {}
@@ -83,6 +84,12 @@ public final class FileInputs implements Inputs {
     }
 
     public @Nullable CutInput nextCut() {
+        CutInput cut = readNext();
+        documentsRead.addAndGet(cut == null ? 0 : 1);
+        return cut;
+    }
+
+    private @Nullable CutInput readNext() {
         while (true) {
             OpenFile cutting = open;
             Piece piece = cutting == null ? null : cutting.splitter().next();
@@ -187,8 +194,8 @@ public final class FileInputs implements Inputs {
     }
 
     @Override
-    public OptionalDouble progress() {
-        return total.share(bytesRead.get());
+    public OptionalDouble progress(long done) {
+        return total.share((long) ((double) bytesRead.get() * done / Math.max(1, documentsRead.get())));
     }
 
     private void closeFile() {

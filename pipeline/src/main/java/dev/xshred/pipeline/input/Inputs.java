@@ -17,8 +17,11 @@ public interface Inputs extends AutoCloseable {
         }
     }
 
-    /** The part that has been read, from 0 to 1; empty while that is unknown. The first call starts the measuring. */
-    OptionalDouble progress();
+    /**
+     * The part of the input that so many documents are, from 0 to 1; empty while that is unknown. It is for the caller to
+     * say how many are done, since reading runs ahead. The first call starts the measuring.
+     */
+    OptionalDouble progress(long done);
 
     @Override
     void close();

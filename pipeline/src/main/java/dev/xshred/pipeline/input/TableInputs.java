@@ -14,7 +14,6 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.Queue;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a source table, in key order. */
@@ -24,7 +23,7 @@ public final class TableInputs implements Inputs {
     private final Retries retries;
     private final Poller poller;
     private final Measure total;
-    private final AtomicLong rowsRead = new AtomicLong();
+
     private final Queue<Input> page = new ArrayDeque<>();
     private boolean ended;
 
@@ -65,7 +64,7 @@ public final class TableInputs implements Inputs {
         }
         Page read = retries.run(poller::poll);
         ended = read.endsRun();
-        rowsRead.addAndGet(read.rows().size());
+
         return read.rows().stream().map(TableInputs::input).toList();
     }
 
@@ -74,8 +73,8 @@ public final class TableInputs implements Inputs {
     }
 
     @Override
-    public OptionalDouble progress() {
-        return total.share(rowsRead.get());
+    public OptionalDouble progress(long done) {
+        return total.share(done);
     }
 
     @Override

@@ -3,7 +3,7 @@ package dev.xshred.pipeline.load;
 import dev.xshred.database.Backoff;
 import dev.xshred.database.connection.Transactions;
 import dev.xshred.database.decide.Outcome;
-import dev.xshred.database.dialect.TargetConnection;
+import dev.xshred.database.extractor.ProcessingLog;
 import dev.xshred.database.fit.Fitted;
 import dev.xshred.database.fit.Incoming;
 import dev.xshred.database.fit.Mapping;
@@ -54,7 +54,7 @@ public final class Load {
 
     private final LoadCounts counts;
     private final Mapping mapping;
-    private final String session = ProcessingLog.newSession();
+    private final ProcessingLog.Run logged;
     private final String run = UUID.randomUUID().toString();
     private final long started = System.nanoTime();
 
@@ -62,6 +62,9 @@ public final class Load {
         this.plan = plan;
         this.progress = progress;
 
+        SourceSpec.Selection keys =
+                plan.from() instanceof LoadPlan.FromTable table ? table.spec().selection() : SourceSpec.Selection.ALL;
+        this.logged = ProcessingLog.Run.starting(keys.keyFrom(), keys.keyTo());
         this.counts = new LoadCounts(progress::note);
         this.mapping = Mapping.of(plan.contract(), plan.limits());
     }
@@ -164,13 +167,11 @@ public final class Load {
 
     private Loader loader() {
         LoadPlan.Into target = plan.target();
-        ProcessingLog log = target.fillsLog() ? new ProcessingLog(plan, session) : null;
+
         Loader.Listener listener = new Loader.Listener() {
             @Override
-            public void committing(TargetConnection database, List<Outcome> outcomes) throws SQLException {
-                if (log != null) {
-                    log.write(database, outcomes);
-                }
+            public ProcessingLog.@Nullable Run logged() {
+                return target.fillsLog() ? logged : null;
             }
 
             @Override

@@ -34,6 +34,10 @@ final class Unloaded implements Inputs {
     private final Loader loader;
     private final Mapping mapping;
     private final AtomicLong taken = new AtomicLong();
+
+    /** Those that do not count towards the limit. */
+    private final AtomicLong known = new AtomicLong();
+
     private final StoredLedger ledger;
     private volatile boolean stoppedAtLimit;
     /** Null until the first page. Whether the pipeline had no entry then, so that there is nothing to pass over. */
@@ -72,6 +76,7 @@ final class Unloaded implements Inputs {
             String hash = entry == null
                     ? null
                     : mapping.contentHash(row.document().xml(), row.document().source());
+            known.addAndGet(loader.policy().hasSeen(entry, hash) ? 1 : 0);
             if (loader.policy().holds(entry, hash)) {
                 counts.skip();
             } else if (loader.policy().hasSeen(entry, hash) || taken.incrementAndGet() <= limit) {
@@ -106,11 +111,11 @@ final class Unloaded implements Inputs {
     }
 
     @Override
-    public OptionalDouble progress() {
-        OptionalDouble ofTable = rows.progress();
+    public OptionalDouble progress(long done) {
+        OptionalDouble ofTable = rows.progress(done);
         return limit == Long.MAX_VALUE
                 ? ofTable
-                : OptionalDouble.of(Math.max(ofTable.orElse(0), Math.min(1, (double) taken.get() / limit)));
+                : OptionalDouble.of(Math.max(ofTable.orElse(0), Math.min(1, (double) (done - known.get()) / limit)));
     }
 
     @Override

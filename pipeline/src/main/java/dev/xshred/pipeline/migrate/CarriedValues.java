@@ -77,7 +77,7 @@ final class CarriedValues {
                     .stored()
                     .column(names.former(table, name).orElseThrow())
                     .orElseThrow();
-            Column plain = new Column(name, real.knownType(), false, new Leniency(true, false, false));
+            Column plain = new Column(name, real.knownType(), false, Leniency.ROUNDING);
             read.add(real);
             places.add(name.equals(table.id()) ? columns.size() : table.indexOf(name));
             if (name.equals(table.id())) {

@@ -73,8 +73,8 @@ final class SoughtRows implements Inputs {
     }
 
     @Override
-    public OptionalDouble progress() {
-        return OptionalDouble.of((double) taken.get() / size);
+    public OptionalDouble progress(long done) {
+        return OptionalDouble.of((double) done / size);
     }
 
     @Override

@@ -14,15 +14,16 @@ import java.util.function.Consumer;
  * Runs rejected documents again from the ledger.
  *
  * @param dryRun whether they are only shredded
+ * @param fillsLog whether the Python extractor's log is told
  */
-public record RetryRun(PipelineTarget target, Rejections.Filter filter, boolean dryRun) {
+public record RetryRun(PipelineTarget target, Rejections.Filter filter, boolean dryRun, boolean fillsLog) {
     /** Returns how many attempts had each result. */
     public Map<Retry.Result, Long> run(Consumer<Retry.Attempt> told) {
         Map<Retry.Result, Long> counts = new EnumMap<>(Retry.Result.class);
         Consumer<Retry.Attempt> counted = attempt -> counts.merge(attempt.result(), 1L, Long::sum);
         Shredder shredder = new Shredder(target.requiredContract(), target.limits());
         try (Transactions transactions = new Transactions(target.connection(), target.patience());
-                Loader loader = dryRun ? null : target.loader(target.settings())) {
+                Loader loader = dryRun ? null : target.loader(target.settings(), Loader.Listener.logging(fillsLog))) {
             StoredLedger ledger = new StoredLedger(transactions, target.settings());
             new Rejections(ledger).requireStatus(filter);
             new Retry(ledger, shredder::shred, loader, counted.andThen(told)).run(filter);

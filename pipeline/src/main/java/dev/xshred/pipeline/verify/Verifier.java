@@ -38,12 +38,14 @@ public final class Verifier {
      * @param partial whether the source given is only a part of the pipeline's, so that nothing is extra
      * @param lag for how long a running pipeline may settle a difference by itself
      * @param mostDeletes a repair deletes nothing if more documents are gone; null for a tenth of them
+     * @param fillsLog whether the Python extractor's log is told of repairs
      */
     public record Options(
             boolean repair,
             boolean partial,
             Duration lag,
-            @Nullable Long mostDeletes) {}
+            @Nullable Long mostDeletes,
+            boolean fillsLog) {}
 
     /**
      * @param patience for how long passing faults are sat out
@@ -107,7 +109,7 @@ public final class Verifier {
                         target.settings(),
                         target.mapping(),
                         target.patience(),
-                        Loader.Listener.NONE)) {
+                        Loader.Listener.logging(options.fillsLog()))) {
             if (options.repair()) {
                 loader.start();
             }

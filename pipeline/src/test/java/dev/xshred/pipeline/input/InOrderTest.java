@@ -42,7 +42,7 @@ class InOrderTest {
             }
 
             @Override
-            public OptionalDouble progress() {
+            public OptionalDouble progress(long done) {
                 return OptionalDouble.empty();
             }
 

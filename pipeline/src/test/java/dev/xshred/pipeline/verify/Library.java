@@ -35,8 +35,8 @@ final class Library {
                 "columns": {"name": {"type": "text(10)"}, "points": {"type": "int"}},
                 "pairs": {"name": "name", "value": "points", "from": ["@dust", "@noise"]}}}}""";
 
-    static final Verifier.Options LOOK = new Verifier.Options(false, false, Duration.ZERO, null);
-    static final Verifier.Options REPAIR = new Verifier.Options(true, false, Duration.ZERO, null);
+    static final Verifier.Options LOOK = new Verifier.Options(false, false, Duration.ZERO, null, true);
+    static final Verifier.Options REPAIR = new Verifier.Options(true, false, Duration.ZERO, null, true);
 
     final Map<String, String> source = new TreeMap<>();
     final List<String> found = new ArrayList<>();

@@ -24,7 +24,8 @@ import org.junit.jupiter.api.Test;
 public abstract class VerifierSuite {
     private static final TargetSettings KEEP = TargetSettings.defaults("library");
     private static final TargetSettings APPLY = KEEP.with(Deletes.APPLY);
-    private static final Verifier.Options PATIENT = new Verifier.Options(false, false, Duration.ofMinutes(1), null);
+    private static final Verifier.Options PATIENT =
+            new Verifier.Options(false, false, Duration.ofMinutes(1), null, true);
 
     protected abstract TestDatabase database();
 
@@ -145,10 +146,10 @@ public abstract class VerifierSuite {
         Library library = library(APPLY, 3);
         library.source.keySet().retainAll(List.of("s1"));
 
-        assertThat(library.report(new Verifier.Options(true, true, Duration.ZERO, null)))
+        assertThat(library.report(new Verifier.Options(true, true, Duration.ZERO, null, true)))
                 .isEmpty();
         assertThat(library.report(REPAIR)).containsExactly("extra s2 -> FAILED", "extra s3 -> FAILED");
-        assertThat(library.verify(new Verifier.Options(true, false, Duration.ZERO, 2L))
+        assertThat(library.verify(new Verifier.Options(true, false, Duration.ZERO, 2L, true))
                         .allWell())
                 .isTrue();
         assertThat(database().query("SELECT id FROM shelf")).containsExactly("1");

@@ -14,10 +14,10 @@ import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
 
 /**
- * Runs a statement over keys that travel as parameters. Unlike OPENJSON this works at every compatibility level, and
+ * Runs a statement over keys or rows that travel as parameters. Unlike OPENJSON this works at every compatibility level, and
  * unlike a table-valued parameter it needs no type in the database.
  */
-final class KeyLookUp {
+final class ValueList {
     /** A request takes 2,100, and the driver uses some. */
     private static final int MOST_PARAMETERS = 2_000;
 
@@ -28,7 +28,7 @@ final class KeyLookUp {
 
     private final List<StoredColumn> columns;
 
-    KeyLookUp(List<StoredColumn> columns) {
+    ValueList(List<StoredColumn> columns) {
         this.columns = columns;
     }
 
@@ -71,11 +71,11 @@ final class KeyLookUp {
         for (int slot = 0; slot < slots; slot++) {
             rows.add("(" + slot + ", ?".repeat(columns.size()) + ")");
         }
-        return "(SELECT n + ? AS n, " + casts + " FROM (VALUES " + rows + ") given (n, " + names + ")) "
+        return "(SELECT n + ? AS n, " + casts + " FROM (VALUES " + rows + ") given (n, " + names + ") WHERE n < ?) "
                 + TargetDialect.KEYS;
     }
 
-    /** Slots that are left over hold nulls, which equal nothing. */
+    /** Slots that are left over hold nulls, and are left out. */
     private void bind(PreparedStatement query, List<Row> keys, int first, int slots) throws SQLException {
         int parameter = 1;
         query.setInt(parameter++, first);
@@ -85,10 +85,15 @@ final class KeyLookUp {
                 if (columns.get(i).knownType().kind() == Kind.BINARY) {
                     query.setBytes(parameter++, (byte[]) value);
                 } else {
-                    query.setNString(parameter++, value == null ? null : Spelling.of(value));
+                    query.setNString(parameter++, value == null ? null : spell(value, columns.get(i)));
                 }
             }
         }
+        query.setInt(parameter, keys.size() - first);
+    }
+
+    private static String spell(Object value, StoredColumn column) {
+        return column.knownType().kind() == Kind.XML ? BulkRows.forXmlColumn((String) value) : Spelling.of(value);
     }
 
     private static void read(ResultSet rows, TargetDialect.RowReader reader) throws SQLException {

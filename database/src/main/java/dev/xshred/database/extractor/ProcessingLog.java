@@ -1,6 +1,8 @@
-package dev.xshred.pipeline.load;
+package dev.xshred.database.extractor;
 
+import dev.xshred.database.Batches;
 import dev.xshred.database.SetupException;
+import dev.xshred.database.TargetSettings;
 import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.catalog.StoredTable;
 import dev.xshred.database.decide.Outcome;
@@ -8,6 +10,7 @@ import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.layout.ColumnType;
+import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.layout.Table;
 import dev.xshred.engine.rows.Row;
 import java.math.BigDecimal;
@@ -19,18 +22,39 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
-/**
- * Keeps the Python extractor's {@code processing_log} filled, where the target's schema has one: a row for each
- * document that is loaded or rejected. It is only written, since the ledger decides what is skipped.
- */
-final class ProcessingLog {
+/** The Python extractor's {@code processing_log}: a row for each document that was loaded or rejected. */
+public final class ProcessingLog {
+    /**
+     * What the rows of one command have in common.
+     *
+     * @param keyFrom with {@code keyTo}, the range that it was given
+     */
+    public record Run(
+            String session,
+            @Nullable String keyFrom,
+            @Nullable String keyTo) {
+        public static Run starting(@Nullable String keyFrom, @Nullable String keyTo) {
+            return new Run(
+                    DateTimeFormatter.ofPattern("uuuuMMdd_HHmmss", Locale.ROOT)
+                            .format(LocalDateTime.now(ZoneId.systemDefault())),
+                    keyFrom,
+                    keyTo);
+        }
+    }
+
+    private static final int KEYS_AT_ONCE = 2_000;
+    private static final String SUCCESS = "success";
     private static final String TABLE = "processing_log";
     private static final String ID = "app_id";
     private static final List<String> COLUMNS =
@@ -40,30 +64,60 @@ final class ProcessingLog {
     private static final Set<String> BY_THE_DATABASE =
             Set.of(FindingCode.REFUSED, FindingCode.KEY_TAKEN, FindingCode.EXISTING_ROWS);
 
-    private final LoadPlan plan;
-    private final String session;
-    private boolean sought;
-    private @Nullable StoredTable table;
+    private final StoredTable log;
 
-    ProcessingLog(LoadPlan plan, String session) {
-        this.plan = plan;
-        this.session = session;
+    private ProcessingLog(StoredTable log) {
+        this.log = log;
     }
 
-    static String newSession() {
-        return DateTimeFormatter.ofPattern("uuuuMMdd_HHmmss", Locale.ROOT)
-                .format(LocalDateTime.now(ZoneId.systemDefault()));
+    /** A table of this name is someone else's if the contract fills it or it lacks the extractor's columns. */
+    public static Optional<ProcessingLog> find(TargetConnection database, TargetSettings settings, Layout layout)
+            throws SQLException {
+        if (layout.tables().stream().map(Table::name).anyMatch(TABLE::equalsIgnoreCase)) {
+            return Optional.empty();
+        }
+        String schema =
+                settings.schema() == null ? database.target().defaultSchema(database.jdbc()) : settings.schema();
+        return database.target().tables(database.jdbc(), schema, List.of(TABLE)).stream()
+                .filter(log -> !log.traits().isView()
+                        && COLUMNS.subList(0, 3).stream()
+                                .allMatch(name -> log.column(name).isPresent()))
+                .findFirst()
+                .map(ProcessingLog::new);
     }
 
-    void write(TargetConnection database, List<Outcome> outcomes) throws SQLException {
-        if (!sought) {
-            table = find(database);
-            sought = true;
+    /** Those of the keys that it lists as loaded. None, if the login may not read it. */
+    public Set<String> succeeded(TargetConnection database, Collection<String> keys) throws SQLException {
+        StoredColumn id = log.column(ID).orElseThrow();
+        List<Row> ids = keys.stream()
+                .map(key -> id.type() == null ? null : fit(key, id.type()))
+                .filter(Objects::nonNull)
+                .map(value -> new Row(new Object[] {value}))
+                .toList();
+        Set<String> found = new HashSet<>();
+        if (log.privileges().contains("SELECT")) {
+            // The log often has no index. As a list, the keys take one scan together.
+            for (Iterator<Row> rest = ids.iterator(); rest.hasNext(); ) {
+                String list = Batches.take(rest, KEYS_AT_ONCE, Long.MAX_VALUE, row -> 0).stream()
+                        .map(row -> database.target().literal(Objects.requireNonNull(row.get(0)), id))
+                        .collect(Collectors.joining(", "));
+                database.query(
+                        "SELECT " + database.name(id) + " FROM " + sql(database) + " WHERE "
+                                + database.name(log.column("status").orElseThrow()) + " = '" + SUCCESS + "' AND "
+                                + database.name(id) + " IN (" + list + ")",
+                        0,
+                        row -> found.add(row.getString(1)));
+            }
         }
-        StoredTable log = table;
-        if (log == null) {
-            return;
-        }
+        return found;
+    }
+
+    private String sql(TargetConnection database) {
+        return database.dialect().qualify(log.name().schema(), log.name().table());
+    }
+
+    public void write(TargetConnection database, Run run, List<Outcome> outcomes) throws SQLException {
+        requireFillable();
         List<String> names =
                 COLUMNS.stream().filter(name -> log.column(name).isPresent()).toList();
         List<StoredColumn> columns =
@@ -75,34 +129,18 @@ final class ProcessingLog {
                     || (outcome.result() == Outcome.Result.REJECTED && !outcome.isRerun());
             @Nullable Object[] values = new Object[names.size()];
             for (int i = 0; logged && i < values.length; i++) {
-                values[i] =
-                        fit(value(names.get(i), outcome, now), columns.get(i).knownType());
+                values[i] = fit(
+                        value(names.get(i), run, outcome, now), columns.get(i).knownType());
             }
             // A key that is no id, as that of a file which could not be parsed, has no place in the log.
             if (values[0] != null) {
                 rows.add(new Row(values));
             }
         }
-        database.copy(database.dialect().qualify(log.name().schema(), log.name().table()), columns, rows);
+        database.copy(sql(database), columns, rows);
     }
 
-    /** A table of this name is someone else's if the contract fills it or it lacks the extractor's columns. */
-    private @Nullable StoredTable find(TargetConnection database) throws SQLException {
-        if (plan.contract().layout().tables().stream().map(Table::name).anyMatch(TABLE::equalsIgnoreCase)) {
-            return null;
-        }
-        String named = plan.target().settings().schema();
-        String schema = named == null ? database.target().defaultSchema(database.jdbc()) : named;
-        Optional<StoredTable> found = database.target().tables(database.jdbc(), schema, List.of(TABLE)).stream()
-                .filter(log -> !log.traits().isView()
-                        && COLUMNS.subList(0, 3).stream()
-                                .allMatch(name -> log.column(name).isPresent()))
-                .findFirst();
-        found.ifPresent(ProcessingLog::check);
-        return found.orElse(null);
-    }
-
-    private static void check(StoredTable log) {
+    private void requireFillable() {
         for (StoredColumn column : log.columns()) {
             boolean filled = COLUMNS.contains(column.name().toLowerCase(Locale.ROOT));
             if (filled ? column.type() == null : !(column.nullable() || column.fillsItself())) {
@@ -110,21 +148,19 @@ final class ProcessingLog {
                         + "; change it, or give --no-processing-log");
             }
         }
-        LoggerFactory.getLogger(ProcessingLog.class).info("Filling {}", log.name());
     }
 
-    private @Nullable Object value(String column, Outcome outcome, OffsetDateTime now) {
+    private static @Nullable Object value(String column, Run run, Outcome outcome, OffsetDateTime now) {
         boolean loaded = outcome.result() == Outcome.Result.LOADED;
-        LoadPlan.FromTable source = plan.from() instanceof LoadPlan.FromTable from ? from : null;
+
         return switch (column) {
             case ID -> outcome.sourceKey();
-            case "status" -> loaded ? "success" : "failed";
+            case "status" -> loaded ? SUCCESS : "failed";
             case "failure_reason" -> loaded ? null : reason(outcome.findings().get(0));
             case "processing_time" -> now;
-            case "session_id" -> session;
-            case "app_id_start" ->
-                source == null ? null : source.spec().selection().keyFrom();
-            default -> source == null ? null : source.spec().selection().keyTo();
+            case "session_id" -> run.session();
+            case "app_id_start" -> run.keyFrom();
+            default -> run.keyTo();
         };
     }
 

@@ -1,0 +1,2 @@
+/** What the Python extractor has left in a database. */
+package dev.xshred.database.extractor;
