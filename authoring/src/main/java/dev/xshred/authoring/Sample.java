@@ -19,10 +19,10 @@ public interface Sample {
     @Nullable
     Finding refusal();
 
-    /** In bytes or characters. */
+    /** In bytes or characters, once it is unpacked. */
     default int size() {
         Xml xml = document().xml();
-        return xml == null ? 0 : xml.length();
+        return xml == null ? 0 : xml.unpackedLength();
     }
 
     default RowSet shred(Function<Document, RowSet> shredder) {

@@ -11,6 +11,7 @@ import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.plan.Plan;
 import dev.xshred.engine.rows.Projection;
 import dev.xshred.engine.rows.RowSet;
+import dev.xshred.engine.xml.Decoding;
 import dev.xshred.engine.xml.Node;
 import dev.xshred.engine.xml.TreeReader;
 import dev.xshred.engine.xml.UnreadableXml;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** One contract or several, compiled. Thread-safe. */
 public final class Shredder {
     /**
-     * @param ownReader null unless its paths read the result of a stylesheet
+     * @param ownReader null if its paths read the document as it is given
      * @param keyPrefix see {@link RowSet#key}
      */
     private record Member(
@@ -42,15 +43,18 @@ public final class Shredder {
     /** Reads what any of the contracts does, so that a document is parsed once. */
     private final TreeReader reader;
 
+    private final boolean decodeAlike;
+    private final int documentBytes;
+
     public Shredder(ContractSet contracts, Limits limits) {
+        this.decodeAlike =
+                contracts.members().stream().map(Contract::decoding).distinct().count() == 1;
+        this.documentBytes = limits.documentBytes();
         this.members = contracts.members().stream()
                 .map(contract -> member(contract, contracts.layout(), limits))
                 .toList();
         this.reader = reader(
-                contracts.members().stream()
-                        .filter(contract -> contract.stylesheet() == null)
-                        .toList(),
-                limits);
+                contracts.members().stream().filter(Contract::readsAsGiven).toList(), limits);
     }
 
     private static Member member(Contract contract, Layout all, Limits limits) {
@@ -59,13 +63,14 @@ public final class Shredder {
                 contract,
                 new Plan(contract, contract.sourceColumns(), limits),
                 contract.preparation(limits),
-                contract.stylesheet() == null ? null : reader(List.of(contract), limits),
+                contract.readsAsGiven() ? null : reader(List.of(contract), limits),
                 new Projection(contract.layout(), all),
                 root.equals(all.root().name()) ? "" : root + ":");
     }
 
     private static TreeReader reader(List<Contract> contracts, Limits limits) {
-        return new TreeReader(ContractReads.of(contracts).document(), limits, Contract.ignoredBy(contracts));
+        return new TreeReader(
+                ContractReads.of(contracts).document(), limits, Contract.ignoredBy(contracts), Decoding.STANDARD);
     }
 
     /** Never throws for a bad document: it is rejected. */
@@ -95,12 +100,23 @@ public final class Shredder {
         }
         Node common = null;
         boolean rootIsKnown = false;
+        UnreadableXml unreadable = null;
         for (Member member : members) {
             TreeReader own = member.ownReader();
-            common = own == null && common == null ? reader.read(xml) : common;
-            Node tree = own == null
-                    ? Objects.requireNonNull(common)
-                    : own.read(member.preparation().apply(xml), xml.length());
+            Node tree;
+            try {
+                common = own == null && common == null ? reader.read(xml) : common;
+                tree = own == null
+                        ? Objects.requireNonNull(common)
+                        : own.read(member.preparation().apply(xml), Math.min(xml.unpackedLength(), documentBytes));
+            } catch (UnreadableXml fault) {
+                // Another contract may name the encoding or the entities that it needs.
+                if (decodeAlike || !fault.finding().code().equals(FindingCode.MALFORMED)) {
+                    throw fault;
+                }
+                unreadable = fault;
+                continue;
+            }
             // The only contract says best by itself why it does not take a document.
             Plan.Match match =
                     members.size() == 1 ? Plan.Match.TAKES : member.plan().match(document, tree);
@@ -108,6 +124,9 @@ public final class Shredder {
                 return new Taken(member, tree);
             }
             rootIsKnown |= match == Plan.Match.DECLINES;
+        }
+        if (unreadable != null && !rootIsKnown) {
+            throw unreadable;
         }
         throw rootIsKnown
                 ? new UnreadableXml(FindingCode.NO_CONTRACT, "no contract for its root has a \"when\" that holds")

@@ -228,7 +228,7 @@ class RandomTextTest {
         try {
             Statistics.collect(Shredding.shred(contract(key, text, type), DOCUMENT) != null);
         } catch (ContractException refusal) {
-            assertThat(refusal).hasMessageContaining("at position ");
+            assertThat(refusal.getMessage()).containsAnyOf("at position ", "leads out of a document");
             Statistics.collect(false);
         }
         Statistics.coverage(cases -> cases.check(true).percentage(share -> share > 4));

@@ -2,9 +2,11 @@ package dev.xshred.transform;
 
 import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.document.Xml;
 import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.Map;
+import java.util.function.ToIntFunction;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Struct;
@@ -35,7 +37,7 @@ public final class RecordSize {
     }
 
     static long toShred(@Nullable Object value, ContractSet contract, Limits limits) {
-        long length = of(value);
+        long length = of(value, Xml::unpackedLength);
         boolean isJson = value instanceof byte[] bytes
                 ? length > 0 && bytes[0] == '{'
                 : value instanceof String text && text.startsWith("{");
@@ -44,14 +46,20 @@ public final class RecordSize {
     }
 
     static long of(@Nullable Object value) {
+        return of(value, Xml::length);
+    }
+
+    private static long of(@Nullable Object value, ToIntFunction<Xml> measure) {
         if (value instanceof byte[] bytes) {
-            return bytes.length;
+            return measure.applyAsInt(Xml.of(bytes));
         }
         if (value instanceof String text) {
             return text.length();
         }
         if (value instanceof ByteBuffer buffer) {
-            return buffer.remaining();
+            return buffer.hasArray() && buffer.arrayOffset() == 0 && buffer.array().length == buffer.remaining()
+                    ? of(buffer.array(), measure)
+                    : buffer.remaining();
         }
         if (value instanceof LazyRowSet lazy) {
             return lazy.recordBytes();
@@ -59,13 +67,13 @@ public final class RecordSize {
         long size = Long.BYTES;
         if (value instanceof Struct struct) {
             for (Field field : struct.schema().fields()) {
-                size += of(struct.getWithoutDefault(field.name()));
+                size += of(struct.getWithoutDefault(field.name()), measure);
             }
         } else if (value instanceof Map<?, ?> map) {
-            size += of(map.values());
+            size += of(map.values(), measure);
         } else if (value instanceof Collection<?> items) {
             for (Object item : items) {
-                size += of(item);
+                size += of(item, measure);
             }
         }
         return size;

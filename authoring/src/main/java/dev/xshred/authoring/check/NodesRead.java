@@ -7,15 +7,18 @@ import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.path.ChoiceName;
 import dev.xshred.engine.path.Path;
 import dev.xshred.engine.path.Scope;
+import dev.xshred.engine.path.Slice;
 import dev.xshred.engine.path.Term;
 import dev.xshred.engine.plan.Trace;
 import dev.xshred.engine.value.InvalidValue;
 import dev.xshred.engine.xml.Node;
 import dev.xshred.engine.xml.SharedNodes;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +33,8 @@ final class NodesRead {
     final BitSet noticed = new BitSet();
 
     private final IdentityHashMap<BitSet, Set<Object>> marked = new IdentityHashMap<>();
+
+    private final IdentityHashMap<BitSet, Map<Object, Integer>> markedOfSlices = new IdentityHashMap<>();
 
     NodesRead(Trace trace) {
         for (Trace.Attempt row : trace.kept()) {
@@ -61,7 +66,7 @@ final class NodesRead {
             if (column.column().type().kind() == ColumnType.Kind.XML) {
                 mark(from.path().select(row.node(), row.scope()), markup);
             } else if (!fallsBack(column, from.path(), row)) {
-                read(from.path().term(), row.node(), row.scope());
+                read(from.path().term(), row.node(), from.path().scopeAt(row.node(), row.scope()));
             }
         } else if (column.source() instanceof ValueSource.Computed computed) {
             computed.expression().paths().forEach(path -> notice(path, row));
@@ -90,7 +95,7 @@ final class NodesRead {
 
     private void notice(Path path, Trace.Attempt row) {
         for (Term.Selection selection : selections(path.term())) {
-            mark(selection.select(row.node(), row.scope()), noticed);
+            mark(selection.select(row.node(), path.scopeAt(row.node(), row.scope())), noticed);
         }
     }
 
@@ -115,7 +120,14 @@ final class NodesRead {
 
     /** A long list that many rows share is walked once. */
     private void mark(List<Node> nodes, BitSet marks) {
-        if (!(nodes instanceof SharedNodes)
+        if (nodes instanceof Slice slice) {
+            // Its outer end has been marked with a shorter slice.
+            Map<Object, Integer> sizes = markedOfSlices.computeIfAbsent(marks, unused -> new HashMap<>());
+            for (int i = sizes.getOrDefault(slice.family(), 0); i < slice.size(); i++) {
+                marks.set(slice.fromOuterEnd(i).order());
+            }
+            sizes.merge(slice.family(), slice.size(), Math::max);
+        } else if (!(nodes instanceof SharedNodes)
                 || marked.computeIfAbsent(marks, unused -> new HashSet<>()).add(SharedNodes.key(nodes))) {
             nodes.forEach(node -> marks.set(node.order()));
         }
@@ -142,7 +154,7 @@ final class NodesRead {
 
         @Override
         public void reading(Path path, Node context) {
-            read(path.term(), context, row);
+            read(path.term(), context, path.scopeAt(context, row));
         }
 
         @Override

@@ -2,6 +2,7 @@ package dev.xshred.authoring.check;
 
 import dev.xshred.engine.path.Path;
 import dev.xshred.engine.path.Scope;
+import dev.xshred.engine.path.Siblings;
 import dev.xshred.engine.path.Step;
 import dev.xshred.engine.path.Term;
 import dev.xshred.engine.syntax.Nearest;
@@ -66,10 +67,11 @@ final class Probe {
         return tried && !matched;
     }
 
-    void tryFrom(Node context, Scope scope, Function<Node, PathUsage> places) {
+    void tryFrom(Node context, Scope ofRow, Function<Node, PathUsage> places) {
         if (matched) {
             return;
         }
+        Scope scope = path.scopeAt(context, ofRow);
         tried = true;
         context.allowance().release(0);
         matched = selections.stream()
@@ -84,6 +86,13 @@ final class Probe {
             follow(union.parts().get(0), context, scope, places);
         } else if (selection instanceof Term.Filtered inner) {
             follow(inner.nodes(), context, scope, places);
+        } else if (selection instanceof Siblings siblings) {
+            List<Node> starts = siblings.start().select(context, scope);
+            follow(
+                    starts.isEmpty() ? siblings.start() : siblings.ofParent(),
+                    starts.isEmpty() ? context : starts.get(0),
+                    scope,
+                    places);
         } else if (selection instanceof Term.Steps steps) {
             List<Node> nodes = steps.start().select(context, scope);
             for (int i = 0; i < steps.steps().size() && !nodes.isEmpty(); i++) {
@@ -122,7 +131,11 @@ final class Probe {
 
     Miss miss() {
         if (failing == null) {
-            return new Miss("none: what it starts from is always empty", null);
+            return new Miss(
+                    path.text().contains("-sibling::")
+                            ? "none on that side"
+                            : "none: what it starts from is always empty",
+                    null);
         }
         String stop = lastPlaces.iterator().next().path();
         if (failing.name() == null) {

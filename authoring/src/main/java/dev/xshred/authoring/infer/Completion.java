@@ -51,6 +51,11 @@ final class Completion {
             return;
         }
         inOrder(shape.attributes, content.attributes.keySet(), shape::attribute);
+        // What the schema declares is there before any sample, so no sample changes its name.
+        shape.firstDocument = 0;
+        shape.repeatsSince = 0;
+        shape.text.firstDocument = 0;
+        content.attributes.keySet().forEach(name -> shape.attribute(name).firstDocument = 0);
         Level level = new Level(shape.name, content);
         if (open.contains(level)) {
             shape.redeclared = true;

@@ -1,5 +1,6 @@
 package dev.xshred.authoring.infer;
 
+import dev.xshred.engine.layout.Table;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,8 +12,8 @@ final class Draft {
     /** The names of the elements from below the root down to its own. */
     final List<String> steps;
 
-    /** Null for the root table, and for one that only takes over columns of its parent. */
-    final @Nullable String rows;
+    /** The alternatives of its {@code rows}. None for the root table, and for one that only takes over columns of its parent. */
+    final List<String> rows;
 
     /** Whether a parent can have several of its rows, which are then keyed by position. */
     final boolean numbered;
@@ -22,15 +23,40 @@ final class Draft {
     /** The paths from a row's element to the rows nested in it. */
     final List<String> loops = new ArrayList<>();
 
+    /** For a merged kind: the tables below its parent whose rows hold its elements, each after its own parent. */
+    final List<Draft> holders = new ArrayList<>();
+
+    /** The first document that called for it. */
+    long since;
+
+    /** Null unless the contract that is being extended has it already. */
+    @Nullable
+    Table existing;
+
     /**
      * A column before it has a name.
      *
      * @param steps the names on the way from the row's element
      * @param distinction a word to add if another column has those steps
+     * @param since the first document that called for it
+     * @param whenBlank what a schema gives in place of an absent attribute or an empty element
      */
-    record Field(List<String> steps, String distinction, String from, Typing typing) {}
+    record Field(
+            List<String> steps,
+            String distinction,
+            String from,
+            Typing typing,
+            long since,
+            @Nullable Default whenBlank) {
+        Field(List<String> steps, String distinction, String from, Typing typing, long since) {
+            this(steps, distinction, from, typing, since, null);
+        }
+    }
 
-    Draft(@Nullable Draft parent, List<String> steps, @Nullable String rows, boolean numbered) {
+    /** @param owner the path of the attribute's element; null for an element's own text */
+    record Default(String value, @Nullable String owner) {}
+
+    Draft(@Nullable Draft parent, List<String> steps, List<String> rows, boolean numbered) {
         this.parent = parent;
         this.steps = steps;
         this.rows = rows;
@@ -38,6 +64,8 @@ final class Draft {
     }
 
     int keyWidth() {
-        return parent == null ? 1 : parent.keyWidth() + (numbered ? 1 : 0);
+        return existing != null
+                ? existing.identity().size()
+                : parent == null ? 1 : parent.keyWidth() + (numbered ? 1 : 0);
     }
 }

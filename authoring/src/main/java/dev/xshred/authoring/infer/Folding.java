@@ -71,7 +71,8 @@ final class Folding {
 
     /** A name alone is not enough: in a bank statement, {@code Id} and {@code Amt} each hold something else so named. */
     private boolean isMember(QName key, Shape shape) {
-        if (!members.contains(key)) {
+        // What is kept as XML would make all of the outer element so.
+        if (!members.contains(key) || (shape.opaque && !outer.opaque)) {
             return false;
         }
         long shared = shape.attributes.keySet().stream()

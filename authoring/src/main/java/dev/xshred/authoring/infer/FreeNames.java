@@ -3,8 +3,10 @@ package dev.xshred.authoring.infer;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Hands out the names of one scope: a schema's tables, or a table's columns. */
 public final class FreeNames {
@@ -34,7 +36,9 @@ public final class FreeNames {
     private final Set<String> taken;
 
     public FreeNames(Collection<String> taken) {
-        this.taken = new HashSet<>(taken);
+        this.taken = taken.stream()
+                .map(name -> name.toLowerCase(Locale.ROOT))
+                .collect(Collectors.toCollection(HashSet::new));
     }
 
     static boolean isReserved(String name) {

@@ -2,6 +2,7 @@ package dev.xshred.authoring.infer;
 
 import dev.xshred.authoring.AuthoringException;
 import dev.xshred.authoring.Sample;
+import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.cost.PastLimit;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.document.Xml;
@@ -12,6 +13,7 @@ import dev.xshred.engine.xml.UnreadableXml;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import javax.xml.namespace.QName;
 import org.jspecify.annotations.Nullable;
@@ -26,11 +28,16 @@ public final class Infer {
     private final @Nullable SchemaReader schema;
     private final Inference inference;
     private final TreeReader reader;
+    private final UnaryOperator<Xml> preparation;
     private long documents;
     private long unreadable;
 
-    /** @param notes is told what the contract will not cover */
-    public Infer(XsdChoice xsd, Limits limits, Consumer<String> notes) {
+    /**
+     * @param preparation gives the XML that the contract's paths will read
+     * @param notes is told what the contract will not cover
+     */
+    public Infer(XsdChoice xsd, Limits limits, UnaryOperator<Xml> preparation, Consumer<String> notes) {
+        this.preparation = preparation;
         this.xsd = xsd;
         this.notes = notes;
         this.schema = xsd.files().isEmpty() ? null : new SchemaReader(SchemaFiles.load(xsd.files()));
@@ -69,6 +76,11 @@ public final class Infer {
         return inference.contract(name);
     }
 
+    /** Call once, in place of {@link #contract}. Gives the JSON with what the samples add to the contract. */
+    public ObjectNode extend(Contract contract, ObjectNode json, @Nullable String name) {
+        return inference.extend(contract, json, name);
+    }
+
     /** Gives why the document is of no use, or null. */
     private @Nullable String learnFrom(Sample sample) {
         Xml xml = sample.document().xml();
@@ -76,7 +88,7 @@ public final class Infer {
             return sample.refusal() != null ? sample.refusal().explanation() : "its XML is null";
         }
         try {
-            inference.add(reader.read(xml));
+            inference.add(reader.read(preparation.apply(xml)));
             return null;
         } catch (UnreadableXml fault) {
             return fault.finding().explanation();

@@ -1,5 +1,6 @@
 package dev.xshred.authoring.infer;
 
+import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.reading.ContractReader;
 import dev.xshred.engine.xml.Node;
 import java.util.List;
@@ -64,9 +65,7 @@ final class Inference {
      * @param name what the tables' names start with; null for the root element's
      */
     ObjectNode contract(@Nullable String name) {
-        namespaces.unify(top);
-        top.children.values().forEach(Sampler::closeProseIn);
-        Repetition.spread(top);
+        conclude();
         List<Shape> roots = List.copyOf(top.children.values());
         String rootPath = roots.stream().map(this::path).collect(Collectors.joining(" | "));
         Shape envelope =
@@ -82,8 +81,9 @@ final class Inference {
         });
         List<Draft> drafts =
                 envelope != null ? drafts(root, Set.of(), path(envelope)) : drafts(root, top.children.keySet(), ".");
-        ObjectNode tables =
-                new ContractWriter(name != null ? name : root.name.getLocalPart(), drafts).tables(keys.paths());
+        ObjectNode tables = JsonNodeFactory.instance.objectNode();
+        new ContractWriter(name != null ? name : root.name.getLocalPart(), drafts, tables)
+                .write(keys.paths(), List.of());
 
         ObjectNode contract = JsonNodeFactory.instance.objectNode().put("xshred", ContractReader.FORMAT);
         contract.put("root", rootPath);
@@ -107,6 +107,19 @@ final class Inference {
                 return drafts;
             }
         }
+    }
+
+    private void conclude() {
+        Interleaving.conclude(top);
+        namespaces.unify(top);
+        top.children.values().forEach(Sampler::closeProseIn);
+        Repetition.spread(top);
+    }
+
+    /** Call once, in place of {@link #contract}. */
+    ObjectNode extend(Contract contract, ObjectNode json, @Nullable String name) {
+        conclude();
+        return new Extension(contract, namespaces).of(top, json, name);
     }
 
     private String path(Shape root) {

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import javax.xml.XMLConstants;
 import javax.xml.namespace.QName;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides where a path needs a prefix. Elements with one local name are taken for versions of one element, unless a
@@ -72,6 +73,11 @@ final class Namespaces {
         String local = "local-name() = '" + name.getLocalPart() + "'";
         String quote = name.getNamespaceURI().contains("'") ? "\"" : "'";
         return clashes(name) ? local + " and namespace-uri() = " + quote + name.getNamespaceURI() + quote : local;
+    }
+
+    /** Takes note of a prefix that a contract has. Null stands for one with several URIs, which is only taken. */
+    void declare(String prefix, @Nullable String uri) {
+        prefixes.put(uri == null || prefixes.containsKey(uri) ? " " + prefix : uri, prefix);
     }
 
     /** The URI of each prefix that has been used. */

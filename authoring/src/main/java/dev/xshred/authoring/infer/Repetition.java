@@ -1,14 +1,15 @@
 package dev.xshred.authoring.infer;
 
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.stream.Stream;
 import javax.xml.namespace.QName;
 
 /** Expects an element to repeat where the samples never show it twice, but give good reason. A schema's word stands. */
 final class Repetition {
-    private final Set<List<String>> repeating = new HashSet<>();
+    /** For the names of a parent and a child, the first document in which that child repeated. */
+    private final Map<List<String>, Long> repeating = new HashMap<>();
 
     private Repetition() {}
 
@@ -21,7 +22,7 @@ final class Repetition {
     private void learn(Shape parent) {
         for (Shape child : parent.children.values()) {
             if (child.repeats) {
-                repeating.add(pair(parent, child));
+                repeating.merge(pair(parent, child), child.tableSince(), Math::min);
             }
             learn(child);
         }
@@ -30,8 +31,11 @@ final class Repetition {
     /** If a buyer's address has several lines, so may a seller's. And {@code lines} holds more than one {@code line}. */
     private void apply(Shape parent) {
         for (Shape child : parent.children.values()) {
-            child.repeats |= child.declaration == null
-                    && (repeating.contains(pair(parent, child)) || isListOf(parent.name, child.name));
+            Long since = isListOf(parent.name, child.name) ? Long.valueOf(0) : repeating.get(pair(parent, child));
+            if (child.declaration == null && since != null) {
+                child.repeats = true;
+                child.repeatsSince = Math.max(child.firstDocument, since);
+            }
             apply(child);
         }
     }

@@ -3,7 +3,9 @@ package dev.xshred.authoring.infer;
 import dev.xshred.authoring.AuthoringException;
 import dev.xshred.engine.value.Texts;
 import dev.xshred.engine.xml.Node;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
 import javax.xml.XMLConstants;
 import javax.xml.namespace.QName;
 
@@ -71,6 +73,8 @@ final class Sampler {
         Shape shape = parent.child(name(element));
         places += parent.children.size() - known;
         shape.repeats |= shape.lastParent == parentNumber;
+        shape.firstDocument = Math.min(shape.firstDocument, documents);
+        shape.repeatsSince = shape.repeats ? Math.min(shape.repeatsSince, documents) : shape.repeatsSince;
         shape.lastParent = parentNumber;
         if (shape.lastDocument != documents) {
             shape.lastDocument = documents;
@@ -84,6 +88,7 @@ final class Sampler {
         boolean preserved = attributes(element, shape, spacePreservedAbove);
         boolean hasElements = false;
         boolean hasText = false;
+        List<Shape> children = new ArrayList<>();
         for (Node child = element.firstChild(); child != null; child = child.next()) {
             if (child.kind() == Node.Kind.TEXT) {
                 hasText = hasText || !Texts.isBlank(child.text());
@@ -91,15 +96,19 @@ final class Sampler {
             }
             hasElements = true;
             if (!shape.opaque) {
-                visit(child, place(shape, child, number), preserved);
+                Shape place = place(shape, child, number);
+                children.add(place);
+                visit(child, place, preserved);
             }
         }
         shape.nilWithContent |= element.isNil() && !Texts.isBlank(element.text());
         if (hasElements) {
+            Interleaving.observe(shape, children);
             shape.branching++;
             shape.mixed += hasText ? 1 : 0;
         } else {
             shape.text.add(element.text(), preserved);
+            shape.text.firstDocument = Math.min(shape.text.firstDocument, documents);
         }
     }
 
@@ -115,7 +124,9 @@ final class Sampler {
                 }
                 places++;
             }
-            shape.attribute(name).add(attribute.text(), false);
+            Values values = shape.attribute(name);
+            values.add(attribute.text(), false);
+            values.firstDocument = Math.min(values.firstDocument, documents);
             preserved = name.equals(SPACE) ? attribute.text().equals("preserve") : preserved;
         }
         return preserved;

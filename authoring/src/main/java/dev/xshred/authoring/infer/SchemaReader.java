@@ -29,6 +29,8 @@ import org.apache.xerces.xs.XSObjectList;
 import org.apache.xerces.xs.XSParticle;
 import org.apache.xerces.xs.XSSimpleTypeDefinition;
 import org.apache.xerces.xs.XSTypeDefinition;
+import org.apache.xerces.xs.XSValue;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a schema's model into {@link XsdDeclaration}s. */
 final class SchemaReader {
@@ -53,7 +55,10 @@ final class SchemaReader {
         anything.wildcard = true;
         for (XSElementDeclaration element : elements) {
             if (!element.getAbstract()) {
-                document.children.put(name(element), new XsdDeclaration.Child(of(element.getTypeDefinition()), false));
+                document.children.put(
+                        name(element),
+                        new XsdDeclaration.Child(
+                                of(element.getTypeDefinition()), false, defaultOf(element.getValueConstraintValue())));
             }
         }
     }
@@ -89,12 +94,22 @@ final class SchemaReader {
             return declaration;
         }
         declaration = new XsdDeclaration();
+        declaration.typeName = type.getAnonymous() ? null : type.getName();
         declarations.put(type, declaration);
         if (!(type instanceof XSComplexTypeDefinition complex)) {
             declaration.text = SchemaTypes.of((XSSimpleTypeDefinition) type);
             return declaration;
         }
         add(complex, declaration);
+        for (XSAttributeUse use : all(complex.getAttributeUses(), XSAttributeUse.class)) {
+            String whenAbsent = defaultOf(
+                    use.getConstraintType() != XSConstants.VC_NONE
+                            ? use.getValueConstraintValue()
+                            : use.getAttrDeclaration().getValueConstraintValue());
+            if (whenAbsent != null && !use.getRequired()) {
+                declaration.attributeDefaults.put(name(use.getAttrDeclaration()), whenAbsent);
+            }
+        }
         // With xsi:type, an element may have any type that derives from its own.
         for (XSComplexTypeDefinition derived : namedTypes) {
             if (!derived.equals(complex) && derived.derivedFromType(complex, XSConstants.DERIVATION_NONE)) {
@@ -118,8 +133,8 @@ final class SchemaReader {
             occurrences(type.getParticle(), declaration)
                     .forEach((name, most) -> declaration.children.computeIfPresent(
                             name,
-                            (unused, child) ->
-                                    new XsdDeclaration.Child(child.content(), child.repeats() || most >= SEVERAL)));
+                            (unused, child) -> new XsdDeclaration.Child(
+                                    child.content(), child.repeats() || most >= SEVERAL, child.whenEmpty())));
         }
     }
 
@@ -154,9 +169,10 @@ final class SchemaReader {
         }
         parent.children.merge(
                 name(element),
-                new XsdDeclaration.Child(content, false),
-                (known, other) ->
-                        known.content().equals(content) ? known : new XsdDeclaration.Child(anything, known.repeats()));
+                new XsdDeclaration.Child(content, false, defaultOf(element.getValueConstraintValue())),
+                (known, other) -> known.content().equals(content)
+                        ? known
+                        : new XsdDeclaration.Child(anything, known.repeats(), null));
     }
 
     private List<XSElementDeclaration> withSubstitutes(XSElementDeclaration element) {
@@ -185,5 +201,13 @@ final class SchemaReader {
                 .sorted(Comparator.comparing(XSObject::getName))
                 .map(type::cast)
                 .toList();
+    }
+
+    private static @Nullable String defaultOf(@Nullable XSValue value) {
+        return value == null
+                        || value.getNormalizedValue() == null
+                        || value.getNormalizedValue().isBlank()
+                ? null
+                : value.getNormalizedValue();
     }
 }

@@ -54,6 +54,28 @@ final class Shape {
     /** Some documents start at this element, without the root around it. */
     boolean alsoRoot;
 
+    /** It stands at several places, and one table holds its elements from all of them. */
+    boolean merged;
+
+    /** The contract that is being extended has a column for its text. */
+    boolean textIsRead;
+
+    /** Its elements alternate with those of other names, so their order among each other means something. */
+    boolean ordered;
+
+    /** Each of its elements follows one of this name that labels it, as a value follows its key in a property list. */
+    @Nullable
+    QName label;
+
+    /** The name of every other child, in each sample that had children. Null if they did not alternate so. */
+    @Nullable
+    QName alternating;
+
+    /** The first document that had it, and the first that showed it to need a table. Earlier ones choose names first. */
+    long firstDocument = Long.MAX_VALUE;
+
+    long repeatsSince = Long.MAX_VALUE;
+
     /** The last parent element and the last document in which a sample had it. */
     long lastParent;
 
@@ -76,6 +98,7 @@ final class Shape {
             XsdDeclaration.Child declared = declaration == null ? null : declaration.children.get(childName);
             Shape child = new Shape(childName, declared == null ? null : declared.content());
             child.repeats = declared != null && declared.repeats();
+            child.text.schemaDefault = declared == null ? null : declared.whenEmpty();
             child.localNames.add(childName.getLocalPart());
             child.namespaces.add(childName.getNamespaceURI());
             return child;
@@ -83,9 +106,11 @@ final class Shape {
     }
 
     Values attribute(QName attributeName) {
-        return attributes.computeIfAbsent(
-                attributeName,
-                unused -> new Values(declaration == null ? null : declaration.attributes.get(attributeName)));
+        return attributes.computeIfAbsent(attributeName, unused -> {
+            Values values = new Values(declaration == null ? null : declaration.attributes.get(attributeName));
+            values.schemaDefault = declaration == null ? null : declaration.attributeDefaults.get(attributeName);
+            return values;
+        });
     }
 
     boolean hasTextBesideElements() {
@@ -94,6 +119,10 @@ final class Shape {
 
     boolean isProse() {
         return declaredMixed || (mixed > 0 && mixed * PROSE_SHARE >= branching);
+    }
+
+    long tableSince() {
+        return repeatsSince == Long.MAX_VALUE ? firstDocument : repeatsSince;
     }
 
     boolean needsTable() {
@@ -136,6 +165,19 @@ final class Shape {
         return copy;
     }
 
+    /** With its attributes and text, and without children or what a column would say of the element itself. */
+    Shape withoutContent() {
+        Shape own = new Shape(name, null);
+        own.absorbOwn(this);
+        own.repeats = repeats;
+        own.opaque = opaque;
+        own.ordered = false;
+        own.label = null;
+        own.wildcard = false;
+        own.namespaces.clear();
+        return own;
+    }
+
     /** Makes every place opaque whose copy is, here and below. Gives whether that changed any. */
     boolean closeOriginals() {
         boolean changed = false;
@@ -163,6 +205,10 @@ final class Shape {
     }
 
     private void absorbOwn(Shape other) {
+        ordered |= other.ordered;
+        label = label != null ? label : other.label;
+        firstDocument = Math.min(firstDocument, other.firstDocument);
+        repeatsSince = Math.min(repeatsSince, other.repeatsSince);
         localNames.addAll(other.localNames);
         namespaces.addAll(other.namespaces);
         text.absorb(other.text);

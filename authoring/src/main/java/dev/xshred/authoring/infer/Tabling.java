@@ -4,10 +4,13 @@ import dev.xshred.authoring.infer.Draft.Field;
 import dev.xshred.authoring.infer.Namespaces.Spelled;
 import dev.xshred.engine.layout.ColumnType;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -26,7 +29,9 @@ final class Tabling {
     private static final Typing NAME = Typing.of(ColumnType.text(1_000)).with(Typing.Blanks.EMPTY_IS_NULL);
 
     private final Namespaces namespaces;
+    private final Hoisting hoisting;
     private final List<Draft> drafts = new ArrayList<>();
+    private final Map<Shape, Draft> draftOf = new HashMap<>();
 
     /** Single elements that get a table, because the enclosing one would be too wide. */
     private final Set<Shape> apart = new HashSet<>();
@@ -34,7 +39,7 @@ final class Tabling {
     /** An element as a table's row sees it. */
     private record SeenFromRow(Shape shape, String path, List<String> steps) {
         String to(String step) {
-            return path.equals(".") ? step : path + "/" + step;
+            return path.equals(".") ? step : path + "/" + step.replaceFirst("^\\./", "");
         }
 
         SeenFromRow child(Shape child, Spelled name) {
@@ -42,8 +47,9 @@ final class Tabling {
         }
     }
 
-    private Tabling(Namespaces namespaces) {
+    private Tabling(Shape root, Namespaces namespaces) {
         this.namespaces = namespaces;
+        this.hoisting = new Hoisting(root, namespaces);
     }
 
     /**
@@ -52,20 +58,29 @@ final class Tabling {
      * @param path to the root's element, from the element of the root table's row
      */
     static List<Draft> of(Shape root, String path, Namespaces namespaces) {
-        Tabling tabling = new Tabling(namespaces);
+        Tabling tabling = new Tabling(root, namespaces);
         if (root.recursive) {
             // The root table has one row a document, so it cannot be the one that nests.
-            Draft document = new Draft(null, List.of("document"), null, false);
+            Draft document = new Draft(null, List.of("document"), List.of(), false);
             tabling.drafts.add(document);
-            tabling.table(new Draft(document, List.of(), path, true), root, ".", null);
+            tabling.table(new Draft(document, List.of(), List.of(path), true), root, ".", null);
         } else {
-            tabling.table(new Draft(null, List.of(), null, false), root, path, null);
+            tabling.table(new Draft(null, List.of(), List.of(), false), root, path, null);
         }
+        return tabling.drafts;
+    }
+
+    /** For a table that a contract has: the drafts of what the shape adds to it, and of the tables below. */
+    static List<Draft> extending(Draft existing, Shape additions, String path, Namespaces namespaces) {
+        Tabling tabling = new Tabling(additions, namespaces);
+        tabling.table(existing, additions, path, null);
         return tabling.drafts;
     }
 
     private void table(Draft draft, Shape shape, String path, @Nullable Shape above) {
         drafts.add(draft);
+        draftOf.put(shape, draft);
+        draft.since = shape.tableSince();
         if (draft.keyWidth() >= WIDEST_KEY && !shape.children.isEmpty()) {
             shape.makeOpaque();
         }
@@ -75,13 +90,46 @@ final class Tabling {
         }
         narrow(shape);
         flatten(draft, place, above);
+        hoisting.under(shape).forEach(kind -> mergedTable(draft, place, kind));
+        // The columns of earlier samples stay in the table.
+        if (draft.fields.size() > MOST_FIELDS) {
+            draft.fields.sort(Comparator.comparingLong(Field::since));
+        }
         while (draft.fields.size() > MOST_FIELDS) {
             List<Field> excess = draft.fields.subList(MOST_FIELDS, Math.min(draft.fields.size(), 2 * MOST_FIELDS));
-            Draft more = new Draft(draft, Words.plus(draft.steps, "more"), null, false);
+            Draft more = new Draft(draft, Words.plus(draft.steps, "more"), List.of(), false);
+            more.since = excess.get(0).since();
             more.fields.addAll(excess);
             excess.clear();
             drafts.add(more);
         }
+    }
+
+    private void mergedTable(Draft parent, SeenFromRow place, Shape kind) {
+        List<Hoisting.Way> ways = hoisting.waysFrom(place.shape());
+        List<String> steps = new ArrayList<>(parent.steps);
+        ways.stream()
+                .filter(way -> way.end().equals(kind))
+                .findFirst()
+                .ifPresent(way -> way.steps().forEach(step -> steps.add(step.label())));
+        if (steps.size() == parent.steps.size()) {
+            return;
+        }
+        String type = kind.declaration == null ? null : kind.declaration.typeName;
+        if (kind.localNames.size() > 1 && type != null) {
+            steps.set(steps.size() - 1, type.replaceFirst("(?<=.)_?Type$", ""));
+        }
+        Draft draft = new Draft(
+                parent,
+                steps,
+                Hoisting.paths(kind, ways).stream().map(place::to).toList(),
+                true);
+        draft.fields.add(new Field(List.of("place"), "path", "name-path(..)", Typing.TEXT, 0));
+        hoisting.between(kind).stream()
+                .map(draftOf::get)
+                .filter(Objects::nonNull)
+                .forEach(draft.holders::add);
+        table(draft, kind, ".", null);
     }
 
     private void loops(SeenFromRow place, List<String> found) {
@@ -120,6 +168,7 @@ final class Tabling {
     private void flatten(Draft draft, SeenFromRow place, @Nullable Shape above) {
         Shape shape = place.shape();
         identity(draft, place, above);
+        order(draft, place);
         shape.attributes.forEach((name, values) -> {
             if (!name.equals(Shape.NIL)) {
                 Spelled spelled = namespaces.attribute(name, shape.attributes.keySet());
@@ -127,18 +176,22 @@ final class Tabling {
                         Words.plus(place.steps(), spelled.label()),
                         "attr",
                         place.to(spelled.step()),
-                        values.typing(meaning(draft, place, name))));
+                        values.typing(meaning(draft, place, name)),
+                        values.firstDocument,
+                        values.schemaDefault == null ? null : new Draft.Default(values.schemaDefault, place.path())));
             }
         });
-        content(draft, place, above == null);
+        if (!shape.textIsRead) {
+            content(draft, place, above == null && !shape.merged);
+        }
         for (Shape child : shape.children.values()) {
-            if (child.loop) {
+            if (child.loop || child.merged) {
                 continue;
             }
             Spelled name = namespaces.element(child.name);
             SeenFromRow below = place.child(child, name);
             if (child.needsTable() || apart.contains(child)) {
-                String rows = below.path() + (child.alsoRoot ? " | /" + name.step() : "");
+                List<String> rows = child.alsoRoot ? List.of(below.path(), "/" + name.step()) : List.of(below.path());
                 table(under(draft, below.steps(), rows, child.needsTable()), child, ".", shape);
             } else {
                 flatten(draft, below, shape);
@@ -176,11 +229,41 @@ final class Tabling {
     private static void identity(Draft draft, SeenFromRow place, @Nullable Shape above) {
         String argument = "(" + (place.path().equals(".") ? "" : place.path()) + ")";
         if (place.shape().localNames.size() > 1) {
-            draft.fields.add(new Field(Words.plus(place.steps(), "element"), "name", "local-name" + argument, NAME));
+            draft.fields.add(new Field(
+                    Words.plus(place.steps(), "element"),
+                    "name",
+                    "local-name" + argument,
+                    NAME,
+                    place.shape().firstDocument));
         }
         if (place.shape().namespaces.size() > 1 && (above == null || above.namespaces.size() == 1)) {
-            draft.fields.add(
-                    new Field(Words.plus(place.steps(), "namespace"), "uri", "namespace-uri" + argument, NAME));
+            draft.fields.add(new Field(
+                    Words.plus(place.steps(), "namespace"),
+                    "uri",
+                    "namespace-uri" + argument,
+                    NAME,
+                    place.shape().firstDocument));
+        }
+    }
+
+    private void order(Draft draft, SeenFromRow place) {
+        Shape shape = place.shape();
+        if (shape.ordered && place.path().equals(".")) {
+            draft.fields.add(new Field(
+                    List.of("siblings_before"),
+                    "count",
+                    "count(preceding-sibling::*)",
+                    Typing.of(ColumnType.of(ColumnType.Kind.INT)),
+                    shape.tableSince()));
+        }
+        if (shape.label != null) {
+            Spelled label = namespaces.element(shape.label);
+            draft.fields.add(new Field(
+                    Words.plus(place.steps(), label.label()),
+                    "label",
+                    place.to("preceding-sibling::*[1]/self::" + label.step()),
+                    Typing.TEXT,
+                    shape.tableSince()));
         }
     }
 
@@ -188,7 +271,8 @@ final class Tabling {
         Shape shape = place.shape();
         List<String> steps = place.steps().isEmpty() ? List.of("value") : place.steps();
         if (shape.opaque || (isRoot && shape.isProse())) {
-            draft.fields.add(new Field(Words.plus(steps, "xml"), "markup", place.path(), Typing.XML));
+            draft.fields.add(
+                    new Field(Words.plus(steps, "xml"), "markup", place.path(), Typing.XML, shape.firstDocument));
         }
         if (shape.opaque) {
             if (shape.hasTextBesideElements() || shape.text.exist() || shape.nilWithContent) {
@@ -198,8 +282,8 @@ final class Tabling {
         }
         if (shape.hasTextBesideElements()) {
             String rows = place.path() + "[*]/text()[normalize-space()]";
-            Draft pieces = under(draft, Words.plus(place.steps(), "text"), rows, true);
-            pieces.fields.add(new Field(List.of("value"), "text", ".", Typing.TEXT.with(Typing.Blanks.KEEP)));
+            Draft pieces = under(draft, Words.plus(place.steps(), "text"), List.of(rows), true);
+            pieces.fields.add(new Field(List.of("value"), "text", ".", Typing.TEXT.with(Typing.Blanks.KEEP), 0));
             drafts.add(pieces);
         }
         if (hasValue(shape) || shape.declaredMixed) {
@@ -210,7 +294,13 @@ final class Tabling {
 
     /** The engine refuses the value of an element that is nil and has content, but not its string. */
     private static Field text(Shape shape, List<String> steps, String path, Typing typing) {
-        return new Field(steps, "text", shape.nilWithContent ? "string(" + path + ")" : path, typing);
+        return new Field(
+                steps,
+                "text",
+                shape.nilWithContent ? "string(" + path + ")" : path,
+                typing,
+                shape.text.firstDocument,
+                shape.text.schemaDefault == null ? null : new Draft.Default(shape.text.schemaDefault, null));
     }
 
     /** An element that is always empty gets a column too: that it is there is its value. */
@@ -223,14 +313,16 @@ final class Tabling {
         String unnamed = place.shape().children.values().stream()
                 .map(child -> "[not(" + namespaces.test(child.name) + ")]")
                 .collect(Collectors.joining());
-        Draft others = under(draft, Words.plus(place.steps(), "other"), place.to("*" + unnamed), true);
-        others.fields.add(new Field(List.of("element"), "name", "local-name()", NAME));
-        others.fields.add(new Field(List.of("value", "xml"), "markup", ".", Typing.XML));
+        Draft others = under(draft, Words.plus(place.steps(), "other"), List.of(place.to("*" + unnamed)), true);
+        others.fields.add(new Field(List.of("element"), "name", "local-name()", NAME, 0));
+        others.fields.add(new Field(List.of("value", "xml"), "markup", ".", Typing.XML, 0));
         drafts.add(others);
     }
 
-    private static Draft under(Draft parent, List<String> steps, String rows, boolean numbered) {
-        return new Draft(
+    private static Draft under(Draft parent, List<String> steps, List<String> rows, boolean numbered) {
+        Draft draft = new Draft(
                 parent, Stream.concat(parent.steps.stream(), steps.stream()).toList(), rows, numbered);
+        draft.since = parent.since;
+        return draft;
     }
 }

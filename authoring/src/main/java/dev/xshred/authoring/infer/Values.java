@@ -1,9 +1,12 @@
 package dev.xshred.authoring.infer;
 
 import dev.xshred.engine.layout.ColumnType;
+import dev.xshred.engine.layout.ColumnType.Kind;
 import dev.xshred.engine.value.Texts;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +20,19 @@ final class Values {
     private static final int LEAST_SCALE = 6;
     private static final Set<Meaning> WHOLE_AS_SEEN = Set.of(Meaning.IDENTIFIER, Meaning.COUNT, Meaning.UNKNOWN);
 
+    private static final Pattern WITH_OFFSET = Pattern.compile("(?:Z|[+-]\\d\\d:\\d\\d)$");
+
+    /** The first document that had the place. */
+    long firstDocument = Long.MAX_VALUE;
+
+    @Nullable
+    String schemaDefault;
+
+    /** Of the values that a schema declares as dates or times. */
+    private long withOffset;
+
+    private boolean hasEndOfDay;
+
     /** Null until a value that is not blank has been seen. */
     private @Nullable Form form;
 
@@ -26,6 +42,7 @@ final class Values {
     private int shortest = Integer.MAX_VALUE;
     private int longest;
     private final Numerals numerals = new Numerals();
+    private boolean hasAbsorbed;
     private boolean hasLines;
     private boolean padded;
     private boolean spacesAreValue;
@@ -51,6 +68,11 @@ final class Values {
         count++;
         shortest = Math.min(shortest, written.length());
         breaksDeclaration = breaksDeclaration || (declared != null && !declared.accepts(text));
+        if (declared != null
+                && (declared.type().kind().hasTime() || declared.type().kind() == Kind.DATE)) {
+            withOffset += WITH_OFFSET.matcher(text).find() ? 1 : 0;
+            hasEndOfDay |= text.startsWith("24:");
+        }
         form = form == Form.TEXT ? form : Form.of(text).or(form);
         if (form.isNumber()) {
             numerals.add(text);
@@ -66,6 +88,12 @@ final class Values {
     }
 
     void absorb(Values other) {
+        boolean isNew = count == 0 && schemaDefault == null && !hasAbsorbed && firstDocument == Long.MAX_VALUE;
+        schemaDefault = isNew || Objects.equals(schemaDefault, other.schemaDefault) ? other.schemaDefault : null;
+        hasAbsorbed = true;
+        firstDocument = Math.min(firstDocument, other.firstDocument);
+        withOffset += other.withOffset;
+        hasEndOfDay |= other.hasEndOfDay;
         breaksDeclaration |= other.breaksDeclaration
                 || (declared == null && count > 0)
                 || (other.declared == null && other.count > 0);
@@ -94,11 +122,20 @@ final class Values {
     Typing typing(Meaning meaning) {
         Typing typing = declared == null
                 ? sampled(meaning)
-                : breaksDeclaration ? declared.or(sampled(Meaning.AMOUNT)) : declared;
+                : breaksDeclaration ? declared.or(sampled(Meaning.AMOUNT)) : keepingOffsets(declared);
         if (!typing.isText() || !padded) {
             return typing;
         }
         return (longest > typing.type().precision() ? Typing.TEXT : typing).with(Typing.Blanks.KEEP);
+    }
+
+    /** A schema's dates and times may have an offset or not, and only one type of column keeps it. */
+    private Typing keepingOffsets(Typing type) {
+        if (type.type().kind() == Kind.TIMESTAMP && count > 0 && withOffset == count) {
+            return Typing.of(ColumnType.of(Kind.TIMESTAMPTZ));
+        }
+        // In a time column, 24:00:00 would be the start of the day.
+        return withOffset > 0 || hasEndOfDay ? text() : type;
     }
 
     private Typing sampled(Meaning meaning) {

@@ -1,6 +1,5 @@
 package dev.xshred.authoring.infer;
 
-import dev.xshred.engine.value.Fitting;
 import java.nio.charset.StandardCharsets;
 import java.text.Normalizer;
 import java.util.ArrayList;
@@ -14,7 +13,6 @@ final class Words {
     /** PostgreSQL cuts a longer name. */
     static final int MOST_BYTES = 63;
 
-    private static final int SHORTEST_ABBREVIATION = 4;
     private static final Pattern BOUNDARY = Pattern.compile(
             "[^\\p{L}\\p{Nd}]+|(?<=[\\p{Ll}\\p{Nd}])(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}(?!s\\b)\\p{Ll})");
     private static final Pattern LATIN_ACCENTS = Pattern.compile("(?<=[A-Za-z])\\p{M}+");
@@ -35,6 +33,10 @@ final class Words {
 
     static List<String> plus(List<String> list, String last) {
         return Stream.concat(list.stream(), Stream.of(last)).toList();
+    }
+
+    static List<String> plus(String first, List<String> list) {
+        return Stream.concat(Stream.of(first), list.stream()).toList();
     }
 
     /** Words that a step repeats from the one before, as in {@code Invoice/InvoiceLine}, are said once. */
@@ -58,20 +60,20 @@ final class Words {
         return String.join("_", words);
     }
 
-    /** Abbreviates from the front, since the last words say most; then drops words from the middle. */
+    /** Drops a word that comes again later; else one from the middle, since the first and the last say most. */
     private static void shorten(List<String> words) {
-        for (int i = 0; i < words.size() - 1; i++) {
-            String word = words.get(i);
-            if (word.codePointCount(0, word.length()) > SHORTEST_ABBREVIATION + 1) {
-                words.set(i, Fitting.truncate(word, SHORTEST_ABBREVIATION));
+        for (int i = words.size() - 2; i >= 0; i--) {
+            if (words.lastIndexOf(words.get(i)) > i) {
+                words.remove(i);
                 return;
             }
         }
         if (words.size() > 2) {
             words.remove((words.size() - 1) / 2);
         } else {
-            String last = words.get(words.size() - 1);
-            words.set(words.size() - 1, last.substring(0, last.offsetByCodePoints(last.length(), -1)));
+            int longest = words.get(0).length() > words.get(words.size() - 1).length() ? 0 : words.size() - 1;
+            String word = words.get(longest);
+            words.set(longest, word.substring(0, word.offsetByCodePoints(word.length(), -1)));
         }
     }
 }

@@ -15,6 +15,7 @@ import dev.xshred.engine.rows.Row;
 import dev.xshred.engine.rows.RowSet;
 import dev.xshred.engine.rows.StoredValues;
 import dev.xshred.engine.value.Spelling;
+import dev.xshred.engine.xml.Decoding;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -91,6 +92,7 @@ public final class Assembler {
                 whole.root(),
                 readsSource(whole.when()) ? null : whole.when(),
                 whole.required(),
+                Decoding.STANDARD,
                 null,
                 null,
                 whole.tables(),

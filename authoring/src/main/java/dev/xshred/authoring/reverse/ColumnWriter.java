@@ -7,6 +7,8 @@ import dev.xshred.engine.expr.Inversion;
 import dev.xshred.engine.layout.ColumnType.Kind;
 import dev.xshred.engine.path.Path;
 import dev.xshred.engine.path.PathFunction;
+import dev.xshred.engine.path.Siblings;
+import dev.xshred.engine.path.Step;
 import dev.xshred.engine.path.Term;
 import dev.xshred.engine.rows.Row;
 import dev.xshred.engine.rows.StoredValues;
@@ -16,6 +18,8 @@ import dev.xshred.engine.xml.Fragment;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the values of one column of one template back where its path reads them. */
@@ -28,6 +32,7 @@ final class ColumnWriter {
     private final @Nullable Inversion inversion;
     private final @Nullable Term term;
     private final List<Route> routes;
+    private final Set<String> holderNames;
 
     /** Null unless the column holds a node's name or namespace. */
     private final @Nullable PathFunction naming;
@@ -48,6 +53,12 @@ final class ColumnWriter {
         this.term = path == null ? null : Predicates.bare(path.term());
         Term.Call call = term != null && Predicates.isNaming(term) ? (Term.Call) term : null;
         this.naming = call == null ? null : call.function();
+        this.holderNames = term instanceof Term.Call link && link.function() == PathFunction.POSITION_IN
+                ? paths.of(link.arguments().get(0)).stream()
+                        .filter(route -> !route.moves().isEmpty())
+                        .map(route -> String.valueOf(route.last().name()))
+                        .collect(Collectors.toSet())
+                : Set.of();
         this.routes = term == null
                 ? List.of()
                 : paths.of(call == null ? term : call.arguments().get(0));
@@ -84,9 +95,34 @@ final class ColumnWriter {
         return term instanceof Term.Call call && call.function() == PathFunction.POSITION;
     }
 
+    /** Whether it holds the names of the elements above the row's. */
+    boolean isPlace() {
+        return term instanceof Term.Call call
+                && call.function() == PathFunction.NAME_PATH
+                && call.arguments().get(0) instanceof Term.Steps up
+                && up.steps().stream().map(Step::axis).toList().equals(List.of(Step.Axis.PARENT));
+    }
+
+    /** If it holds the position of an enclosing element: the names that such an element has. */
+    Set<String> holderNames() {
+        return holderNames;
+    }
+
+    boolean countsSiblingsBefore() {
+        return term instanceof Term.Call call
+                && call.function() == PathFunction.COUNT
+                && call.arguments().get(0) instanceof Siblings siblings
+                && siblings.isAllBefore();
+    }
+
     /** Why its values have no place in the XML. */
     Optional<String> obstacle() {
-        if (!routes.isEmpty() || isPosition() || mapping.source() instanceof ValueSource.Constant) {
+        if (!routes.isEmpty()
+                || isPosition()
+                || isPlace()
+                || !holderNames.isEmpty()
+                || countsSiblingsBefore()
+                || mapping.source() instanceof ValueSource.Constant) {
             return Optional.empty();
         }
         if (term instanceof Term.Key) {
@@ -139,6 +175,12 @@ final class ColumnWriter {
     }
 
     void write(Row row, RowNode at) {
+        if (countsSiblingsBefore() && valueIn(row) instanceof Number count) {
+            at.node().siblingsBefore = count.intValue();
+        }
+        if (isPosition() && valueIn(row) instanceof Number position) {
+            at.node().position = position.intValue();
+        }
         Optional<String> text = text(row);
         if (routes.isEmpty() || text.isEmpty() || namesOwnNode()) {
             return;

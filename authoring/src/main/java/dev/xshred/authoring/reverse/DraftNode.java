@@ -48,6 +48,14 @@ final class DraftNode {
     /** Its place among its siblings, by where the contract first mentions it. */
     int rank = Integer.MAX_VALUE;
 
+    /** The position that its row has, and how many siblings come before it. Negative unless a column says so. */
+    int position = -1;
+
+    int siblingsBefore = -1;
+
+    /** Siblings that it must precede. */
+    List<DraftNode> precedes = List.of();
+
     boolean nil;
 
     /** Stands for the element and all that is in it. */
@@ -93,6 +101,21 @@ final class DraftNode {
 
     void noteMadeFor(Collection<Term> predicates) {
         madeFor = with(madeFor, predicates);
+    }
+
+    /** Notes that it comes before the other in the document, wherever the two stand. */
+    void noteBefore(DraftNode later) {
+        Map<DraftNode, DraftNode> childTowardsThis = new HashMap<>();
+        for (DraftNode node = this; node.parent != null; node = node.parent) {
+            childTowardsThis.put(node.parent, node);
+        }
+        for (DraftNode node = later; node.parent != null; node = node.parent) {
+            DraftNode sibling = childTowardsThis.get(node.parent);
+            if (sibling != null) {
+                sibling.precedes = sibling.equals(node) ? sibling.precedes : with(sibling.precedes, List.of(node));
+                return;
+            }
+        }
     }
 
     void noteRowOf(String table) {

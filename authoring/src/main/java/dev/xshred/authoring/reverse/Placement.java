@@ -20,6 +20,7 @@ final class Placement {
     private final String table;
     private final List<ColumnWriter> columns;
     private final List<ColumnWriter> upward;
+    private final @Nullable ColumnWriter place;
 
     /** Nodes that another table has made. They would give this one rows too, so its rows must go there. */
     private final Deque<DraftNode> shared;
@@ -36,6 +37,7 @@ final class Placement {
         this.table = table;
         this.columns = columns;
         this.upward = columns.stream().filter(column -> column.levelsUp() > 0).toList();
+        this.place = columns.stream().filter(ColumnWriter::isPlace).findFirst().orElse(null);
         this.shared = new ArrayDeque<>();
         this.holders = new ArrayDeque<>();
         for (Route route : routes) {
@@ -58,6 +60,11 @@ final class Placement {
     /** Null if no document can have one. */
     @Nullable
     DraftNode place(Row row, Route route) {
+        if (place != null
+                && place.valueIn(row) instanceof String path
+                && !route.moves().isEmpty()) {
+            return at(path, row, route);
+        }
         DraftNode node = route.moves().isEmpty() || route.last().direction() == Direction.UP
                 ? builder.make(parent, route)
                 : take(
@@ -66,6 +73,17 @@ final class Placement {
                                         .allMatch(column -> column.agrees(row, parent.at(other), 0, false)))
                         .orElseGet(() -> add(row, route));
         previousRow = row;
+        previous = node;
+        return node;
+    }
+
+    /** The rows are numbered across all their places, which gives the order of those. */
+    private @Nullable DraftNode at(String path, Row row, Route route) {
+        DraftNode holder = new StatedPlace(builder, columns, row).holder(parent, path);
+        DraftNode node = holder == null ? null : builder.add(parent.at(holder), route.last());
+        if (previous != null && node != null) {
+            previous.noteBefore(node);
+        }
         previous = node;
         return node;
     }

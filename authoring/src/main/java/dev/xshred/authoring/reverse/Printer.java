@@ -4,10 +4,8 @@ import com.ctc.wstx.api.WstxOutputProperties;
 import com.ctc.wstx.stax.WstxOutputFactory;
 import dev.xshred.engine.xml.Fragment;
 import java.io.StringWriter;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import javax.xml.XMLConstants;
@@ -105,7 +103,7 @@ final class Printer {
         if (at > 0) {
             out.writeCharacters(text.substring(0, at));
         }
-        for (DraftNode element : inOrder(node.elements)) {
+        for (DraftNode element : SiblingOrder.of(node.elements)) {
             if (indent != null) {
                 out.writeRaw(indent + "  ");
             }
@@ -116,15 +114,6 @@ final class Printer {
         } else if (indent != null && !node.elements.isEmpty()) {
             out.writeRaw(indent);
         }
-    }
-
-    /** As the contract first mentions them. Those of one name keep their order, which a position may depend on. */
-    private static List<DraftNode> inOrder(List<DraftNode> elements) {
-        Map<String, Integer> ranks = new HashMap<>();
-        elements.forEach(element -> ranks.merge(element.localName, element.rank, Math::min));
-        return elements.stream()
-                .sorted(Comparator.comparing(element -> ranks.getOrDefault(element.localName, 0)))
-                .toList();
     }
 
     private String prefix(DraftNode node) {

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 
 /** Turns a contract's paths into routes. */
@@ -62,7 +61,7 @@ final class Routes {
             routes.replaceAll(route -> follow(route, path.steps()));
             return routes;
         }
-        return term instanceof Term.Chosen chosen ? Objects.requireNonNull(choices.get(chosen.choice())) : List.of();
+        return term instanceof Term.Chosen chosen ? choices.getOrDefault(chosen.choice(), List.of()) : List.of();
     }
 
     private List<Route> of(ChoiceName choice, Selector selector) {

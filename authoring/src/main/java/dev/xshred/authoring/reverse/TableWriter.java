@@ -100,6 +100,10 @@ final class TableWriter {
     /** One that reads its parent's own element comes last, since it may read the nodes of any other. */
     private int choosiness() {
         Template first = templates.get(0);
+        if (columns().anyMatch(ColumnWriter::isPlace)) {
+            // Its holders must be there.
+            return Integer.MAX_VALUE - 1;
+        }
         return first.isSingle()
                 ? Integer.MAX_VALUE
                 : first.routes().get(0).moves().stream()

@@ -21,6 +21,7 @@ import dev.xshred.engine.rows.RowSet;
 import dev.xshred.engine.value.Spelling;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -39,7 +40,7 @@ record Inferred(JsonNode json, List<String> documents) {
     }
 
     static Inferred from(XsdChoice xsd, List<String> samples) {
-        Infer infer = new Infer(xsd, Limits.DEFAULT, note -> {});
+        Infer infer = new Infer(xsd, Limits.DEFAULT, UnaryOperator.identity(), note -> {});
         if (!samples.isEmpty()) {
             named(samples).forEach(infer::add);
             assertThat(infer.endOfSamples()).as("unreadable samples").isZero();

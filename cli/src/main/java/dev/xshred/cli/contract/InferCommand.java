@@ -1,5 +1,6 @@
 package dev.xshred.cli.contract;
 
+import dev.xshred.authoring.edit.Additions;
 import dev.xshred.authoring.infer.Infer;
 import dev.xshred.authoring.infer.XsdChoice;
 import dev.xshred.cli.options.FileOptions;
@@ -8,16 +9,28 @@ import dev.xshred.cli.options.SourceOptions;
 import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.cli.terminal.ExitStatus;
 import dev.xshred.cli.terminal.Terminal;
+import dev.xshred.engine.Contracts;
+import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.reading.ContractPrinter;
+import dev.xshred.engine.reading.ContractReader;
+import dev.xshred.engine.reading.DecodingReader;
+import dev.xshred.engine.xml.Decoding;
 import dev.xshred.pipeline.input.Inputs;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
 
 @Command(
         name = "infer",
@@ -49,6 +62,24 @@ public final class InferCommand implements Callable<Integer> {
             description = "What the tables' names start with. Default: the root element's name.")
     private @Nullable String name;
 
+    @Option(
+            names = "--extend",
+            paramLabel = "CONTRACT",
+            description = "Print this contract with the columns and tables that the samples add to it.")
+    private @Nullable Path extended;
+
+    @Option(
+            names = "--encoding",
+            paramLabel = "NAME",
+            description = "The samples' encoding, whatever they declare. It goes into the contract.")
+    private @Nullable String encoding;
+
+    @Option(
+            names = "--entities",
+            paramLabel = "html|DTD",
+            description = "The entities that the samples use without declaring them. They go into the contract.")
+    private @Nullable String entities;
+
     @Mixin
     private LimitOptions limits = new LimitOptions();
 
@@ -65,7 +96,7 @@ public final class InferCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() {
+    public Integer call() throws IOException {
         if (schemas.isEmpty() && (onlySeen || !roots.isEmpty())) {
             throw new CommandException("--root and --only-seen choose from a schema. Give one with --xsd.");
         }
@@ -73,20 +104,61 @@ public final class InferCommand implements Callable<Integer> {
         if (!hasSamples && (schemas.isEmpty() || onlySeen)) {
             throw new CommandException("there is nothing to learn from. Give sample files or folders.");
         }
-        Infer infer = new Infer(
-                new XsdChoice(schemas, roots, onlySeen),
-                limits.limits(),
-                note -> terminal.err().println("xshred infer: " + note));
-        long unreadable = hasSamples ? sample(infer) : 0;
-        terminal.out().print(ContractPrinter.print(infer.contract(name)));
-        return unreadable == 0 ? ExitStatus.OK : ExitStatus.REJECTED_OR_DIFFERENT;
+        return extended == null ? create(hasSamples) : extend(extended, hasSamples);
     }
 
-    /** Gives how many documents could not be used. */
-    private long sample(Infer infer) {
-        try (Inputs inputs = source.open(files, null, null, limits.limits())) {
+    private int create(boolean hasSamples) {
+        ObjectNode contract = JsonNodeFactory.instance.objectNode().put("xshred", ContractReader.FORMAT);
+        if (encoding != null) {
+            contract.put("encoding", encoding);
+        }
+        if (entities != null) {
+            contract.put("entities", entities);
+        }
+        Decoding decoding = DecodingReader.read(contract, Path.of(""));
+        Infer infer = infer(xml -> decoding.apply(xml, limits.limits()));
+        int status = hasSamples ? sample(infer, new Reading(null, decoding)) : ExitStatus.OK;
+        terminal.out().print(ContractPrinter.print(contract.setAll(infer.contract(name))));
+        return status;
+    }
+
+    private int extend(Path file, boolean hasSamples) throws IOException {
+        if (!hasSamples || encoding != null || entities != null) {
+            throw new CommandException("--extend takes samples, and reads them as its contract says.");
+        }
+        Contract contract = Contracts.load(file);
+        if (!(Contracts.parse(file) instanceof ObjectNode json) || !json.has("xshred")) {
+            throw new CommandException(
+                    "--extend takes one contract in xshred's own format, which xshred import prints.");
+        }
+        Infer infer = infer(contract.preparation(limits.limits()));
+        int status = sample(infer, new Reading(contract, contract.decoding()));
+        ObjectNode more = infer.extend(contract, json, name);
+        String text = new String(Files.readAllBytes(file), StandardCharsets.UTF_8).replaceFirst("^\uFEFF", "");
+        terminal.out()
+                .print(
+                        Contracts.isJson(text)
+                                        && text.indexOf(0) < 0
+                                        && file.toString().matches("(?i).*(?<!\\.ya?ml)")
+                                ? Additions.to(text, more)
+                                : ContractPrinter.print(more));
+        return status;
+    }
+
+    private Infer infer(UnaryOperator<Xml> preparation) {
+        return new Infer(
+                new XsdChoice(schemas, roots, onlySeen),
+                limits.limits(),
+                preparation,
+                note -> terminal.err().println("xshred infer: " + note));
+    }
+
+    private int sample(Infer infer, Reading reading) {
+        try (Inputs inputs = source.open(files, null, reading.contract(), limits.limits())) {
             inputs.forEach(infer::add);
         }
-        return infer.endOfSamples();
+        return infer.endOfSamples() == 0 ? ExitStatus.OK : ExitStatus.REJECTED_OR_DIFFERENT;
     }
+
+    private record Reading(@Nullable Contract contract, Decoding decoding) {}
 }

@@ -40,7 +40,7 @@ abstract class SwitchingSuite {
                 .execute(
                         "CREATE TABLE stages (id smallint PRIMARY KEY)",
                         "INSERT INTO stages VALUES (1), (2)",
-                        ("CREATE TABLE app_base (app_id int PRIMARY KEY, received %s NOT NULL, stage smallint NOT NULL REFERENCES stages (id), signed %s NOT NULL, amount decimal(8,2) CHECK (amount >= 0), branch varchar(6), remark varchar(10))")
+                        "CREATE TABLE app_base (app_id int PRIMARY KEY, received %s NOT NULL, stage smallint NOT NULL REFERENCES stages (id), signed %s NOT NULL, amount decimal(8,2) CHECK (amount >= 0), branch varchar(6), remark varchar(10))"
                                 .formatted(types().toArray()),
                         "CREATE TABLE app_contact_base (con_id int PRIMARY KEY, app_id int NOT NULL REFERENCES app_base (app_id), last_name varchar(20) NOT NULL, birth_date date NOT NULL)",
                         "CREATE INDEX by_app ON app_contact_base (app_id)",

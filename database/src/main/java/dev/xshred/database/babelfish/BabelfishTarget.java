@@ -34,6 +34,12 @@ final class BabelfishTarget extends SqlServerTarget {
         return type;
     }
 
+    /** Under a hint, it looks for a foreign key's table in a schema that does not exist. */
+    @Override
+    protected String byIndex() {
+        return "";
+    }
+
     /** It has no VIEW DEFINITION. */
     @Override
     public boolean hasBaseGrants(Connection connection, String schema) {

@@ -26,6 +26,8 @@ final class RowFitter {
     /** A document with a fault in every row gets a readable entry. */
     private static final int MOST_FAULTS = 20;
 
+    private static final int MICROSECOND_DIGITS = 6;
+
     /** What one document's rows met: faults reject it, changes were allowed by the contract. */
     record Notes(List<Finding> faults, List<Finding> changes) {
         Notes() {
@@ -115,9 +117,7 @@ final class RowFitter {
     private @Nullable Object forgive(Object value, InvalidValue misfit, Check check, Notes notes) {
         Leniency leniency = check.column().leniency();
         ColumnType allowed = check.column().type();
-        String remedy = Coercion.alwaysFits(allowed, check.real().knownType())
-                ? ""
-                : "; ALTER it to hold the contract's " + allowed + ", since xshred widens no column";
+        String remedy = remedy(allowed, check.real().knownType());
         String reason =
                 misfit.reason() + " (the target's column is " + check.real().sqlType() + remedy + ")";
         Finding finding = finding(misfit.code(), check, reason, Spelling.of(value));
@@ -169,5 +169,15 @@ final class RowFitter {
 
     private Finding finding(String code, Check check, String message, @Nullable String value) {
         return new Finding(code, table, check.column().name(), null, message, value);
+    }
+
+    private static String remedy(ColumnType allowed, ColumnType stored) {
+        if (Coercion.alwaysFits(allowed, stored)) {
+            return "";
+        }
+        // Not every database has a time with more digits.
+        return allowed.kind() == stored.kind() && stored.kind().hasTime() && stored.scale() >= MICROSECOND_DIGITS
+                ? "; \"round\": true stores it without its last digit"
+                : "; ALTER it to hold the contract's " + allowed;
     }
 }

@@ -29,6 +29,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.assertj.core.util.Throwables;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfEnvironmentVariable;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -127,7 +128,6 @@ class PostgresLoaderTest extends LoaderSuite {
             EXECUTE 'CREATE TABLE ' || NEW.note || '.t ()'          # a schema does not exist
             PERFORM current_setting(NEW.note)                       # SQLSTATE 42704
             PERFORM NEW.note::regclass                              # a table does not exist
-            RAISE insufficient_privilege USING TABLE = NEW.note     # a permission is missing
             """)
     void quotesNothingOfAnErrorInATrigger(String statement, String meaning) {
         Shop shop = shop();
@@ -141,6 +141,26 @@ class PostgresLoaderTest extends LoaderSuite {
 
         assertThat(failure).hasMessageContainingAll(meaning, "in a trigger or function");
         assertThat(Throwables.getStackTrace(failure)).doesNotContain("secret");
+    }
+
+    @Test
+    void aTriggerThatRaisesAnyStateRejectsTheDocument() {
+        Shop shop = shop();
+        shop.loader().start();
+        database.execute(
+                "CREATE FUNCTION vet() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE insufficient_privilege; END $$",
+                "CREATE TRIGGER vet BEFORE INSERT ON orders FOR EACH ROW EXECUTE FUNCTION vet()");
+        assertThat(shop.load("a", order(1, "x")).result()).isEqualTo(Outcome.Result.REJECTED);
+    }
+
+    @Test
+    @Override
+    @DisabledIfEnvironmentVariable(
+            named = TestPostgres.ADDRESS_VARIABLE,
+            matches = ".+",
+            disabledReason = "a pooler hides the loss of a connection")
+    public void reconnectsAndGoesOn() {
+        super.reconnectsAndGoesOn();
     }
 
     @Test
@@ -371,6 +391,10 @@ class PostgresLoaderTest extends LoaderSuite {
 
     /** Autovacuum leaves such statistics if it comes before the first rows are committed. */
     @Test
+    @DisabledIfEnvironmentVariable(
+            named = TestPostgres.ADDRESS_VARIABLE,
+            matches = ".+",
+            disabledReason = "a pooler keeps its backends")
     void looksKeysUpThoughTheStatisticsSayThatTheTablesAreEmpty() {
         String own = " WHERE relid IN (SELECT oid FROM pg_class WHERE relnamespace = '" + database.schema()
                 + "'::regnamespace)";

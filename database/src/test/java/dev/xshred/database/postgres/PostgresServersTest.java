@@ -43,7 +43,7 @@ class PostgresServersTest {
     @Test
     void leavesNothingInItsSessionBetweenTransactions() throws SQLException {
         String state =
-                "SELECT concat_ws(' ', (SELECT count(*) FROM pg_settings WHERE source = 'session' AND name NOT IN ('application_name', 'extra_float_digits', 'transaction_isolation')), (SELECT count(*) FROM pg_class WHERE relnamespace = pg_my_temp_schema()), (SELECT count(*) FROM pg_prepared_statements WHERE name <> ''))";
+                "SELECT concat_ws(' ', (SELECT coalesce(string_agg(name, ','), '0') FROM pg_settings WHERE source = 'session' AND name NOT IN ('DateStyle', 'TimeZone', 'application_name', 'extra_float_digits', 'transaction_isolation')), (SELECT count(*) FROM pg_class WHERE relnamespace = pg_my_temp_schema()), (SELECT count(*) FROM pg_prepared_statements WHERE name <> ''))";
         try (TargetConnection target = database.settings().openTarget()) {
             StoredColumn id = StoredColumn.plain("id", "int", ColumnType.of(ColumnType.Kind.INT));
             for (int i = 0; i < 10; i++) {

@@ -26,7 +26,8 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 public final class TestPostgres implements TestDatabase, BeforeEachCallback, AfterEachCallback {
     private static final AtomicInteger SCHEMAS = new AtomicInteger();
 
-    private static final String ADDRESS = System.getenv("XSHRED_POSTGRES_ADDRESS");
+    static final String ADDRESS_VARIABLE = "XSHRED_POSTGRES_ADDRESS";
+    private static final String ADDRESS = System.getenv(ADDRESS_VARIABLE);
 
     private String schema;
     private Connection connection;

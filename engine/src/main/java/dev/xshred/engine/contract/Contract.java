@@ -5,6 +5,7 @@ import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.expr.Expression;
 import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.path.Path;
+import dev.xshred.engine.xml.Decoding;
 import dev.xshred.engine.xml.IgnoredPaths;
 import dev.xshred.engine.xml.SchemaGate;
 import dev.xshred.engine.xslt.Stylesheet;
@@ -28,6 +29,7 @@ public record Contract(
         Path root,
         @Nullable Expression when,
         List<Path> required,
+        Decoding decoding,
         @Nullable SchemaGate schema,
         @Nullable Stylesheet stylesheet,
         List<TableMapping> tables,
@@ -58,12 +60,21 @@ public record Contract(
 
     /** Gives the XML that the paths read. It throws {@link dev.xshred.engine.xml.UnreadableXml}. */
     public UnaryOperator<Xml> preparation(Limits limits) {
-        return stylesheet == null ? UnaryOperator.identity() : stylesheet.within(limits);
+        if (stylesheet != null) {
+            return stylesheet.within(limits, decoding);
+        }
+        return readsAsGiven() ? UnaryOperator.identity() : xml -> decoding.apply(xml, limits);
+    }
+
+    /** Whether it has no {@linkplain #preparation preparation}, so that it can share a tree with other contracts. */
+    public boolean readsAsGiven() {
+        return stylesheet == null && decoding.equals(Decoding.STANDARD);
     }
 
     @Override
     public long heapBytes(Limits limits, int length) {
         return limits.heapBytes(length)
+                + (decoding.equals(Decoding.STANDARD) ? 0 : 4L * length)
                 + (stylesheet == null ? 0 : Stylesheet.heapBytes(limits, length))
                 + (schema == null ? 0 : SchemaGate.heapBytes(limits, length));
     }

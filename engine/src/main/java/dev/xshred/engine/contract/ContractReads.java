@@ -50,6 +50,15 @@ public final class ContractReads {
         };
     }
 
+    /** Its paths that can never find anything, because they lead out of the document. */
+    public static List<Path> leaving(Contract contract) {
+        PathReads ofRoot = new PathReads();
+        ofRoot.select(contract.root(), ofRoot.top());
+        PathReads reads = new PathReads(ofRoot.document().childNames());
+        new ContractReads(contract, reads).follow();
+        return reads.leaving();
+    }
+
     private void follow() {
         Set<Place> root = root(contract.root());
         for (TableMapping table : contract.tables()) {

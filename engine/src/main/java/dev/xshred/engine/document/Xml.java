@@ -1,5 +1,8 @@
 package dev.xshred.engine.document;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
 /** A document's content. Text is parsed as text, whatever its declaration says; bytes go to the parser as bytes. */
 public sealed interface Xml {
     static Xml of(String text) {
@@ -13,6 +16,11 @@ public sealed interface Xml {
 
     /** In characters or bytes. */
     int length();
+
+    /** What it is expected to unpack to, from which the memory for shredding it follows. */
+    default int unpackedLength() {
+        return length();
+    }
 
     /** Text is measured in UTF-8. */
     default boolean isLargerThan(int bytes) {
@@ -51,6 +59,22 @@ public sealed interface Xml {
         @Override
         public String toString() {
             return "XML of " + length() + " bytes";
+        }
+
+        public boolean isGzip() {
+            return bytes.length > Integer.BYTES && bytes[0] == (byte) 0x1F && bytes[1] == (byte) 0x8B;
+        }
+
+        /** A gzip stream ends with that number. */
+        @Override
+        public int unpackedLength() {
+            return isGzip()
+                    ? Math.max(
+                            bytes.length,
+                            ByteBuffer.wrap(bytes)
+                                    .order(ByteOrder.LITTLE_ENDIAN)
+                                    .getInt(bytes.length - Integer.BYTES))
+                    : bytes.length;
         }
     }
 }

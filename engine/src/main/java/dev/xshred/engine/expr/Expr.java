@@ -4,6 +4,7 @@ import dev.xshred.engine.cost.Allowance;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.path.Anchor;
 import dev.xshred.engine.path.Path;
+import dev.xshred.engine.path.Slice;
 import dev.xshred.engine.value.BinaryEncoding;
 import dev.xshred.engine.value.Conversion;
 import dev.xshred.engine.value.Fitting;
@@ -219,7 +220,24 @@ sealed interface Expr
         @Override
         public @Nullable Object evaluate(At at) {
             List<Node> nodes = path.select(at.node(), at.scope());
+            if (nodes instanceof Slice slice
+                    && aggregate != Aggregate.STRING_AGG
+                    && !inside.row()
+                    && inside.choices().isEmpty()) {
+                return at.allowance()
+                        .memo()
+                        .recall(this, slice.family(), () -> RunningTotals.of(this, slice, at))
+                        .over(slice);
+            }
             return inside.<@Nullable Object>recallOver(this, nodes, at.scope(), () -> over(nodes, at));
+        }
+
+        void add(Node node, Aggregate.Total total, At at) {
+            at.allowance().spend(weight);
+            Object value = new At(node, at.scope(), at.operands()).valueOf(each);
+            if (value != null) {
+                total.add(value);
+            }
         }
 
         private @Nullable Object over(List<Node> nodes, At at) {
@@ -227,11 +245,7 @@ sealed interface Expr
             Aggregate.Total total = aggregate.start(separator.evaluate(at), at);
             long mark = allowance.mark();
             for (int i = 0; i < nodes.size(); i++) {
-                allowance.spend(weight);
-                Object value = new At(nodes.get(i), at.scope(), at.operands()).valueOf(each);
-                if (value != null) {
-                    total.add(value);
-                }
+                add(nodes.get(i), total, at);
                 allowance.release(mark);
                 allowance.borrow(total.bytes());
             }

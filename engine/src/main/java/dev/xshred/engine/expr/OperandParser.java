@@ -23,7 +23,8 @@ final class OperandParser {
     private static final Set<String> KEYWORDS = Set.of(
             "AND", "OR", "NOT", "WHEN", "THEN", "ELSE", "END", "IS", "IN", "BETWEEN", "LIKE", "ILIKE", "ESCAPE", "AS",
             "FROM", "FOR");
-    private static final List<String> SPECIAL_FORMS = List.of("CAST", "TRY_CAST", "COALESCE", "LOOKUP", "EXISTS");
+    private static final List<String> SPECIAL_FORMS =
+            List.of("CAST", "TRY_CAST", "COALESCE", "LOOKUP", "EXISTS", "REGEXP_LIKE", "REGEXP_REPLACE");
 
     private final Tokens in;
     private final References references;
@@ -97,6 +98,7 @@ final class OperandParser {
             case "CAST", "TRY_CAST" -> cast(name.equals("TRY_CAST"));
             case "COALESCE" -> new Expr.Coalesce(operators.list());
             case "LOOKUP" -> lookUp();
+            case "REGEXP_LIKE", "REGEXP_REPLACE" -> regex(name.equals("REGEXP_REPLACE"));
             case "EXISTS" -> {
                 Path path = nodes();
                 references.forEachNodeOf(path, () -> Expr.Literal.NULL);
@@ -134,6 +136,18 @@ final class OperandParser {
         in.require(",");
         Expr code = operators.expression();
         return closed(new Expr.LookedUp(lookup, code, in.take(",") ? operators.expression() : null));
+    }
+
+    private Expr regex(boolean replaces) {
+        Expr text = operators.expression();
+        in.require(",");
+        Token pattern = in.require(Kind.TEXT, "a pattern in quotes");
+        Token replacement = replaces && in.take(",") ? in.require(Kind.TEXT, "a replacement in quotes") : null;
+        if (replaces && replacement == null) {
+            throw in.expected("a replacement");
+        }
+        Regex regex = new Regex(pattern, in.take(",") ? in.require(Kind.TEXT, "flags in quotes") : null);
+        return closed(new Expr.Call(replacement == null ? regex.like() : regex.replace(replacement), List.of(text)));
     }
 
     private Expr aggregate(Aggregate aggregate) {

@@ -15,6 +15,10 @@ import dev.xshred.engine.value.Spelling;
 import dev.xshred.engine.value.TextSearch;
 import dev.xshred.engine.value.Texts;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -35,6 +39,7 @@ final class TextFunctions {
         functions.put("LOWER", ofText(Cleaning.LOWER::apply));
         functions.put("DIGITS", ofText(Cleaning.DIGITS::apply));
         functions.put("NUMBER_IN", ofText(Cleaning.NUMBER::apply));
+        functions.put("SHA256", ofText(TextFunctions::sha256));
         functions.put("TRIM", ofText(Texts::trim));
         functions.put("LTRIM", ofText(Texts::trimStart));
         functions.put("RTRIM", ofText(Texts::trimEnd));
@@ -67,6 +72,15 @@ final class TextFunctions {
 
     private static Function ofText(UnaryOperator<String> change) {
         return Function.of(in -> change.apply(in.text(0)), TEXT);
+    }
+
+    private static String sha256(String text) {
+        try {
+            return HexFormat.of()
+                    .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8)));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every JDK has SHA-256", e);
+        }
     }
 
     private static int length(String text) {

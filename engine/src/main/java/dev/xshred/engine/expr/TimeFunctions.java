@@ -41,19 +41,30 @@ final class TimeFunctions {
         return BigDecimal.valueOf(having(unit, time).get(unit.field));
     }
 
-    /** As in SQL Server, a fraction of the count is dropped. */
     private static Temporal add(TimeUnit unit, BigDecimal count, Temporal time) {
+        BigDecimal units = count.setScale(0, RoundingMode.DOWN);
         long whole = Fitting.integer(
-                count.setScale(0, RoundingMode.DOWN),
-                -SECONDS_IN_TEN_THOUSAND_YEARS,
-                SECONDS_IN_TEN_THOUSAND_YEARS,
-                Fitting.Excess.REJECT);
+                units, -SECONDS_IN_TEN_THOUSAND_YEARS, SECONDS_IN_TEN_THOUSAND_YEARS, Fitting.Excess.REJECT);
         try {
-            Temporal sum = having(unit, time).plus(whole, unit.length);
+            Temporal sum = withFraction(having(unit, time).plus(whole, unit.length), count.subtract(units), unit);
             return Times.hasDate(sum) ? Times.inRange(sum) : sum;
         } catch (DateTimeException | ArithmeticException e) {
             throw new InvalidValue(FindingCode.OUT_OF_RANGE, "DATEADD gives a date out of range");
         }
+    }
+
+    private static Temporal withFraction(Temporal time, BigDecimal fraction, TimeUnit unit) {
+        if (fraction.signum() == 0) {
+            return time;
+        }
+        if (unit.length.getDuration().compareTo(TimeUnit.WEEK.length.getDuration()) > 0) {
+            throw new InvalidValue(
+                    FindingCode.INVALID,
+                    "DATEADD takes no fraction of a month, a quarter or a year, whose lengths vary; use TRUNC or ROUND");
+        }
+        BigDecimal seconds =
+                fraction.multiply(BigDecimal.valueOf(unit.length.getDuration().toSeconds()));
+        return having(TimeUnit.SECOND, time).plus(Times.duration(seconds));
     }
 
     /** As in SQL Server, the boundaries crossed: 31 December to 1 January is one year. */

@@ -57,10 +57,16 @@ final class FormulaWriter {
         if (formula instanceof Formula.AddDays add) {
             boolean mayBeBlank = add.count().all().anyMatch(Formula.Name.class::isInstance);
             return "DATEADD(day, "
-                    + (mayBeBlank ? "COALESCE(TRUNC(" + write(add.count()) + "), 0)" : write(add.count())) + ", "
+                    + (mayBeBlank ? "COALESCE(TRUNC(" + write(add.count()) + "), 0)" : whole(add.count())) + ", "
                     + write(add.date() instanceof Formula.AsDate date ? date.name() : add.date()) + ")";
         }
         return "NULL";
+    }
+
+    /** The extractor drops the fraction of a count of days. */
+    private String whole(Formula count) {
+        String written = write(count);
+        return written.matches("-?\\d+") ? written : "TRUNC(" + written + ")";
     }
 
     private String choice(Formula.Case choice) {

@@ -42,6 +42,9 @@ record Comparing(PathOperator operator, Allowance allowance) {
 
     /** Some of the nodes: if the comparison holds for any node, it holds for one of these. */
     private List<Node> deciding(List<Node> nodes, Object other) {
+        if (nodes instanceof Slice slice && !(other instanceof Term.NodeSet)) {
+            return deciding(slice, other);
+        }
         if (!(nodes instanceof SharedNodes) || (operator == PathOperator.EQUAL && other instanceof Term.NodeSet)) {
             return nodes;
         }
@@ -63,6 +66,11 @@ record Comparing(PathOperator operator, Allowance allowance) {
                 Equality.hashes(other, asNumbers, allowance)[0],
                 i -> compare(nodes.get(i).text(), other));
         return place < 0 ? List.of() : List.of(nodes.get(place));
+    }
+
+    private List<Node> deciding(Slice slice, Object other) {
+        Outermost known = allowance.memo().recall(Slice.class, slice.family(), () -> Outermost.of(slice));
+        return known.deciding(slice, operator, other);
     }
 
     /** The first node, one with another text, the least and the greatest number, and one that is no number. */

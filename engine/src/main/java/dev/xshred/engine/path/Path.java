@@ -13,13 +13,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param shortcut null unless the path is one
  */
-public record Path(String text, Term term, @Nullable AttributeShortcut shortcut) {
-    public static final Path HERE = new Path(".", new Term.Here(), null);
+public record Path(String text, Term term, @Nullable AttributeShortcut shortcut, boolean usesCurrent) {
+    public static final Path HERE = new Path(".", new Term.Here(), null, false);
 
     /** Throws {@link dev.xshred.engine.syntax.SyntaxError}. */
     public static Path parse(String text, PathNames names) {
         Term term = new PathParser(text, names).parse();
-        return new Path(text, term, AttributeShortcut.of(term));
+        return new Path(
+                text, term, AttributeShortcut.of(term), term.anchor().choices().contains(ChoiceName.CURRENT));
     }
 
     public boolean selectsNodes() {
@@ -38,6 +39,9 @@ public record Path(String text, Term term, @Nullable AttributeShortcut shortcut)
         if (term instanceof Term.Filtered filtered) {
             return selectsElements(filtered.nodes());
         }
+        if (term instanceof Siblings siblings) {
+            return selectsElements(siblings.ofParent());
+        }
         if (term instanceof Term.Steps path) {
             Step.Axis last = path.steps().get(path.steps().size() - 1).axis();
             return !last.isAttribute() && last != Step.Axis.TEXT;
@@ -51,12 +55,25 @@ public record Path(String text, Term term, @Nullable AttributeShortcut shortcut)
     }
 
     public Anchor anchor() {
-        return term.anchor();
+        Anchor own = term.anchor();
+        return usesCurrent
+                ? new Anchor(
+                        0,
+                        own.choices().stream()
+                                .filter(choice -> !choice.equals(ChoiceName.CURRENT))
+                                .toList(),
+                        own.row())
+                : own;
+    }
+
+    /** The scope in which a part of its {@link #term} is evaluated. */
+    public Scope scopeAt(Node context, Scope scope) {
+        return usesCurrent ? new CurrentScope(scope, context) : scope;
     }
 
     /** Only for a path that {@link #selectsNodes}. The caller must not change the list. */
     public List<Node> select(Node context, Scope scope) {
-        return ((Term.Selection) term).select(context, scope);
+        return ((Term.Selection) term).select(context, scopeAt(context, scope));
     }
 
     /** The one node that it selects, if any. Throws {@link InvalidValue} if there are several. */
@@ -107,8 +124,9 @@ public record Path(String text, Term term, @Nullable AttributeShortcut shortcut)
         if (term instanceof Term.Source source) {
             return scope.source(source.column());
         }
-        return Coercions.text(withSingleArguments(term, context, scope)
-                .evaluate(new Term.Focus(context, scope.position(), 0, scope)));
+        Scope inner = scopeAt(context, scope);
+        return Coercions.text(withSingleArguments(term, context, inner)
+                .evaluate(new Term.Focus(context, scope.position(), 0, inner)));
     }
 
     /** XPath's functions take the first of several nodes, which outside a predicate would lose the others. The result serves once, so its anchors are those that nothing is remembered for. */

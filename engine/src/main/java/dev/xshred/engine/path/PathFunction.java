@@ -4,6 +4,7 @@ import dev.xshred.engine.cost.Allowance;
 import dev.xshred.engine.value.TextSearch;
 import dev.xshred.engine.xml.Node;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -21,6 +22,10 @@ public enum PathFunction {
     NAME(0, 1, Reads.NODES),
     LOCAL_NAME(0, 1, Reads.NODES),
     NAMESPACE_URI(0, 1, Reads.NODES),
+    /** Not XPath's: the local names from the root down to a node, as in {@code /order/lines}. */
+    NAME_PATH(0, 1, Reads.NODES),
+    /** Not XPath's: see {@link #positionIn}. */
+    POSITION_IN(1, 2, Reads.NODES),
     STRING(0, 1, Reads.TEXT),
     STRING_LENGTH(0, 1, Reads.TEXT),
     NORMALIZE_SPACE(0, 1, Reads.TEXT),
@@ -56,7 +61,7 @@ public enum PathFunction {
 
     /** Whether it makes a value of one of the nodes that it is given. */
     boolean takesOneNode() {
-        return reads != Reads.NOTHING && this != COUNT;
+        return reads != Reads.NOTHING && this != COUNT && this != POSITION_IN;
     }
 
     boolean givesNumber() {
@@ -92,6 +97,14 @@ public enum PathFunction {
             case NAME -> ofFirstNode(first, Node::name);
             case LOCAL_NAME -> ofFirstNode(first, Node::localName);
             case NAMESPACE_URI -> ofFirstNode(first, Node::namespace);
+            case NAME_PATH -> ofFirstNode(first, Node::namePath);
+            case POSITION_IN ->
+                positionIn(
+                        ((Term.NodeSet) first).nodes(),
+                        arguments.size() == 1
+                                ? List.of(focus.node().document())
+                                : ((Term.NodeSet) arguments.get(1).evaluate(focus)).nodes(),
+                        focus.node());
             case STRING -> Coercions.text(first);
             case STRING_LENGTH -> {
                 String text = Coercions.text(first);
@@ -135,5 +148,27 @@ public enum PathFunction {
     private static String ofFirstNode(Object set, Function<Node, String> part) {
         List<Node> nodes = ((Term.NodeSet) set).nodes();
         return nodes.isEmpty() ? "" : part.apply(nodes.get(0));
+    }
+
+    /** The position of the element that encloses the node, counted anew inside each of {@code groups}. Empty if none does. */
+    private static Object positionIn(List<Node> elements, List<Node> groups, Node node) {
+        int index = enclosing(elements, node);
+        int group = enclosing(groups, node);
+        if (index < 0 || group < 0) {
+            return "";
+        }
+        int first = Collections.binarySearch(elements, groups.get(group), Node.IN_DOCUMENT_ORDER);
+        return (double) (index + 1 - (first < 0 ? -first - 1 : first));
+    }
+
+    private static int enclosing(List<Node> elements, Node node) {
+        for (Node above = node; above != null; above = above.parent()) {
+            node.allowance().spend(2);
+            int index = Collections.binarySearch(elements, above, Node.IN_DOCUMENT_ORDER);
+            if (index >= 0) {
+                return index;
+            }
+        }
+        return -1;
     }
 }

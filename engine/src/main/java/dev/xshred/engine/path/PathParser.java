@@ -18,6 +18,21 @@ import org.jspecify.annotations.Nullable;
 /** Parses one path by recursive descent. */
 final class PathParser {
     private static final String SOURCE = "source.";
+    private static final String FOLLOWING = "following-sibling";
+    private static final String PRECEDING = "preceding-sibling";
+    private static final String WITH_XSLT = ". The contract's \"xslt\" has all of XPath";
+    private static final Set<String> ONLY_IN_XSLT = Set.of(
+            "comment",
+            "processing-instruction",
+            "node",
+            "id",
+            "key",
+            "lang",
+            "generate-id",
+            "tokenize",
+            "distinct-values",
+            "parse-xml");
+
     private static final Map<String, Set<String>> BUILT_IN_PREFIXES =
             Map.of("xml", Set.of(XMLConstants.XML_NS_URI), "xsi", Set.of(XMLConstants.W3C_XML_SCHEMA_INSTANCE_NS_URI));
     private static final Map<String, PathFunction> FUNCTIONS =
@@ -99,35 +114,64 @@ final class PathParser {
             if (in.takeLoneSlash()) {
                 return new Term.Top();
             }
-            return steps(new Term.Top(), new ArrayList<>());
+            return steps(new Term.Top(), false);
         }
         Term primary = primary();
         if (primary == null) {
-            return steps(new Term.Here(), new ArrayList<>(List.of(step())));
+            return steps(new Term.Here(), true);
         }
         if (in.sees("[")) {
             primary = new Term.Filtered(nodes(primary, start), predicates());
         }
-        return in.sees("/") ? steps(nodes(primary, start), new ArrayList<>()) : primary;
+        return in.sees("/") ? steps(nodes(primary, start), false) : primary;
     }
 
-    private Term steps(Term.Selection start, List<Step> steps) {
-        while (in.sees("/")) {
-            if (in.take("//")) {
-                if (in.sees(".")) {
+    /** @param isRelative whether the first step has no slash before it */
+    private Term steps(Term.Selection start, boolean isRelative) {
+        Term.Selection path = start;
+        List<Step> steps = new ArrayList<>();
+        for (boolean first = isRelative; first || in.sees("/"); first = false) {
+            if (!first && in.take("//")) {
+                if (in.sees(".") || in.axisName() != null) {
                     throw in.expected("a name after //");
                 }
                 steps.add(Step.along(Axis.SELF_AND_DESCENDANTS));
-            } else {
+            } else if (!first) {
                 in.require("/");
             }
-            steps.add(step());
+            String axis = in.axisName();
+            if (FOLLOWING.equals(axis) || PRECEDING.equals(axis)) {
+                in.name();
+                in.require("::");
+                path = Siblings.of(joined(path, steps), FOLLOWING.equals(axis), named(Axis.CHILD));
+                steps = new ArrayList<>();
+            } else {
+                steps.add(step());
+            }
         }
-        steps.removeIf(step -> step.axis() == Axis.SELF && step.predicates().isEmpty());
-        return steps.isEmpty() ? start : new Term.Steps(start, List.copyOf(steps));
+        return joined(path, steps);
+    }
+
+    private static Term.Selection joined(Term.Selection start, List<Step> steps) {
+        Term.Selection path = start;
+        List<Step> rest = new ArrayList<>();
+        for (Step step : steps) {
+            Siblings longer = rest.isEmpty() && path instanceof Siblings siblings ? siblings.then(step) : null;
+            if (longer != null) {
+                path = longer;
+            } else if (!step.equals(Step.along(Axis.SELF))) {
+                rest.add(step);
+            }
+        }
+        return rest.isEmpty() ? path : new Term.Steps(path, List.copyOf(rest));
     }
 
     private Step step() {
+        if ("self".equals(in.axisName())) {
+            in.name();
+            in.require("::");
+            return named(Axis.SELF);
+        }
         if (in.take("..")) {
             return new Step(Axis.PARENT, null, null, predicates());
         }
@@ -151,7 +195,15 @@ final class PathParser {
         int start = in.position();
         String name = in.take("*") ? null : in.name();
         if (in.sees("::")) {
-            throw new SyntaxError("named axes are not supported; use /, //, .. and @", start);
+            throw new SyntaxError(
+                    "the axis " + name
+                            + ":: is not supported; use /, //, .., @, self::, following-sibling:: or preceding-sibling::"
+                            + WITH_XSLT,
+                    start);
+        }
+        if (name != null && in.sees("(")) {
+            throw new SyntaxError(
+                    name + "() is no step here: a step names an element, an attribute or text()" + WITH_XSLT, start);
         }
         if (name == null || !in.take(":")) {
             return new Step(axis, name, null, predicates());
@@ -222,6 +274,14 @@ final class PathParser {
     }
 
     private Term call(String name, int start) {
+        if (name.equals("current")) {
+            in.require("(");
+            in.require(")");
+            return openPredicates == 0 ? new Term.Here() : new Term.Chosen(ChoiceName.CURRENT);
+        }
+        if (ONLY_IN_XSLT.contains(name)) {
+            throw new SyntaxError("a path cannot use " + name + "()" + WITH_XSLT, start);
+        }
         PathFunction function = FUNCTIONS.get(name);
         if (function == null) {
             throw new SyntaxError("unknown function " + name + Nearest.hint(name, FUNCTIONS.keySet()), start);

@@ -1,22 +1,41 @@
 package dev.xshred.engine.path;
 
 import dev.xshred.engine.xml.ReadPlace;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Works out what paths can read, by following them over places instead of nodes. */
 public final class PathReads {
     private final ReadPlace document = ReadPlace.document();
     private final Map<ChoiceName, Set<Place>> choices = new HashMap<>();
     private final Set<String> sourceColumns = new TreeSet<>();
+    private final List<Path> leaving = new ArrayList<>();
+    private final @Nullable Set<String> rootNames;
     private boolean readsKey;
+    private boolean leaves;
 
     /** @param leaf whether it stands for an attribute or a text node of the element, rather than the element */
     public record Place(ReadPlace element, boolean leaf) {}
+
+    public PathReads() {
+        this(null);
+    }
+
+    /** @param rootNames those that a document's root element can have, or null for any */
+    public PathReads(@Nullable Set<String> rootNames) {
+        this.rootNames = rootNames;
+    }
+
+    /** The paths so far that lead out of every document, and so never find anything. */
+    public List<Path> leaving() {
+        return leaving;
+    }
 
     public ReadPlace document() {
         return document;
@@ -38,7 +57,13 @@ public final class PathReads {
 
     /** Notes that the path's nodes are needed, and gives their places. */
     public Set<Place> select(Path path, Set<Place> context) {
-        return visit(path.term(), context);
+        define(ChoiceName.CURRENT, context);
+        leaves = false;
+        Set<Place> places = visit(path.term(), context);
+        if (leaves) {
+            leaving.add(path);
+        }
+        return places;
     }
 
     /** Notes that the path's value is needed. */
@@ -97,7 +122,9 @@ public final class PathReads {
             List<Step> steps = path.steps();
             for (int i = 0; i < steps.size(); i++) {
                 Step step = steps.get(i);
+                boolean wasAtTop = places.equals(top());
                 places = follow(step, places);
+                leaves |= wasAtTop && places.isEmpty();
                 if (step.axis() == Step.Axis.SELF_AND_DESCENDANTS
                         && (i + 1 == steps.size()
                                 || steps.get(i + 1).axis() != Step.Axis.CHILD
@@ -108,6 +135,11 @@ public final class PathReads {
             }
             return places;
         }
+        if (selection instanceof Siblings siblings) {
+            Set<Place> places = visit(siblings.ofParent(), visit(siblings.start(), context));
+            operands(siblings.counting(), places, false);
+            return places;
+        }
         if (selection instanceof Term.Filtered filtered) {
             Set<Place> places = visit(filtered.nodes(), context);
             operands(filtered.predicates(), places, false);
@@ -115,7 +147,10 @@ public final class PathReads {
         }
         if (selection instanceof Term.Union union) {
             Set<Place> places = new LinkedHashSet<>();
+            boolean left = leaves;
             union.parts().forEach(part -> places.addAll(visit(part, context)));
+            // One alternative that can find something is enough.
+            leaves = left || (leaves && places.isEmpty());
             return places;
         }
         if (selection instanceof Term.Chosen chosen) {
@@ -124,10 +159,13 @@ public final class PathReads {
         return selection instanceof Term.Top ? top() : context;
     }
 
-    private static Set<Place> follow(Step step, Set<Place> context) {
+    private Set<Place> follow(Step step, Set<Place> context) {
         Set<Place> places = new LinkedHashSet<>();
         for (Place place : context) {
             ReadPlace element = place.element();
+            if (element.equals(document) && !canFollowFromTop(step)) {
+                continue;
+            }
             if (place.leaf()) {
                 switch (step.axis()) {
                     case PARENT -> places.add(new Place(element, false));
@@ -152,6 +190,14 @@ public final class PathReads {
             }
         }
         return places;
+    }
+
+    private boolean canFollowFromTop(Step step) {
+        return switch (step.axis()) {
+            case CHILD -> rootNames == null || step.name() == null || rootNames.contains(step.name());
+            case SELF, SELF_AND_DESCENDANTS -> true;
+            case PARENT, TEXT, ATTRIBUTE, ATTRIBUTE_IN_ANY_CASE -> false;
+        };
     }
 
     private static List<ReadPlace> elements(Set<Place> places) {

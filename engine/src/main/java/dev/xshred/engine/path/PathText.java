@@ -1,5 +1,6 @@
 package dev.xshred.engine.path;
 
+import com.ctc.wstx.util.XmlChars;
 import dev.xshred.engine.syntax.SyntaxError;
 import dev.xshred.engine.value.Texts;
 import org.jspecify.annotations.Nullable;
@@ -70,14 +71,24 @@ final class PathText {
     /** The name that comes next if a parenthesis follows it. Takes nothing. */
     @Nullable
     String calledName() {
+        return nameBefore("(");
+    }
+
+    /** The name that comes next if it is that of an axis. Takes nothing. */
+    @Nullable
+    String axisName() {
+        return nameBefore("::");
+    }
+
+    private @Nullable String nameBefore(String symbol) {
         if (!startsName(peek(0))) {
             return null;
         }
         int start = at;
         String name = name();
-        boolean called = sees("(");
+        boolean precedes = sees(symbol);
         at = start;
-        return called ? name : null;
+        return precedes ? name : null;
     }
 
     String quoted() {
@@ -121,7 +132,10 @@ final class PathText {
     }
 
     private static boolean startsName(char c) {
-        return c == '_' || Character.isLetter(c) || Character.isSurrogate(c);
+        return c == '_'
+                || Character.isLetter(c)
+                || Character.isSurrogate(c)
+                || (c > 0xFF && !Texts.isSpace(c) && XmlChars.is11NameStartChar(c));
     }
 
     private static boolean continuesName(char c) {
@@ -129,6 +143,7 @@ final class PathText {
                 || c == '.'
                 || c == '\u00B7'
                 || startsName(c)
+                || (c > 0xFF && !Texts.isSpace(c) && XmlChars.is11NameChar(c))
                 || (c > ' ' && Character.isUnicodeIdentifierPart(c));
     }
 }

@@ -155,10 +155,17 @@ public final class Step {
                         : matching(node.firstChild(), Node.Kind.ELEMENT);
             case ATTRIBUTE, ATTRIBUTE_IN_ANY_CASE -> attributes(node);
             case TEXT -> matching(node.firstChild(), Node.Kind.TEXT);
-            case SELF -> List.of(node);
+            case SELF -> isSelf(node) ? List.of(node) : List.of();
             case PARENT -> node.parent() == null ? List.of() : List.of(node.parent());
             case SELF_AND_DESCENDANTS -> node.selfAndDescendants();
         };
+    }
+
+    private boolean isSelf(Node node) {
+        return (name == null && namespaces == null)
+                || (node.kind() == Node.Kind.ELEMENT
+                        && (name == null || name.equals(node.localName()))
+                        && isInNamespace(node));
     }
 
     private List<Node> matching(@Nullable Node first, Node.Kind kind) {

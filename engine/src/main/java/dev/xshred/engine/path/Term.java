@@ -27,7 +27,7 @@ public sealed interface Term {
     record NodeSet(List<Node> nodes) {}
 
     /** A term that gives nodes. */
-    sealed interface Selection extends Term {
+    sealed interface Selection extends Term permits Here, Top, Chosen, Filtered, Steps, Union, Siblings {
         /** In document order, each node once. The caller must not change the list. */
         List<Node> select(Node node, Scope scope);
 
@@ -267,7 +267,8 @@ public sealed interface Term {
                     arguments,
                     function == PathFunction.POSITION || function == PathFunction.LAST
                             ? Anchor.ROW
-                            : Anchor.of(arguments));
+                            : Anchor.of(arguments)
+                                    .and(function == PathFunction.POSITION_IN ? Anchor.CONTEXT : Anchor.NONE));
         }
 
         @Override

@@ -4,6 +4,7 @@ import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.cost.PastLimit;
 import dev.xshred.engine.document.Document;
 import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.expr.Expression;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
@@ -62,7 +63,7 @@ public final class Plan {
             Node element = rootElement(tree, run);
             if (element != null && isTaken(element, run)) {
                 unread = tree.unread();
-                validate(document, run);
+                validate(document, tree, run);
                 refuse(unread, run);
                 Frame row = root.soleRow(element, run);
                 key = documentKey(row, run);
@@ -174,10 +175,14 @@ public final class Plan {
         }
     }
 
-    private void validate(Document document, Run run) {
+    private void validate(Document document, Node tree, Run run) {
         if (contract.schema() != null && document.xml() != null) {
             long mark = run.allowance.mark();
-            contract.schema().validate(document.xml(), parser, run.allowance, run::fault);
+            // The XSD describes the document, not what a stylesheet makes of it.
+            Xml xml = contract.stylesheet() == null
+                    ? tree.parsed()
+                    : contract.decoding().apply(document.xml(), limits);
+            contract.schema().validate(xml, parser, run.allowance, run::fault);
             run.allowance.release(mark);
         }
     }

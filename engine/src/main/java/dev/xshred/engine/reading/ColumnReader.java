@@ -20,7 +20,6 @@ import dev.xshred.engine.value.Notation;
 import dev.xshred.engine.value.Spelling;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one column. A key is looked for in the row template, then in the table's column, then in the contract. */
@@ -144,9 +143,7 @@ final class ColumnReader {
                 && !own("expr").isPresent()) {
             throw own("formats").wrong("formats are for dates and times; a \"locale\" says how numbers are written");
         }
-        return Stream.of("locale", "formats", "zone").anyMatch(key -> own(key).isPresent())
-                ? Notations.read(policy("locale"), policy("formats"), policy("zone"))
-                : inherited;
+        return Notations.KEYS.stream().anyMatch(key -> own(key).isPresent()) ? Notations.read(this::policy) : inherited;
     }
 
     /** A contract's lenient defaults pass keys by: cut or rounded, two documents' keys could become one. */

@@ -2,6 +2,7 @@ package dev.xshred.engine.reading;
 
 import dev.xshred.engine.contract.ContractException;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.TokenStreamLocation;
@@ -31,6 +32,11 @@ public final class ContractJson {
                     + (place == null ? "" : " at line " + place.getLineNr() + ", column " + place.getColumnNr()) + ": "
                     + e.getOriginalMessage().replaceAll("\\s*\\(.*\\[Source.*", ""));
         }
+    }
+
+    /** For one who needs to know where each part stands. */
+    public static JsonParser tokens(String text) {
+        return MAPPER.createParser(text.toCharArray());
     }
 
     static String compact(Object json) {

@@ -29,7 +29,8 @@ public final class ContractPrinter {
         return lines.collect(Collectors.joining(",\n", brackets.get(0) + "\n", "\n" + indent + brackets.get(1)));
     }
 
-    private static String member(String owner, String name, JsonNode value, String indent) {
+    /** @param owner the name of the object that has it */
+    public static String member(String owner, String name, JsonNode value, String indent) {
         String start = indent + ContractJson.compact(name) + ": ";
         if (owner.equals("columns")) {
             return start + inline(value);

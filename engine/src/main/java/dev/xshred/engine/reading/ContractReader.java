@@ -1,6 +1,8 @@
 package dev.xshred.engine.reading;
 
 import dev.xshred.engine.contract.Contract;
+import dev.xshred.engine.contract.ContractException;
+import dev.xshred.engine.contract.ContractReads;
 import dev.xshred.engine.contract.SourceHints;
 import dev.xshred.engine.contract.TableMapping;
 import dev.xshred.engine.layout.Column;
@@ -63,7 +65,22 @@ public final class ContractReader {
         if (reader.problems.count() > 0) {
             throw reader.problems.all();
         }
-        return read.get(0);
+        return insideItsDocument(read.get(0));
+    }
+
+    private static Contract insideItsDocument(Contract contract) {
+        List<String> problems = ContractReads.leaving(contract).stream()
+                .map(Path::text)
+                .distinct()
+                .map(
+                        path -> "the path " + path + " leads out of a document whose root is "
+                                + contract.root().text()
+                                + ", so it never finds anything. For a value from outside a record of --split, give --carry NAME=PATH and read $source.NAME")
+                .toList();
+        if (!problems.isEmpty()) {
+            throw new ContractException(problems);
+        }
+        return contract;
     }
 
     private Contract contract() {
@@ -75,7 +92,7 @@ public final class ContractReader {
                         contract.get("attribute_case").option(List.of(PathNames.AttributeCase.values())),
                         Map.of()),
                 lookups(),
-                Notations.read(contract.get("locale"), contract.get("formats"), contract.get("zone")));
+                Notations.read(contract::get));
         Path root = names.nodes(contract.get("root"));
         if (!root.selectsElements()) {
             throw contract.get("root").wrong("must select an element, as /order does");
@@ -86,7 +103,7 @@ public final class ContractReader {
         List<TableMapping> mappings =
                 tables.values().stream().map(TableReader.Result::mapping).toList();
         StylesheetReader stylesheet = StylesheetReader.of(contract, folder);
-        JsonNode json = stylesheet.selfContained();
+        JsonNode json = DecodingReader.selfContained(stylesheet.selfContained(), folder);
         XsdReader xsd = XsdReader.of(contract.get("xsd"), folder, problems);
         SchemaGate schema = xsd == null ? null : xsd.gate();
         String written = ContractJson.compact(json);
@@ -97,6 +114,7 @@ public final class ContractReader {
                 contract.get("require").items().stream()
                         .map(first.names()::nodes)
                         .toList(),
+                DecodingReader.read(new JsonEntry(json, "")),
                 schema,
                 stylesheet.compile(),
                 mappings,

@@ -90,11 +90,14 @@ record JsonEntry(JsonNode json, String place) {
         return items().stream().map(JsonEntry::text).toList();
     }
 
+    /** YAML has more words for it than JSON. */
     boolean isTrue() {
-        if (isPresent() && !json.isBoolean()) {
-            throw notA("true or false");
-        }
-        return isPresent() && json.booleanValue();
+        return isPresent()
+                && switch (json.isBoolean() || json.isString() ? json.asString().toLowerCase(Locale.ROOT) : "") {
+                    case "true", "yes", "on" -> true;
+                    case "false", "no", "off" -> false;
+                    default -> throw notA("true or false");
+                };
     }
 
     /** A {@code String}, {@code BigDecimal}, {@code Boolean} or null. */

@@ -6,18 +6,32 @@ import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Reads {@code locale}, {@code formats} and {@code zone}. */
+/** Reads the keys that say how numbers and dates are written. */
 final class Notations {
+    static final List<String> KEYS = List.of("locale", "formats", "zone", "pivot_year");
+
     private Notations() {}
 
-    static Notation read(JsonEntry locale, JsonEntry formats, JsonEntry zone) {
-        List<String> patterns = formats.items().stream().map(Notations::format).toList();
+    /** @param setting gives the entry for each of the {@link #KEYS} */
+    static Notation read(Function<String, JsonEntry> setting) {
+        JsonEntry locale = setting.apply("locale");
+        List<String> patterns =
+                setting.apply("formats").items().stream().map(Notations::format).toList();
         List<Locale> locales = locale.json().isNull()
                 ? List.of()
                 : locale.items().stream().map(Notations::locale).toList();
-        return Notation.of(locales, patterns, zone(zone));
+        return Notation.of(locales, patterns, zone(setting.apply("zone")), pivotYear(setting.apply("pivot_year")));
+    }
+
+    private static @Nullable Integer pivotYear(JsonEntry entry) {
+        int year = entry.json().asInt(0);
+        if (entry.isPresent() && (year < 1000 || year > 9900)) {
+            throw entry.wrong("give the first of the hundred years that two digits can mean, such as 1950");
+        }
+        return entry.isPresent() ? year : null;
     }
 
     private static String format(JsonEntry entry) {

@@ -6,8 +6,17 @@ import java.util.stream.Stream;
 /** The keys of each kind of object in a contract. The JSON Schema lists the same. */
 final class Vocabulary {
     /** Set for the contract as a whole, or for one column. */
-    static final List<String> POLICIES =
-            List.of("trim", "empty", "null_if", "round", "on_too_long", "on_invalid", "locale", "formats", "zone");
+    static final List<String> POLICIES = List.of(
+            "trim",
+            "empty",
+            "null_if",
+            "round",
+            "on_too_long",
+            "on_invalid",
+            "locale",
+            "formats",
+            "zone",
+            "pivot_year");
 
     static final List<String> CONTRACT = withPolicies(
             "$schema",
@@ -26,6 +35,8 @@ final class Vocabulary {
             "on_unread",
             "xsd",
             "xslt",
+            "encoding",
+            "entities",
             "lookups",
             "choices",
             "checks",

@@ -32,10 +32,13 @@ final class DateReader {
     }
 
     private final Order order;
+    private final @Nullable Integer pivotYear;
     private final Map<String, Integer> months = new HashMap<>(Map.of("sept", 9));
     private final Map<String, DayOfWeek> weekdays = new HashMap<>();
 
-    DateReader(@Nullable Locale locale, Order withoutLocale) {
+    /** @param pivotYear the first of the hundred years that two digits can mean */
+    DateReader(@Nullable Locale locale, Order withoutLocale, @Nullable Integer pivotYear) {
+        this.pivotYear = pivotYear;
         order = locale == null ? withoutLocale : orderOf(locale, withoutLocale);
         learnNames(Locale.ENGLISH);
         if (locale != null) {
@@ -131,6 +134,10 @@ final class DateReader {
             throw in.unreadable();
         }
         in.skipSpace();
+        if (in.digits() == 2 && order == Order.UNKNOWN) {
+            throw InvalidValue.ambiguous(
+                    "the year has two digits, and may be any of the three numbers; name \"formats\"", in.text());
+        }
         int year = year(in);
         return isDayFirst(first, second, in) ? LocalDate.of(year, second, first) : LocalDate.of(year, first, second);
     }
@@ -167,9 +174,15 @@ final class DateReader {
         return month;
     }
 
-    private static int year(TimeCursor in) {
+    private int year(TimeCursor in) {
+        if (in.digits() <= 2 && in.peek(in.digits()) == ':') {
+            throw InvalidValue.invalid("the date has no year", in.text());
+        }
+        if (in.digits() == 2 && pivotYear != null) {
+            return pivotYear + Math.floorMod(in.number(2) - pivotYear, 100);
+        }
         if (in.digits() == 2) {
-            throw InvalidValue.ambiguous("the year has two digits; name \"formats\"", in.text());
+            throw InvalidValue.ambiguous("the year has two digits; name \"formats\", or a \"pivot_year\"", in.text());
         }
         if (in.digits() != 4) {
             throw in.unreadable();

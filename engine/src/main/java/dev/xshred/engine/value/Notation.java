@@ -2,20 +2,10 @@ package dev.xshred.engine.value;
 
 import dev.xshred.engine.finding.FindingCode;
 import java.math.BigDecimal;
-import java.text.ParsePosition;
 import java.time.DateTimeException;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.ResolverStyle;
-import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
-import java.time.temporal.TemporalAccessor;
-import java.time.temporal.TemporalQueries;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -33,14 +23,17 @@ public final class Notation {
     /** Bounds the work that one value can cause. */
     private static final int LONGEST_TIME = 500;
 
+    private static final int USUAL_PIVOT_YEAR = 2000;
+
     private final NumberReader numbers;
     private final DateReader dates;
     private final TimeReader times;
-    private final List<DateTimeFormatter> formats;
+    private final List<TimeFormat> formats;
     private final @Nullable ZoneId zone;
     private final ZoneNames zoneNames;
     private final List<Locale> locales;
     private final List<String> patterns;
+    private final @Nullable Integer pivotYear;
 
     /** Reads what this one finds invalid. */
     private final @Nullable Notation next;
@@ -50,59 +43,43 @@ public final class Notation {
      * @param zone where a time without an offset was read off the clock
      */
     public Notation(@Nullable Locale locale, List<String> formats, @Nullable ZoneId zone) {
-        this(locale, locale == null ? List.of() : List.of(locale), formats, zone);
+        this(locale, locale == null ? List.of() : List.of(locale), formats, zone, null);
     }
 
     /** Each value is read as the first of the locales writes it that gives it a meaning. */
-    public static Notation of(List<Locale> locales, List<String> formats, @Nullable ZoneId zone) {
-        return new Notation(locales.isEmpty() ? null : locales.get(0), locales, formats, zone);
+    public static Notation of(
+            List<Locale> locales, List<String> formats, @Nullable ZoneId zone, @Nullable Integer pivotYear) {
+        return new Notation(locales.isEmpty() ? null : locales.get(0), locales, formats, zone, pivotYear);
     }
 
-    private Notation(@Nullable Locale locale, List<Locale> locales, List<String> formats, @Nullable ZoneId zone) {
+    private Notation(
+            @Nullable Locale locale,
+            List<Locale> locales,
+            List<String> formats,
+            @Nullable ZoneId zone,
+            @Nullable Integer pivotYear) {
+        this.pivotYear = pivotYear;
         this.locales = locales;
         this.patterns = formats;
-        this.next = locales.size() > 1 ? of(locales.subList(1, locales.size()), formats, zone) : null;
+        this.next = locales.size() > 1 ? of(locales.subList(1, locales.size()), formats, zone, pivotYear) : null;
         this.numbers = new NumberReader(locale);
-        this.dates =
-                new DateReader(locale, formats.isEmpty() ? DateReader.Order.UNKNOWN : DateReader.Order.FORMATS_ONLY);
-        this.times = new TimeReader(dates);
+        this.dates = new DateReader(
+                locale, formats.isEmpty() ? DateReader.Order.UNKNOWN : DateReader.Order.FORMATS_ONLY, pivotYear);
+        this.zoneNames = new ZoneNames(zone, locale == null ? Locale.ENGLISH : locale);
+        this.times = new TimeReader(dates, zoneNames);
         this.formats = formats.stream()
-                .map(pattern -> formatter(pattern, locale == null ? Locale.ENGLISH : locale))
+                .map(pattern -> TimeFormat.of(
+                        pattern,
+                        locale == null ? Locale.ENGLISH : locale,
+                        zone,
+                        pivotYear == null ? USUAL_PIVOT_YEAR : pivotYear))
                 .toList();
         this.zone = zone;
-        this.zoneNames = new ZoneNames(formats.isEmpty() ? null : zone, locale == null ? Locale.ENGLISH : locale);
     }
 
     /** Throws {@link IllegalArgumentException} unless the pattern reads back all that it writes. */
     public static void checkFormat(String pattern) {
-        DateTimeFormatter format = formatter(pattern, Locale.ENGLISH);
-        TemporalAccessor parsed;
-        try {
-            parsed = format.parse(
-                    format.format(LocalDateTime.of(2024, 11, 25, 16, 35, 45).atZone(ZoneOffset.UTC)));
-        } catch (DateTimeException e) {
-            throw new IllegalArgumentException("its fields cannot be told apart", e);
-        }
-        boolean date = parsed.query(TemporalQueries.localDate()) != null;
-        boolean time = parsed.query(TemporalQueries.localTime()) != null;
-        boolean partOfDate = List.of(ChronoField.YEAR, ChronoField.MONTH_OF_YEAR, ChronoField.DAY_OF_MONTH).stream()
-                .anyMatch(parsed::isSupported);
-        boolean partOfTime = List.of(ChronoField.HOUR_OF_AMPM, ChronoField.MINUTE_OF_HOUR).stream()
-                .anyMatch(parsed::isSupported);
-        if (date != partOfDate || time != partOfTime || !(date || time)) {
-            throw new IllegalArgumentException("it gives no whole date or time (yyyy is the year, MM the month,"
-                    + " dd the day, HH the hour, mm the minute; hh needs a for AM or PM)");
-        }
-    }
-
-    private static DateTimeFormatter formatter(String pattern, Locale locale) {
-        return new DateTimeFormatterBuilder()
-                .parseCaseInsensitive()
-                .appendPattern(pattern)
-                // A strict yyyy is a year of an era, and resolves only with one.
-                .parseDefaulting(ChronoField.ERA, 1)
-                .toFormatter(locale)
-                .withResolverStyle(ResolverStyle.STRICT);
+        TimeFormat.of(pattern, Locale.ENGLISH, null, USUAL_PIVOT_YEAR);
     }
 
     /** False for most words and codes, such as {@code A17}, for a small part of what a failed reading costs. */
@@ -135,7 +112,7 @@ public final class Notation {
 
     /** Without its later locales. */
     public Notation first() {
-        return next == null ? this : new Notation(locales.get(0), patterns, zone);
+        return next == null ? this : of(locales.subList(0, 1), patterns, zone, pivotYear);
     }
 
     /**
@@ -146,8 +123,8 @@ public final class Notation {
         if (text.length() > LONGEST_TIME) {
             throw InvalidValue.invalid("too long for a date or a time", text);
         }
-        for (DateTimeFormatter format : formats) {
-            Temporal time = formatted(text, format);
+        for (TimeFormat format : formats) {
+            Temporal time = format.read(text, zoneNames);
             if (time != null) {
                 return time;
             }
@@ -162,9 +139,9 @@ public final class Notation {
     /** A date or time in each of the contract's formats that has fields for it. Some may leave a part out. */
     public List<String> formatted(Temporal time) {
         List<String> texts = new ArrayList<>();
-        for (DateTimeFormatter format : formats) {
+        for (TimeFormat format : formats) {
             try {
-                texts.add(format.format(time));
+                texts.add(format.write(time));
             } catch (DateTimeException otherFields) {
                 // It is a format for another type of column.
             }
@@ -175,36 +152,5 @@ public final class Notation {
     @Nullable
     ZoneId zone() {
         return zone;
-    }
-
-    private @Nullable Temporal formatted(String text, DateTimeFormatter format) {
-        ParsePosition position = new ParsePosition(0);
-        TemporalAccessor parsed;
-        try {
-            // The first only spares the cost of an exception, yet throws one itself for an offset such as +25:00.
-            if (format.parseUnresolved(text, position) == null || position.getIndex() < text.length()) {
-                return null;
-            }
-            parsed = format.parse(text);
-        } catch (DateTimeException impossible) {
-            return null;
-        }
-        LocalDate date = parsed.query(TemporalQueries.localDate());
-        LocalTime time = parsed.query(TemporalQueries.localTime());
-        ZoneOffset offset = parsed.query(TemporalQueries.offset());
-        ZoneId named = offset != null ? offset : parsed.query(TemporalQueries.zoneId());
-        if (named != null && !(named instanceof ZoneOffset)) {
-            named = zoneNames.meant(text, named, date);
-        }
-        if (date == null) {
-            if (named != null && !(named instanceof ZoneOffset)) {
-                throw InvalidValue.ambiguous("without a date, its zone has no one offset", text);
-            }
-            return (time != null && named instanceof ZoneOffset fixed) ? time.atOffset(fixed) : time;
-        }
-        if (named != null) {
-            return Times.inZone(time == null ? date.atStartOfDay() : date.atTime(time), named);
-        }
-        return time == null ? date : date.atTime(time);
     }
 }

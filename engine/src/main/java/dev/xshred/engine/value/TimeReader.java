@@ -6,6 +6,8 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.temporal.Temporal;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a date, a time of day or both, with or without an offset. */
@@ -13,15 +15,24 @@ final class TimeReader {
     private static final long NANOS_PER_SECOND = 1_000_000_000L;
     private static final long NANOS_PER_DAY = 86_400 * NANOS_PER_SECOND;
 
-    private final DateReader dates;
+    /** As the date command and many logs write it: Tue Mar 05 10:00:00 UTC 2024. */
+    private static final Pattern YEAR_LAST =
+            Pattern.compile("(\\p{L}[\\p{L}\\s.,]*\\d\\d?(?:\\s+\\p{L}+)?)\\s+(\\d\\d?:\\d\\d.*?)\\s+(\\d{4})");
 
-    TimeReader(DateReader dates) {
+    private static final Pattern ZONE_NAME = Pattern.compile("[a-z]{2,4}t");
+
+    private final DateReader dates;
+    private final ZoneNames zones;
+
+    TimeReader(DateReader dates, ZoneNames zones) {
         this.dates = dates;
+        this.zones = zones;
     }
 
     /** A {@code LocalDate}, {@code LocalDateTime}, {@code OffsetDateTime}, {@code LocalTime} or {@code OffsetTime}. */
     Temporal read(String text) {
-        TimeCursor in = new TimeCursor(text);
+        TimeCursor in =
+                new TimeCursor(text.isEmpty() || Texts.isDigit(text.charAt(0)) ? text : withYearBeforeClock(text));
         try {
             Temporal time = startsWithClock(in) ? timeOfDay(in) : dateAndTime(in);
             if (!in.atEnd()) {
@@ -31,6 +42,11 @@ final class TimeReader {
         } catch (DateTimeException impossible) {
             throw InvalidValue.invalid("no such date or time", text);
         }
+    }
+
+    private static String withYearBeforeClock(String text) {
+        Matcher parts = YEAR_LAST.matcher(text);
+        return parts.matches() ? parts.replaceFirst("$1 $3 $2") : text;
     }
 
     private static boolean startsWithClock(TimeCursor in) {
@@ -47,9 +63,9 @@ final class TimeReader {
         return named;
     }
 
-    private static Temporal timeOfDay(TimeCursor in) {
+    private Temporal timeOfDay(TimeCursor in) {
         LocalTime time = LocalTime.ofNanoOfDay(clock(in) % NANOS_PER_DAY);
-        ZoneOffset offset = offset(in);
+        ZoneOffset offset = offset(in, null);
         return offset == null ? time : time.atOffset(offset);
     }
 
@@ -64,7 +80,7 @@ final class TimeReader {
         long nanos = hasClock ? clock(in) : 0;
         LocalDateTime moment =
                 nanos == NANOS_PER_DAY ? date.plusDays(1).atStartOfDay() : date.atTime(LocalTime.ofNanoOfDay(nanos));
-        ZoneOffset offset = offset(in);
+        ZoneOffset offset = offset(in, date);
         if (offset == null && !hasClock) {
             throw in.unreadable();
         }
@@ -133,13 +149,16 @@ final class TimeReader {
         return 0;
     }
 
-    private static @Nullable ZoneOffset offset(TimeCursor in) {
+    private @Nullable ZoneOffset offset(TimeCursor in, @Nullable LocalDate day) {
         if (in.atEnd()) {
             return null;
         }
         in.skipSpace();
         String name = in.word();
         if (!name.isEmpty() && !name.equals("z") && !name.equals("utc") && !name.equals("gmt")) {
+            if (in.atEnd() && ZONE_NAME.matcher(name).matches()) {
+                return zones.named(in.text(), day);
+            }
             throw in.unreadable();
         }
         int sign = in.take('+') ? 1 : in.takeAny("-\u2212") ? -1 : 0;

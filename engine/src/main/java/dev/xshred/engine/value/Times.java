@@ -3,6 +3,9 @@ package dev.xshred.engine.value;
 import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.value.Fitting.Excess;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -106,5 +109,16 @@ public final class Times {
         OffsetDateTime moment = local.atOffset(offsets.get(0));
         // Before standard time, a zone's offset had seconds, for which XML Schema has no spelling.
         return moment.getOffset().getTotalSeconds() % 60 == 0 ? moment : moment.withOffsetSameInstant(ZoneOffset.UTC);
+    }
+
+    /** Digits past the nanosecond, which no column keeps, are rounded. */
+    public static Duration duration(BigDecimal seconds) {
+        BigDecimal whole = seconds.setScale(0, RoundingMode.FLOOR);
+        return Duration.ofSeconds(
+                whole.longValueExact(),
+                seconds.subtract(whole)
+                        .movePointRight(9)
+                        .setScale(0, RoundingMode.HALF_UP)
+                        .longValueExact());
     }
 }

@@ -45,20 +45,26 @@ final class ZoneNames {
 
     private final @Nullable ZoneId own;
 
-    /** The names of the contract's zone, each with whether it is that of summer time. */
-    private final Map<String, Boolean> ownNames = new HashMap<>();
+    private final Locale locale;
 
     ZoneNames(@Nullable ZoneId own, Locale locale) {
         this.own = own;
-        if (own != null) {
+        this.locale = locale;
+    }
+
+    /** The names of the contract's zone, each with whether it is that of summer time. */
+    private Map<String, Boolean> ownNames() {
+        Map<String, Boolean> names = new HashMap<>();
+        // A fixed offset has no name, though Java calls it GMT+03:00.
+        if (own != null && !(own instanceof ZoneOffset)) {
             TimeZone zone = TimeZone.getTimeZone(own);
             for (int style : new int[] {TimeZone.SHORT, TimeZone.LONG}) {
-                ownNames.put(words(zone.getDisplayName(true, style, locale)), true);
-                ownNames.put(words(zone.getDisplayName(false, style, locale)), false);
+                names.put(words(zone.getDisplayName(true, style, locale)), true);
+                names.put(words(zone.getDisplayName(false, style, locale)), false);
             }
-            // Java calls a zone that has no name GMT+03:00.
-            ownNames.remove(" GMT ");
+            names.remove(" GMT ");
         }
+        return names;
     }
 
     /**
@@ -74,8 +80,13 @@ final class ZoneNames {
                         && WITH_OFFSET.matcher(text).find())) {
             return parsed.normalized();
         }
+        return named(text, day);
+    }
+
+    /** The offset of the zone whose name is among the text's words. */
+    ZoneOffset named(String text, @Nullable LocalDate day) {
         String words = words(text);
-        for (Map.Entry<String, Boolean> name : ownNames.entrySet()) {
+        for (Map.Entry<String, Boolean> name : ownNames().entrySet()) {
             if (own != null && day != null && words.contains(name.getKey())) {
                 return offsetOf(own.getRules(), day, name.getValue(), text);
             }

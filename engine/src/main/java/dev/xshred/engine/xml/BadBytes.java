@@ -17,7 +17,11 @@ final class BadBytes {
     private static final Pattern REFUSED_IN_1_1 = Pattern.compile("[\\uFFFE\\uFFFF\\x7F-\\x84\\x86-\\x9F]");
 
     /** Both count from 1, in characters. */
-    record Place(int line, int column, String reason) {}
+    record Place(int line, int column, String reason) {
+        UnreadableXml fault() {
+            return SafeParser.malformed(line, column, reason, null);
+        }
+    }
 
     private BadBytes() {}
 
@@ -38,7 +42,7 @@ final class BadBytes {
                 ? Optional.of(after(
                         text,
                         "its bytes are not valid in its encoding, which is " + declared.charset()
-                                + "; the XML declaration can name another"))
+                                + "; the contract's \"encoding\" can name another"))
                 : Optional.empty();
     }
 

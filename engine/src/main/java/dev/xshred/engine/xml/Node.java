@@ -2,6 +2,7 @@ package dev.xshred.engine.xml;
 
 import dev.xshred.engine.cost.Allowance;
 import dev.xshred.engine.cost.Footprint;
+import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.finding.UnreadPath;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -17,7 +18,7 @@ public final class Node {
     static final int BYTES = 72;
 
     private static final Kind[] KINDS = Kind.values();
-    private static final Comparator<Node> IN_DOCUMENT_ORDER = Comparator.comparingInt(Node::order);
+    public static final Comparator<Node> IN_DOCUMENT_ORDER = Comparator.comparingInt(Node::order);
     private static final @Nullable Node[] NO_ATTRIBUTES = new Node[1];
 
     public enum Kind {
@@ -88,6 +89,11 @@ public final class Node {
     /** What its document has beside the tree, if its reader was asked to note that. */
     public List<UnreadPath> unread() {
         return tree.unread;
+    }
+
+    /** Its document as the parser took it, after {@link Decoding}. */
+    public Xml parsed() {
+        return tree.parsed;
     }
 
     /** Empty for the document and for text. */
@@ -278,6 +284,16 @@ public final class Node {
             length += steps.getFirst().length() + 1;
             tree.allowance.spend(8);
             tree.allowance.expectCharacters(2 * length);
+        }
+        return tree.allowance.made("/" + String.join("/", steps));
+    }
+
+    /** As {@link #location}, without positions. */
+    public String namePath() {
+        Deque<String> steps = new ArrayDeque<>();
+        for (Node node = this; node.parent != null; node = node.parent) {
+            steps.push(node.kind() == Kind.ELEMENT ? node.localName : node.stepFrom(node.parent));
+            tree.allowance.spendOn(node.localName);
         }
         return tree.allowance.made("/" + String.join("/", steps));
     }

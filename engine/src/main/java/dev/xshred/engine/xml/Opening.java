@@ -40,7 +40,9 @@ record Opening(Lexer lexer, Source source, int end) {
         Declaration declaration = declaration(head, start);
         String named = declaration.encoding();
         boolean oneByte = text != null || (start == 0 && "ISO-8859-1".equalsIgnoreCase(named));
-        if (bytes.length < Long.BYTES || !(oneByte || named == null || named.equalsIgnoreCase("UTF-8"))) {
+        if (bytes.length < Long.BYTES
+                || !(oneByte || start > 0 || named == null || named.equalsIgnoreCase("UTF-8"))
+                || (oneByte && text == null && hasWindowsCharacter(bytes))) {
             throw Doubt.RAISED;
         }
         return new Opening(
@@ -78,5 +80,15 @@ record Opening(Lexer lexer, Source source, int end) {
             }
         }
         return bytes;
+    }
+
+    /** Only in these does ISO-8859-1 differ from what it {@linkplain Encodings#named means}. */
+    private static boolean hasWindowsCharacter(byte[] bytes) {
+        for (byte b : bytes) {
+            if (b < (byte) 0xA0) {
+                return true;
+            }
+        }
+        return false;
     }
 }

@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -170,6 +171,18 @@ public final class ReadPlace {
             places = below(places, step);
         }
         return !places.isEmpty();
+    }
+
+    /** Whether the text of the element that these names lead to is read, by itself or inside another's. */
+    public boolean readsText(List<String> names) {
+        return IntStream.rangeClosed(1, names.size())
+                .anyMatch(depth -> at(names.subList(0, depth)).stream()
+                        .anyMatch(place -> place.text || place.markup || (place.textNodes && depth == names.size())));
+    }
+
+    /** Null if a child of any name is read. */
+    public @Nullable Set<String> childNames() {
+        return anyChild != null || descendants != null ? null : Set.copyOf(children.keySet());
     }
 
     boolean isAnyDepth() {

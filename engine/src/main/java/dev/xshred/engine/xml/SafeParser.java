@@ -16,8 +16,6 @@ import java.io.Reader;
 import java.io.StringReader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -26,7 +24,6 @@ import javax.xml.stream.Location;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLResolver;
 import javax.xml.stream.XMLStreamException;
-import javax.xml.stream.XMLStreamReader;
 import javax.xml.stream.events.EntityDeclaration;
 import org.codehaus.stax2.XMLInputFactory2;
 import org.codehaus.stax2.XMLStreamReader2;
@@ -37,10 +34,9 @@ public final class SafeParser {
     private static final int MOST_ATTRIBUTES = 10_000;
 
     /** Woodstox decodes these itself. For the rest it would let the JDK replace bad bytes without a word. */
-    private static final Set<String> STRICTLY_DECODED =
-            Set.of("UTF-8", "US-ASCII", "ISO-8859-1", "UTF-32BE", "UTF-32LE");
+    private static final Set<String> STRICTLY_DECODED = Set.of("UTF-8", "US-ASCII", "UTF-32BE", "UTF-32LE");
 
-    private static final byte[] UTF_8_MARK = "\uFEFF".getBytes(StandardCharsets.UTF_8);
+    private static final int LONGEST_DECLARATION = 1_000;
 
     /** A parser's words may quote a name of any length. */
     private static final int LONGEST_QUOTE = 1_000;
@@ -116,11 +112,6 @@ public final class SafeParser {
         }
     }
 
-    /** An editor that saves as UTF-8 adds the mark, and leaves the declaration as it was. */
-    private static String encoding(byte[] bytes, XMLStreamReader reader) {
-        return Arrays.mismatch(bytes, UTF_8_MARK) == UTF_8_MARK.length ? "UTF-8" : reader.getEncoding();
-    }
-
     private static XMLStreamReader2 open(Reader in, WstxInputFactory factory, @Nullable ParserWatch watch)
             throws XMLStreamException {
         return (XMLStreamReader2) factory.createXMLStreamReader(watch == null ? in : watch.over(in));
@@ -128,24 +119,25 @@ public final class SafeParser {
 
     private static XMLStreamReader2 open(byte[] bytes, WstxInputFactory factory, @Nullable ParserWatch watch)
             throws XMLStreamException {
-        InputStream in = new ByteArrayInputStream(bytes);
-        XMLStreamReader2 reader = (XMLStreamReader2) factory.createXMLStreamReader(watch == null ? in : watch.over(in));
-        String encoding = encoding(bytes, reader);
-        if (STRICTLY_DECODED.contains(encoding) && encoding.equals(reader.getEncoding())) {
-            return reader;
+        // An editor that saves in another encoding adds the mark, and leaves the declaration as it was.
+        Charset charset = Encodings.marked(bytes);
+        if (charset == null) {
+            InputStream in = new ByteArrayInputStream(bytes);
+            XMLStreamReader2 reader =
+                    (XMLStreamReader2) factory.createXMLStreamReader(watch == null ? in : watch.over(in));
+            if (STRICTLY_DECODED.contains(reader.getEncoding())) {
+                return reader;
+            }
+            charset = charset(reader.getEncoding());
+            reader.close();
         }
-        reader.close();
-        return open(
-                new InputStreamReader(
-                        new ByteArrayInputStream(bytes), charset(encoding).newDecoder()),
-                factory,
-                watch);
+        return open(new InputStreamReader(new ByteArrayInputStream(bytes), charset.newDecoder()), factory, watch);
     }
 
     /** Woodstox lets any name through that starts like one of UTF-32's. */
     private static Charset charset(String encoding) throws XMLStreamException {
         try {
-            return Charset.forName(encoding);
+            return Encodings.named(encoding);
         } catch (IllegalArgumentException e) {
             throw new XMLStreamException("Unsupported encoding: " + encoding, e);
         }
@@ -156,9 +148,23 @@ public final class SafeParser {
 
     /** @param start the file's first bytes */
     public Declaration declaration(byte[] start) throws XMLStreamException {
-        var reader = shared.createXMLStreamReader(new ByteArrayInputStream(start));
+        Charset marked = Encodings.marked(start);
+        int space = 0;
+        while (marked == null
+                && space < start.length
+                && Lexer.isSpace(start[space])
+                && (space + 1 == start.length || start[space + 1] != 0)) {
+            space++;
+        }
+        int length = Math.min(start.length - space, LONGEST_DECLARATION);
+        var reader = marked == null
+                ? shared.createXMLStreamReader(new ByteArrayInputStream(start, space, length))
+                : shared.createXMLStreamReader(new StringReader(new String(start, 0, length, marked)
+                        .replace("\uFEFF", "")
+                        .stripLeading()));
         return new Declaration(
-                charset(encoding(start, reader)), reader.getVersion() == null ? "1.0" : reader.getVersion());
+                marked == null ? charset(reader.getEncoding()) : marked,
+                reader.getVersion() == null ? "1.0" : reader.getVersion());
     }
 
     /** As {@link #afterDoctype(XMLStreamReader2, Allowance)}, for a reader that was opened without an allowance. */
@@ -209,7 +215,7 @@ public final class SafeParser {
             return new UnreadableXml(FindingCode.LIMIT, limit);
         }
         String kind = isAboutDecoding(fault)
-                ? "its bytes are not valid in its encoding (UTF-8, unless the declaration names another)"
+                ? "its bytes are not valid in its encoding (UTF-8, unless the declaration or the contract's \"encoding\" names another)"
                 : ParserFaults.kindOf(words);
         Location place = fault.getLocation() != null ? fault.getLocation() : reached;
         return place == null
@@ -224,14 +230,13 @@ public final class SafeParser {
 
     private Optional<UnreadableXml> badBytes(byte[] bytes) {
         try {
-            return BadBytes.first(bytes, declaration(bytes))
-                    .map(bad -> malformed(bad.line(), bad.column(), bad.reason(), null));
+            return BadBytes.first(bytes, declaration(bytes)).map(BadBytes.Place::fault);
         } catch (XMLStreamException inTheDeclaration) {
             return Optional.empty();
         }
     }
 
-    private static UnreadableXml malformed(int line, int column, String kind, @Nullable String words) {
+    static UnreadableXml malformed(int line, int column, String kind, @Nullable String words) {
         String message = "not well-formed at line " + line + ", column " + column + ": " + kind;
         return new UnreadableXml(new Finding(FindingCode.MALFORMED, null, null, null, message, words));
     }

@@ -1,6 +1,7 @@
 package dev.xshred.engine.xml;
 
 import dev.xshred.engine.cost.Allowance;
+import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.finding.UnreadPath;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,6 +16,7 @@ final class Tree {
     final Allowance allowance;
     final Node document;
     int size = 1;
+    Xml parsed = Xml.of("");
     List<UnreadPath> unread = List.of();
     private final Map<Node, RecordedMarkup> markup = new HashMap<>();
     private final Map<Node, Map<String, List<Node>>> childrenByName = new HashMap<>();

@@ -6,6 +6,7 @@ import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.value.Texts;
+import java.util.Optional;
 import javax.xml.stream.XMLStreamException;
 import org.codehaus.stax2.XMLStreamReader2;
 import org.jspecify.annotations.Nullable;
@@ -15,16 +16,18 @@ public final class TreeReader {
 
     private final KeepState state;
     private final Limits limits;
+    private final Decoding decoding;
     private final SafeParser parser;
     private final @Nullable DocumentPath top;
 
     /** @param document must not change afterwards */
     public TreeReader(ReadPlace document, Limits limits) {
-        this(document, limits, null);
+        this(document, limits, null, Decoding.STANDARD);
     }
 
     /** @param ignored unless it is null, each tree has its {@linkplain Node#unread unread paths} */
-    public TreeReader(ReadPlace document, Limits limits, @Nullable IgnoredPaths ignored) {
+    public TreeReader(ReadPlace document, Limits limits, @Nullable IgnoredPaths ignored, Decoding decoding) {
+        this.decoding = decoding;
         this.top = ignored == null ? null : DocumentPath.top(ignored);
         this.state = KeepState.of(document);
         this.limits = limits;
@@ -36,12 +39,14 @@ public final class TreeReader {
         return read(xml, xml.length());
     }
 
-    /** @param length of the document as its source gave it, from which its {@link Allowance} follows */
-    public Node read(Xml xml, int length) {
-        if (xml.isLargerThan(limits.documentBytes())) {
+    /** @param givenLength of the document as its source gave it, from which its {@link Allowance} follows */
+    public Node read(Xml given, int givenLength) {
+        if (given.isLargerThan(limits.documentBytes())) {
             throw new UnreadableXml(
                     FindingCode.LIMIT, "the document is larger than the limit of " + limits.documentBytes() + " bytes");
         }
+        Xml xml = decoding.apply(given, limits);
+        int length = givenLength + Math.max(0, xml.length() - given.length());
         if (isBlank(xml)) {
             throw new UnreadableXml(FindingCode.NO_DOCUMENT, "the document is blank");
         }
@@ -56,7 +61,7 @@ public final class TreeReader {
         try {
             // The scanner works on a copy of a text.
             allowance.borrow(xml instanceof Xml.Text ? xml.length() : 0);
-            return new TreeBuilder(new ScannedEvents(xml, limits.depth()), allowance, top).build(state);
+            return of(xml, new TreeBuilder(new ScannedEvents(xml, limits.depth()), allowance, top).build(state));
         } catch (PastLimit past) {
             throw new UnreadableXml(past.finding());
         } catch (Doubt | ArrayIndexOutOfBoundsException | XMLStreamException doubt) {
@@ -73,13 +78,22 @@ public final class TreeReader {
             Node document =
                     new TreeBuilder(new ParsedEvents(reader, parser, limits, allowance), allowance, top).build(state);
             parser.close(reader, xml);
-            return document;
+            return of(xml, document);
         } catch (PastLimit past) {
             throw new UnreadableXml(past.finding());
         } catch (XMLStreamException fault) {
+            Optional<Xml> retry = FifthEdition.retry(xml, fault, limits);
+            if (retry.isPresent()) {
+                return parse(retry.get(), length);
+            }
             throw parser.explain(
                     fault, reader == null ? null : reader.getLocationInfo().getCurrentLocation(), xml);
         }
+    }
+
+    private static Node of(Xml xml, Node document) {
+        document.tree.parsed = xml;
+        return document;
     }
 
     private static boolean isBlank(Xml xml) {

@@ -4,6 +4,7 @@ import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
+import dev.xshred.engine.xml.Decoding;
 import dev.xshred.engine.xml.ReadPlace;
 import dev.xshred.engine.xml.SafeParser;
 import dev.xshred.engine.xml.TreeReader;
@@ -50,13 +51,14 @@ public final class Stylesheet {
     }
 
     /** The step itself, which throws {@link UnreadableXml} for a document that it cannot transform. */
-    public UnaryOperator<Xml> within(Limits limits) {
+    public UnaryOperator<Xml> within(Limits limits, Decoding decoding) {
+        TreeReader ofDocuments = new TreeReader(ReadPlace.document(), limits, null, decoding);
         TreeReader checker = new TreeReader(ReadPlace.document(), limits);
         SafeParser parser = new SafeParser(limits);
         return xml -> {
             // A bad document gets the same verdict as without a stylesheet, and never reaches Saxon.
-            checker.read(xml);
-            return checked(transformation.apply(xml, parser, limits), xml.length(), checker);
+            Xml parsed = ofDocuments.read(xml).parsed();
+            return checked(transformation.apply(parsed, parser, limits), parsed.length(), checker);
         };
     }
 

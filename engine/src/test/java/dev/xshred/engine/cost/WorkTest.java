@@ -66,6 +66,18 @@ class WorkTest {
             from; ../i[$me/@a + 1]/@a; 3
             from; $same/@a; 3
             from; count(../i[contains(../text, 'b')]); 0
+            from; following-sibling::i[1]/@a; 3
+            from; preceding-sibling::*[1]/@a; 1
+            from; following-sibling::i[@g = current()/@g][1]/@a; 4
+            from; following-sibling::i[last()]/@a; 4000
+            from; count(following-sibling::i[position() <= 3]); 3
+            from; count(following-sibling::i[@g = 0]); 1999
+            from; @g = preceding-sibling::i/@g; false
+            from; @a = following-sibling::i/@a; false
+            from; @a < preceding-sibling::i/@a; false
+            from; ../i[@id = current()/@ref]/@a; 3
+            expr; SUM({preceding-sibling::i/@a}) + {@a}; 3
+            expr; MIN({following-sibling::i}, {@a}); 3
             """)
     void stepsGrowAsTheRowsDo(String key, String text, String second) {
         Contract contract = contract("`" + key + "`:`" + text + "`,`type`:`text`");

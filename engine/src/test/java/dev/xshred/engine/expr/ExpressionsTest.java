@@ -47,7 +47,7 @@ class ExpressionsTest {
             EXISTS({l[3]}) AND NOT EXISTS({l[4]})  ; boolean      ; true
             ' a' || {@n}                           ; text         ; " a10"
             DATEADD(month, 1, {@day})              ; text         ; 2024-02-29
-            DATEADD(hour, -1.9, {@day})            ; text         ; 2024-01-30T23:00:00
+            DATEADD(hour, -1.9, {@day})            ; text         ; 2024-01-30T22:06:00
             DATEADD(day, 1, {@at})                 ; timestamp    ; 2024-03-07T01:30:00
             DATEADD(year, 9000, {@day})            ; date         ; !out_of_range
             DATEDIFF(year, '2023-12-31', {@day})   ; int          ; 1

@@ -53,7 +53,8 @@ class PathsAgainstXPathTest {
         for (int i = 0; i < 20; i++) {
             String path = union(random);
             List<String> expected = new ArrayList<>();
-            NodeList nodes = (NodeList) xpath.evaluate(path, dom.getDocumentElement(), XPathConstants.NODESET);
+            NodeList nodes = (NodeList)
+                    xpath.evaluate(path.replace("current()", "/r"), dom.getDocumentElement(), XPathConstants.NODESET);
             for (int n = 0; n < nodes.getLength(); n++) {
                 org.w3c.dom.Node node = nodes.item(n) == dom ? dom.getDocumentElement() : nodes.item(n);
                 String name = nodes.item(n).getNodeName();
@@ -63,7 +64,7 @@ class PathsAgainstXPathTest {
             assertThat(ours(path, xml)).as("%s in %s", path, xml).isEqualTo(expected);
             Statistics.collect(expected.isEmpty());
         }
-        Statistics.coverage(cases -> cases.check(false).percentage(share -> share > 25));
+        Statistics.coverage(cases -> cases.check(false).percentage(share -> share > 20));
     }
 
     private static List<String> ours(String text, String xml) {
@@ -91,8 +92,10 @@ class PathsAgainstXPathTest {
     private static String path(Random random, int predicates) {
         StringBuilder path = new StringBuilder(oneOf(random, List.of("", "", "", "/r/", "//", ".//", "../r/")));
         for (int steps = random.nextInt(3); ; steps--) {
+            boolean hasAxis = !path.toString().endsWith("//") && !path.isEmpty() && random.nextInt(4) == 0;
+            path.append(hasAxis ? oneOf(random, List.of("following-sibling::", "preceding-sibling::")) : "");
             path.append(random.nextInt(3) == 0 ? "*" : oneOf(random, RandomXml.ELEMENTS));
-            if (predicates > 0 && random.nextInt(3) == 0) {
+            for (int i = 0; i < predicates && random.nextInt(hasAxis ? 2 : 3) == 0; i++) {
                 path.append('[').append(predicate(random)).append(']');
             }
             if (steps == 0) {
@@ -104,11 +107,48 @@ class PathsAgainstXPathTest {
     }
 
     private static String predicate(Random random) {
-        String operand = oneOf(random, List.of("@x", "@y", ".", "a", "*/@x", "../@y", "text()", "b/c"));
-        String value = oneOf(random, List.of("'1'", "2", "'ab'", "''", "@y", "c", "true()", "/r/a/@x", "../a/@y"));
+        String operand = oneOf(
+                random,
+                List.of(
+                        "@x",
+                        "@y",
+                        ".",
+                        "a",
+                        "*/@x",
+                        "../@y",
+                        "text()",
+                        "b/c",
+                        "preceding-sibling::a/@x",
+                        "following-sibling::*/@y",
+                        "following-sibling::*[1]/self::b",
+                        "preceding-sibling::*[last()]"));
+        String value = oneOf(
+                random,
+                List.of(
+                        "'1'",
+                        "2",
+                        "'ab'",
+                        "''",
+                        "@y",
+                        "c",
+                        "true()",
+                        "/r/a/@x",
+                        "../a/@y",
+                        "current()/@x",
+                        "current()/a/@y",
+                        "preceding-sibling::*/@y"));
         return switch (random.nextInt(11)) {
             case 0 ->
-                oneOf(random, List.of("1", "2", "last()", "last() - 1", "position() mod 2 = 1", "position() > 1"));
+                oneOf(
+                        random,
+                        List.of(
+                                "1",
+                                "2",
+                                "last()",
+                                "last() - 1",
+                                "position() mod 2 = 1",
+                                "position() > 1",
+                                "position() <= 2"));
             case 1 -> operand;
             case 2 -> "not(" + operand + ")";
             case 3 -> "name() = 'a' or local-name(..) != 'b' and " + operand;

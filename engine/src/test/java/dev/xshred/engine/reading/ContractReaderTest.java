@@ -44,7 +44,7 @@ class ContractReaderTest {
             `from`:`a`,`type`:`int(5)`                | int takes no length
             `from`:`a[`,`type`:`text`                 | v.from: at position 3: expected a name
             `from`:`p:a`,`type`:`text`                | the prefix p is not in "namespaces"
-            `from`:`ancestor::a`,`type`:`text`        | named axes are not supported
+            `from`:`ancestor::a`,`type`:`text`        | the axis ancestor:: is not supported
             `from`:`@a + 1`,`type`:`int`              | compute values with "expr"
             `from`:`$kee`,`type`:`text`               | did you mean "key"?
             `from`:`@a`,`type`:`xml`                  | an xml column takes an element
@@ -52,7 +52,7 @@ class ContractReaderTest {
             `from`:`a`,`type`:`date`,`lookup`:`codes` | the value 1 does not fit date
             `from`:`a`,`type`:`int`,`fallback`:1      | for absent values, give a "default"
             `from`:`a`,`type`:`int`,`default`:1.5     | v.default: the value 1.5 does not fit int
-            `from`:`a`,`type`:`int`,`required`:`yes`  | v.required: must be true or false
+            `from`:`a`,`type`:`int`,`required`:`ja`   | v.required: must be true or false
             `from`:`a`,`type`:`int`,`on_invalid`:`x`  | must be one of reject, null
             `from`:`a`,`type`:`int`,`locale`:`German` | unknown locale German
             `from`:`a`,`type`:`int`,`formats`:`d`     | formats are for dates and times

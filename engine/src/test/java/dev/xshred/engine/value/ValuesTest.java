@@ -122,7 +122,7 @@ class ValuesTest {
             timestamp | | 2024-03-05T24:00:00           | 2024-03-06T00:00:00
             timestamp | | 2024-03-05T00:30:00-0130      | 2024-03-05T02:00:00
             timestamp | | Tue, 05 Mar 2024 10:00:00 GMT | 2024-03-05T10:00:00
-            timestamp | | 2024-03-05 10:00:00 EST       | !invalid
+            timestamp | | 2024-03-05 10:00:00 EST       | 2024-03-05T15:00:00
             timestamp | | 2024-03-05 10:00:88           | !invalid
             timestamp | | 2024-03-05T10:00:00.1234560   | 2024-03-05T10:00:00.123456
             timestamp | | 2024-03-05T10:00:00.1234567   | !too_precise

@@ -143,9 +143,10 @@ class ReadingXmlTest {
     }
 
     @Test
-    void aLineBeforeTheDeclarationIsNamed() {
-        assertThat(fault(Xml.of("\n<?xml version='1.0'?><r/>"), Limits.DEFAULT).message())
-                .contains("must be the very first thing");
+    void aSecondDocumentIsToldHowToReadIt() {
+        assertThat(fault(Xml.of("<r/>\n<?xml version='1.0'?><r/>"), Limits.DEFAULT)
+                        .message())
+                .contains("--split");
     }
 
     @Test
@@ -256,7 +257,7 @@ class ReadingXmlTest {
             })
     void anEntityFromOutsideIsRefusedWithTheReason(String xml) {
         assertThat(fault(Xml.of(xml), Limits.DEFAULT).explanation())
-                .contains("an entity is not declared in the document, and an external DTD is never read", "\"ndash\"");
+                .contains("an entity is not declared in the document, and its external DTD is never read", "\"ndash\"");
     }
 
     @Test

@@ -36,7 +36,7 @@ class ScannerTest {
             ReadPlace.everything(),
             markupOf("a"));
     private static final List<TreeReader> READERS = PLACES.stream()
-            .map(place -> new TreeReader(place, LIMITS, IgnoredPaths.NONE))
+            .map(place -> new TreeReader(place, LIMITS, IgnoredPaths.NONE, Decoding.STANDARD))
             .toList();
     private static final List<String> PROLOGS = List.of(
             "",

@@ -147,6 +147,12 @@ public record PipelineFile(
             if (topic == null && !json.has("source")) {
                 throw problem("topic", "is missing. Without a \"source\", name the topic that holds the documents");
             }
+            if (topic == null && !TOPIC.matcher(name + "-xml").matches()) {
+                throw problem(
+                        "name",
+                        "also names the topic, which takes only ASCII letters, digits, '.', '_' and '-', unlike " + name
+                                + ". Give another name, or a \"topic\"");
+            }
             topic = Objects.requireNonNullElse(topic, name + "-xml");
             if (!TOPIC.matcher(topic).matches()) {
                 throw problem("topic", "must be a name of ASCII letters, digits, '.', '_' and '-', unlike " + topic);

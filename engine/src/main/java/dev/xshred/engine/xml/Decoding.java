@@ -1,0 +1,109 @@
+package dev.xshred.engine.xml;
+
+import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.finding.FindingCode;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.zip.GZIPInputStream;
+import javax.xml.stream.XMLStreamException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What stands between a document as people store it and XML that a parser takes.
+ *
+ * @param encoding of bytes without a byte order mark, whatever they declare
+ * @param entities those that documents use without declaring them
+ */
+public record Decoding(@Nullable Charset encoding, @Nullable Entities entities) {
+    public static final Decoding STANDARD = new Decoding(null, null);
+
+    private static final Pattern LATE_DECLARATION = Pattern.compile("\uFEFF?([ \t\r\n]++)(<\\?xml\\s[^>]{0,200}>)");
+
+    /** Gives the same object if there is nothing to do. Throws {@link UnreadableXml}. */
+    public Xml apply(Xml given, Limits limits) {
+        if (encoding == null && entities == null && startsWithMarkup(given)) {
+            return given;
+        }
+        Xml xml = given instanceof Xml.Bytes raw && raw.isGzip() ? Xml.of(unpacked(raw.bytes(), limits)) : given;
+        if (Marc.isRecord(xml)) {
+            return Marc.asXml(xml, encoding);
+        }
+        if (xml instanceof Xml.Bytes raw) {
+            Charset charset = Optional.ofNullable(Encodings.marked(raw.bytes())).orElse(encoding);
+            if (entities == null && (startsWithMarkup(xml) ? charset == null : isMarkedUtf8Markup(raw.bytes()))) {
+                return xml;
+            }
+            return text(raw.bytes(), charset, limits)
+                    .map(text -> mended(text, limits))
+                    .orElse(xml);
+        }
+        return mended(((Xml.Text) xml).text(), limits);
+    }
+
+    private static boolean startsWithMarkup(Xml xml) {
+        return xml.length() > 0
+                && (xml instanceof Xml.Text text ? text.text().charAt(0) : ((Xml.Bytes) xml).bytes()[0]) == '<';
+    }
+
+    private static boolean isMarkedUtf8Markup(byte[] bytes) {
+        return bytes.length > 3 && bytes[3] == '<' && StandardCharsets.UTF_8.equals(Encodings.marked(bytes));
+    }
+
+    private static byte[] unpacked(byte[] packed, Limits limits) {
+        try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(packed))) {
+            byte[] bytes = in.readNBytes(limits.documentBytes());
+            if (in.read() >= 0) {
+                throw new UnreadableXml(
+                        FindingCode.LIMIT,
+                        "the document unpacks to more than the limit of " + limits.documentBytes() + " bytes");
+            }
+            return bytes;
+        } catch (IOException e) {
+            throw new UnreadableXml(
+                    FindingCode.MALFORMED, "the document starts as gzip does, and is damaged or cut off");
+        }
+    }
+
+    /** Empty if its declaration is at fault, which the parser says best. */
+    static Optional<String> text(byte[] bytes, @Nullable Charset known, Limits limits) {
+        Charset charset;
+        try {
+            charset = known != null
+                    ? ordered(known, bytes)
+                    : new SafeParser(limits).declaration(bytes).charset();
+        } catch (XMLStreamException inTheDeclaration) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(
+                    charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());
+        } catch (CharacterCodingException e) {
+            throw BadBytes.first(bytes, new SafeParser.Declaration(charset, "1.0"))
+                    .orElseThrow()
+                    .fault();
+        }
+    }
+
+    /** Java takes UTF-16 without a mark for big-endian, and Windows writes the other. XML starts in ASCII, which tells. */
+    public static Charset ordered(Charset charset, byte[] start) {
+        return charset.equals(StandardCharsets.UTF_16) && start.length > 1 && start[1] == 0
+                ? StandardCharsets.UTF_16LE
+                : charset;
+    }
+
+    private Xml mended(String text, Limits limits) {
+        // The space moves behind the declaration, so that every later line keeps its number.
+        Matcher late = LATE_DECLARATION.matcher(text);
+        String declared = late.lookingAt() ? late.group(2) + late.group(1) + text.substring(late.end()) : text;
+        return Xml.of(entities == null ? declared : entities.replacedIn(declared, limits));
+    }
+}

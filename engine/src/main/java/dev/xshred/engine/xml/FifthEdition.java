@@ -1,0 +1,47 @@
+package dev.xshred.engine.xml;
+
+import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.document.Xml;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.xml.stream.XMLStreamException;
+
+/**
+ * The fifth edition of XML 1.0 took over the names of XML 1.1, and the parser knows only the fourth. So a document with
+ * such a name is read as version 1.1, unless that would change anything else about it.
+ */
+final class FifthEdition {
+    private static final Pattern REFUSED_CHARACTER = Pattern.compile("\\(code (\\d+)");
+    private static final Pattern DECLARATION = Pattern.compile("\uFEFF?(<\\?xml\\s+version\\s*=\\s*['\"]1\\.(\\d))?");
+
+    /** Other line ends, control characters, and the withdrawal of a prefix. */
+    private static final Pattern DIFFERS_IN_1_1 = Pattern.compile(
+            "[\\x7F-\\x9F\\u2028]|&#(0*([1-8]|1[124-9]|2\\d|3[01])|x0*([1-8bBcCeEfF]|1\\p{XDigit}));|xmlns:[^\\s=]{1,200}\\s*=\\s*(\"\"|'')");
+
+    private FifthEdition() {}
+
+    /** Empty unless the fault may be about such a name. */
+    static Optional<Xml> retry(Xml xml, XMLStreamException fault, Limits limits) {
+        Matcher refused = REFUSED_CHARACTER.matcher(String.valueOf(fault.getMessage()));
+        if (!refused.find() || refused.group(1).length() < 3) {
+            return Optional.empty();
+        }
+        Optional<String> text = xml instanceof Xml.Bytes raw
+                ? Decoding.text(raw.bytes(), null, limits)
+                : Optional.of(((Xml.Text) xml).text());
+        return text.filter(all -> !DIFFERS_IN_1_1.matcher(all).find()).flatMap(FifthEdition::asVersion11);
+    }
+
+    private static Optional<Xml> asVersion11(String text) {
+        Matcher start = DECLARATION.matcher(text);
+        if (!start.lookingAt() || "1".equals(start.group(2))) {
+            return Optional.empty();
+        }
+        String rest = text.substring(start.end());
+        return Optional.of(Xml.of(
+                start.group(1) == null
+                        ? "<?xml version=\"1.1\"?>" + rest
+                        : text.substring(0, start.start(2)) + "1" + rest));
+    }
+}
