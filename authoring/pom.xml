@@ -29,5 +29,10 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>net.sf.saxon</groupId>
+      <artifactId>Saxon-HE</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -32,6 +32,8 @@
     <dependency>
       <groupId>net.sf.saxon</groupId>
       <artifactId>Saxon-HE</artifactId>
+      <!-- Only a contract with a stylesheet needs it. -->
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>com.google.re2j</groupId>
@@ -56,4 +58,38 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+  <profiles>
+    <profile>
+      <id>javadoc</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <sourceFileIncludes>
+                    <sourceFileInclude>dev/xshred/engine/api/*.java</sourceFileInclude>
+                  </sourceFileIncludes>
+                  <doclint>all,-missing</doclint>
+                  <detectJavaApiLink>false</detectJavaApiLink>
+                  <detectOfflineLinks>false</detectOfflineLinks>
+                  <quiet>true</quiet>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -35,7 +35,12 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
-    </dependencies>
+      <dependency>
+      <groupId>net.sf.saxon</groupId>
+      <artifactId>Saxon-HE</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+  </dependencies>
   </dependencyManagement>
 
   <dependencies>

@@ -1,37 +1,18 @@
 package dev.xshred.cli;
 
-import dev.xshred.cli.cluster.DeployCommand;
-import dev.xshred.cli.cluster.RemoveCommand;
-import dev.xshred.cli.cluster.ReplayCommand;
-import dev.xshred.cli.cluster.StatusCommand;
-import dev.xshred.cli.contract.CheckCommand;
-import dev.xshred.cli.contract.DdlCommand;
-import dev.xshred.cli.contract.ImportCommand;
-import dev.xshred.cli.contract.InferCommand;
-import dev.xshred.cli.contract.PlanCommand;
-import dev.xshred.cli.contract.RowsCommand;
-import dev.xshred.cli.demo.DemoCommand;
-import dev.xshred.cli.load.LoadCommand;
-import dev.xshred.cli.load.ProduceCommand;
-import dev.xshred.cli.migrate.MigrateCommand;
-import dev.xshred.cli.operate.DriftCommand;
-import dev.xshred.cli.operate.ExportCommand;
-import dev.xshred.cli.operate.ForgetCommand;
-import dev.xshred.cli.operate.RejectsCommand;
-import dev.xshred.cli.operate.RetryCommand;
-import dev.xshred.cli.operate.ShowCommand;
-import dev.xshred.cli.operate.VerifyCommand;
-import dev.xshred.cli.records.JoinCommand;
-import dev.xshred.cli.records.SplitCommand;
+import dev.xshred.cli.options.Omits;
 import dev.xshred.cli.terminal.ExitStatus;
 import dev.xshred.cli.terminal.Terminal;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IFactory;
 import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.RunLast;
 import picocli.CommandLine.ScopeType;
@@ -50,32 +31,6 @@ import picocli.CommandLine.ScopeType;
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {"0:all well", "1:some documents rejected or different", "2:could not run"})
 public final class Xshred {
-    private static final List<Class<?>> COMMANDS = List.of(
-            DemoCommand.class,
-            InferCommand.class,
-            CheckCommand.class,
-            DdlCommand.class,
-            PlanCommand.class,
-            RowsCommand.class,
-            ImportCommand.class,
-            LoadCommand.class,
-            ProduceCommand.class,
-            SplitCommand.class,
-            JoinCommand.class,
-            DeployCommand.class,
-            StatusCommand.class,
-            ReplayCommand.class,
-            MigrateCommand.class,
-            RemoveCommand.class,
-            DriftCommand.class,
-            ShowCommand.class,
-            RejectsCommand.class,
-            RetryCommand.class,
-            VerifyCommand.class,
-            ExportCommand.class,
-            ForgetCommand.class,
-            CompletionCommand.class,
-            CommandLine.HelpCommand.class);
 
     @Option(
             names = "--log-level",
@@ -108,23 +63,28 @@ public final class Xshred {
 
     /** Setting all of them up would be a fifth of a short command's time. */
     private static List<Class<?>> commandsFor(String... arguments) {
-        List<Class<?>> named = COMMANDS.stream()
+        List<Class<?>> named = CommandGroups.ALL.stream()
                 .filter(command -> arguments.length > 0
                         && command != CommandLine.HelpCommand.class
-                        && command.getAnnotation(Command.class).name().equals(arguments[0]))
+                        && CommandGroups.nameOf(command).equals(arguments[0]))
                 .toList();
-        return named.isEmpty() ? COMMANDS : named;
+        return named.isEmpty() ? CommandGroups.ALL : named;
     }
 
     static CommandLine commandLine(Terminal terminal) {
-        return commandLine(terminal, COMMANDS);
+        return commandLine(terminal, CommandGroups.ALL);
     }
 
     private static CommandLine commandLine(Terminal terminal, List<Class<?>> commands) {
         Xshred root = new Xshred();
         ErrorReport errors = new ErrorReport(terminal.err());
         CommandLine line = new CommandLine(root, new Commands(terminal));
-        commands.forEach(line::addSubcommand);
+        commands.forEach(command -> add(command, line));
+        if (commands.size() > 1) {
+            AddedCommand.addAllTo(line, terminal);
+        }
+        line.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_COMMAND_LIST_HEADING, help -> "");
+        line.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_COMMAND_LIST, CommandGroups::render);
         return line.setOut(terminal.out())
                 .setErr(terminal.err())
                 .setCaseInsensitiveEnumValuesAllowed(true)
@@ -140,6 +100,16 @@ public final class Xshred {
                     }
                     return executeAndFlush(parsed, terminal);
                 });
+    }
+
+    private static void add(Class<?> command, CommandLine xshred) {
+        CommandLine line = new CommandLine(command, xshred.getFactory());
+        CommandSpec spec = line.getCommandSpec();
+        Stream.ofNullable(command.getAnnotation(Omits.class))
+                .flatMap(omits -> Stream.of(omits.value()))
+                .flatMap(group -> group.options().stream())
+                .forEach(option -> spec.remove(spec.findOption(option)));
+        xshred.addSubcommand(line);
     }
 
     private static int executeAndFlush(CommandLine.ParseResult parsed, Terminal terminal) {

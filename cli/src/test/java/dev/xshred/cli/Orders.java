@@ -1,5 +1,8 @@
 package dev.xshred.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -54,5 +57,15 @@ public final class Orders {
                 .lines()
                 .map(line -> JsonMapper.shared().readTree(line).at(pointer).asString(""))
                 .toList();
+    }
+
+    /** A binary MARC record in UTF-8, a character for each byte, with a control number and a title. */
+    public static String marc(String number, String title) {
+        String control = number + "\u001E";
+        String data = "10\u001Fa" + new String(title.getBytes(UTF_8), ISO_8859_1) + "\u001E";
+        String directory = "001%04d00000245%04d%05d\u001E".formatted(control.length(), data.length(), control.length());
+        int base = 24 + directory.length();
+        return "%05dnam a22%05d   4500".formatted(base + control.length() + data.length() + 1, base) + directory
+                + control + data + "\u001D";
     }
 }

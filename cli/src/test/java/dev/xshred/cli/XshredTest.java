@@ -12,6 +12,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Test;
@@ -49,7 +50,7 @@ class XshredTest {
             Run run = Run.xshred(name, "--help");
 
             assertThat(run.status()).isZero();
-            if (!name.equals("help")) {
+            if (!List.of("help", "echo").contains(name)) {
                 assertThat(run.out().split("Example:", -1)[1]).contains("xshred " + name);
             }
         }
@@ -119,5 +120,45 @@ class XshredTest {
 
         assertThat(run.status()).isEqualTo(2);
         assertThat(run.err()).hasLineCount(1).contains("--max-depth");
+    }
+
+    @Test
+    void theHelpGroupsTheCommandsByTask() {
+        assertThat(Run.xshred("--help").out())
+                .containsSubsequence(
+                        "Write a contract:",
+                        "  infer ",
+                        "Run a sync:",
+                        "  deploy ",
+                        "Reshape XML:",
+                        "  merge ",
+                        "Added:",
+                        "  echo ",
+                        "Prints 100% of its arguments.");
+    }
+
+    @Test
+    void anAddedCommandGetsItsArgumentsAsTheyWereTyped() {
+        Run run = Run.xshred("echo", "--help", "-x", "a b", "load", "fail");
+        assertThat(run.out().strip()).isEqualTo("--help|-x|a b|load|fail");
+        assertThat(run.status()).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "rejects, --deletes=apply",
+        "export, --no-evolve",
+        "show, --no-create",
+        "forget, --max-depth=3",
+        "drift, --existing-rows=keep",
+        "join, --max-rows=3",
+        "ddl, --connection-timeout=3"
+    })
+    void anOptionThatWouldBeIgnoredIsRefused(String command, String option) {
+        Run run = command.matches("show|forget") ? Run.xshred(command, option, "1") : Run.xshred(command, option);
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.err()).contains("Unknown option", option);
+        assertThat(Run.xshred(command, "--help").out())
+                .doesNotContain(option.replaceFirst("=.*", "").replace("--no-evolve", "evolve"));
     }
 }

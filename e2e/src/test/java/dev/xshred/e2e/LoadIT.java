@@ -172,6 +172,35 @@ class LoadIT {
     }
 
     @Test
+    void aCarriedValueTravelsThroughTheTopic(@TempDir Path folder) throws Exception {
+        Path contract = Files.writeString(folder.resolve("c.json"), """
+        {"xshred": 1, "root": "/o", "tables": {"orders": {"key": "id", "columns": {
+          "id": {"from": "@n", "type": "int"}, "day": {"from": "$source.day", "type": "text"}}}}}""");
+        Path file =
+                Files.writeString(folder.resolve("all.xml"), "<all><d on='007'><o n='1'/></d><d><o n='2'/></d></all>");
+        TestPipeline pipeline = pipelines.create(Contracts.load(contract)).fromTopic("carried");
+
+        Run produce = xshred(
+                "produce",
+                "--bootstrap-server",
+                pipelines.stack().broker().address(),
+                "--topic",
+                "carried",
+                "--contract",
+                contract,
+                "--split",
+                "/all/d/o",
+                "--carry",
+                "day=../@on",
+                file);
+        assertThat(produce.status()).as(produce.err()).isZero();
+        pipeline.deploy().awaitNoLag();
+
+        assertThat(pipeline.target().query("SELECT id, day FROM orders ORDER BY id"))
+                .containsExactly("1|007", "2|null");
+    }
+
+    @Test
     void aDocumentThatFitsNoRecordIsBookedAsRejected(@TempDir Path folder) throws Exception {
         Path contract = Files.writeString(folder.resolve("c.json"), """
         {"xshred": 1, "root": "/o", "tables": {"orders": {"key": "id", "columns": {

@@ -23,12 +23,14 @@ final class Coverage {
 
     private final IgnoredPaths ignored;
     private int places;
+    private final List<Leftover> outside = new ArrayList<>();
     private long documents;
 
     /**
      * Values that no row got.
      *
      * @param paths how many paths below it this stands for; 0 if only its own
+     * @param documents 0 for values outside the records
      * @param kept how many values at this path did reach a row
      */
     record Leftover(
@@ -46,6 +48,13 @@ final class Coverage {
         return node -> walk.placeByOrder.get(node.order());
     }
 
+    /** Values that lay outside the records, and so in no document. */
+    void addOutside(String path, long values) {
+        if (!ignored.covers(IgnoredPaths.withoutPrefixes(path))) {
+            outside.add(new Leftover(path, 0, values, 0, 0, null));
+        }
+    }
+
     long kept() {
         return top.subtree().stream().mapToLong(place -> place.kept).sum();
     }
@@ -56,7 +65,7 @@ final class Coverage {
 
     /** The most frequent first. A subtree of which nothing is kept is one entry. */
     List<Leftover> losses() {
-        List<Leftover> losses = new ArrayList<>();
+        List<Leftover> losses = new ArrayList<>(outside);
         top.children.values().forEach(root -> collect(root, losses));
         losses.sort(Comparator.comparingLong(Leftover::documents)
                 .thenComparingLong(Leftover::values)

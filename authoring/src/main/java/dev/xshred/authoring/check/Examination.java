@@ -7,6 +7,7 @@ import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.xml.IgnoredPaths;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -66,6 +67,11 @@ public final class Examination {
 
     public void add(Result result) {
         surveys.get(result.member).add(result.examined);
+    }
+
+    /** @param values how many lay outside the records that were cut from files, by path */
+    public void addOutside(Map<String, Long> values) {
+        values.forEach(surveys.get(0).coverage::addOutside);
     }
 
     /** The contracts' {@code ignore}, with all that these documents leave behind or unread. No path lies below another. */

@@ -144,7 +144,8 @@ final class Reporter {
     private static String noChange(Finding finding) {
         return switch (finding.code()) {
             case FindingCode.LIMIT -> "none in the contract; see the --max options";
-            case FindingCode.MISSING_SOURCE_COLUMN -> "none; read the documents from their table, with --source";
+            case FindingCode.MISSING_SOURCE_COLUMN ->
+                "none; read the documents from their table with --source, or give the value with --carry";
             case FindingCode.SHARED_ROW_DIFFERS -> "set the shared table's \"on_change\" to keep or update";
             case FindingCode.REFUSED -> "none in the contract; the target's constraint decides";
             case FindingCode.EXISTING_ROWS -> "none in the contract; see --existing-rows";
@@ -181,9 +182,11 @@ final class Reporter {
                         : "Left behind: " + count(left) + " of " + count(left + coverage.kept(), "value") + ".");
         List<List<Object>> cells = new ArrayList<>();
         for (Coverage.Leftover loss : losses) {
-            String extent = loss.paths() > 0
-                    ? "the whole subtree, " + loss.paths() + " paths"
-                    : loss.kept() > 0 ? count(loss.kept()) + " more are kept" : "all";
+            String extent = loss.documents() == 0
+                    ? "outside the records; --carry NAME=PATH gives it to them as $source.NAME"
+                    : loss.paths() > 0
+                            ? "the whole subtree, " + loss.paths() + " paths"
+                            : loss.kept() > 0 ? count(loss.kept()) + " more are kept" : "all";
             cells.add(withValues(
                     List.of(loss.documents(), loss.values(), loss.path(), extent),
                     Objects.requireNonNullElse(loss.example(), "")));

@@ -71,8 +71,9 @@ final class Folding {
 
     /** A name alone is not enough: in a bank statement, {@code Id} and {@code Amt} each hold something else so named. */
     private boolean isMember(QName key, Shape shape) {
-        // What is kept as XML would make all of the outer element so.
-        if (!members.contains(key) || (shape.opaque && !outer.opaque)) {
+        // What is kept as XML would make all of the outer element so. It joins only where the same path nests
+        // elsewhere.
+        if (!members.contains(key) || (shape.opaque && !outer.opaque && !shape.loop)) {
             return false;
         }
         long shared = shape.attributes.keySet().stream()

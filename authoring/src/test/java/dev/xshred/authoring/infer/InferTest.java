@@ -38,7 +38,7 @@ class InferTest {
         assertThat(tables.propertyNames())
                 .containsExactly("purchase_order", "purchase_order_item", "purchase_order_note");
         assertThat(tables.at("/purchase_order/columns").propertyNames())
-                .containsExactly("source_key", "ship_to_zip_code", "ship_to_city");
+                .containsExactly("source_key", "zip_code", "ship_to_city");
         assertThat(rows(0, "purchase_order_item")).isEqualTo("1 \"a\"; 2 \"b\"");
     }
 
@@ -111,7 +111,8 @@ class InferTest {
 
     @Test
     void whatOnlyALevelInsideKeptXmlHasGetsNoColumn() {
-        JsonNode tables = tables(List.of("<r><c style='a'><c style='b' ID='x'>one <b>two</b></c></c></r>"));
+        JsonNode tables =
+                tables(List.of("<r><c style='a'><c style='b'><c style='c' ID='x'>one <b>two</b></c></c></c></r>"));
 
         assertThat(tables.findValuesAsString("from")).contains("c/@style").noneMatch(path -> path.contains("@ID"));
         inferred.assertComplete();
@@ -209,5 +210,78 @@ class InferTest {
 
         assertThat(tables(documents).at("/r/columns").propertyNames())
                 .containsExactly("source_key", "title", "users_xml");
+    }
+
+    private static final String DATES = "<%s><centres><centre>%s</centre><centre>%s</centre></centres></%1$s>";
+    private static final String TRADE = "<trade>" + DATES.formatted("signed", "A", "B") + "<leg>"
+            + DATES.formatted("start", "C", "D") + "</leg><leg>" + DATES.formatted("start", "E", "F")
+            + DATES.formatted("end", "G", "H") + "</leg></trade>";
+
+    @Test
+    void oneKindInManyPlacesIsOneTableThatSaysWhereEachStoodAndWhichRowHoldsIt() {
+        assertThat(tables(List.of(TRADE)).propertyNames())
+                .containsExactlyInAnyOrder("trade", "trade_leg", "trade_centre");
+        assertThat(inferred.rows()
+                        .get(0)
+                        .path("trade_centre")
+                        .valueStream()
+                        .map(row -> row.path("value").asString() + " " + row.path("leg_seq") + " "
+                                + row.path("place").asString()))
+                .hasSize(8)
+                .contains(
+                        "A null /trade/signed/centres",
+                        "D 1 /trade/leg/start/centres",
+                        "E 2 /trade/leg/start/centres",
+                        "H 2 /trade/leg/end/centres");
+        inferred.assertComplete();
+    }
+
+    @Test
+    void aPropertyListKeepsEachValueWithItsKey() {
+        tables(
+                List.of(
+                        "<plist><dict><key>a</key><string>x</string><key>b</key><integer>1</integer><key>c</key><string>y</string></dict></plist>"));
+        assertThat(inferred.rows()
+                        .get(0)
+                        .path("plist_string")
+                        .valueStream()
+                        .map(row -> row.path("string_key").asString() + "="
+                                + row.path("value").asString()))
+                .containsExactly("a=x", "c=y");
+        inferred.assertComplete();
+    }
+
+    @Test
+    void namesAreShortAndFurtherSamplesChangeNone() {
+        String first =
+                "<swap><dates><effectiveDate><unadjustedDate>1</unadjustedDate></effectiveDate><terminationDate><unadjustedDate>2</unadjustedDate></terminationDate><dayCount>3</dayCount></dates></swap>";
+        JsonNode before = tables(List.of(first)).at("/swap/columns");
+        assertThat(before.propertyNames())
+                .containsExactly(
+                        "source_key",
+                        "effective_date_unadjusted_date",
+                        "termination_date_unadjusted_date",
+                        "day_count");
+        JsonNode after = tables(List.of(first, "<swap><stub><dayCount>4</dayCount></stub></swap>"))
+                .at("/swap/columns");
+        before.forEachEntry(
+                (name, column) -> assertThat(after.path(name).path("from")).isEqualTo(column.path("from")));
+        assertThat(after.propertyNames()).contains("stub_day_count");
+    }
+
+    @Test
+    void proseThatIsAnotherSamplesRootDoesNotCostTheOthersTheirColumns() {
+        JsonNode tables =
+                tables(List.of("<article><title>T</title><p>one <b>two</b></p></article>", "<p>three <b>four</b></p>"));
+        assertThat(tables.findValuesAsString("from")).anyMatch(path -> path.endsWith("title"));
+        inferred.assertComplete();
+    }
+
+    @Test
+    void aTimeThatEndsTheDayStaysText() {
+        assertThat(tables(List.of("<r t='09:00:00'/>", "<r t='24:00:00'/>"))
+                        .at("/r/columns/t/type")
+                        .asString())
+                .startsWith("text");
     }
 }

@@ -45,7 +45,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 @Command(
         name = "check",
-        description = "Checks a contract, by itself, on documents and against a target. Changes nothing.",
+        description = "Check a contract by itself, on documents and against a target. It changes nothing.",
         footer = "  xshred check --contract invoice.json --html report.html invoices/")
 public final class CheckCommand implements Callable<Integer> {
     private final Terminal terminal;
@@ -207,7 +207,8 @@ public final class CheckCommand implements Callable<Integer> {
 
     private Examination examine(ContractSet contract, Destination destination) {
         Examination examination = new Examination(contract, limits.limits(), destination);
-        Inputs inputs = defaults.hasSource() && !files.isGiven()
+        files.carryOnly(contract.sourceColumns());
+        Inputs inputs = source.givesRows(files, target, defaults.hasSource()) && defaults.hasSource()
                 ? new TableInputs(
                         defaults.source(source, target), source.spec(contract, limits.limits()), target.patience())
                 : source.open(files, target, contract, limits.limits());
@@ -217,6 +218,7 @@ public final class CheckCommand implements Callable<Integer> {
                         new Work<>(examination::examine, examination::heapBytes, Examination.Result::heapBytes))) {
             results.forEach(examination::add);
         }
+        examination.addOutside(inputs.leftOutside());
         return examination;
     }
 

@@ -1,6 +1,7 @@
 package dev.xshred.cli.contract;
 
 import dev.xshred.cli.options.ContractOptions;
+import dev.xshred.cli.options.Omits;
 import dev.xshred.cli.options.PipelineDefaults;
 import dev.xshred.cli.options.TargetOptions;
 import dev.xshred.cli.terminal.CommandException;
@@ -26,8 +27,9 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "ddl",
-        description = "Prints the SQL that prepares a database for a contract; with --target, only what that lacks.",
+        description = "Print the SQL that prepares a database for a contract; with --target, only what that lacks.",
         footer = "  xshred ddl --contract invoice.json --dialect postgresql --grant-to loader")
+@Omits({Omits.Group.EXISTING_ROWS, Omits.Group.CREATING, Omits.Group.RETRIES})
 public final class DdlCommand implements Callable<Integer> {
     private static final String USUAL_LOGIN = "xshred";
 

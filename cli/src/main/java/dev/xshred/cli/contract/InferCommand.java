@@ -2,9 +2,12 @@ package dev.xshred.cli.contract;
 
 import dev.xshred.authoring.edit.Additions;
 import dev.xshred.authoring.infer.Infer;
+import dev.xshred.authoring.infer.SourceColumns;
 import dev.xshred.authoring.infer.XsdChoice;
+import dev.xshred.cli.options.DecodingOptions;
 import dev.xshred.cli.options.FileOptions;
 import dev.xshred.cli.options.LimitOptions;
+import dev.xshred.cli.options.Omits;
 import dev.xshred.cli.options.SourceOptions;
 import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.cli.terminal.ExitStatus;
@@ -14,9 +17,9 @@ import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.reading.ContractPrinter;
 import dev.xshred.engine.reading.ContractReader;
-import dev.xshred.engine.reading.DecodingReader;
 import dev.xshred.engine.xml.Decoding;
 import dev.xshred.pipeline.input.Inputs;
+import dev.xshred.pipeline.split.Splitting;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -34,8 +37,9 @@ import tools.jackson.databind.node.ObjectNode;
 
 @Command(
         name = "infer",
-        description = "Prints a contract that keeps every value of the sample documents.",
+        description = "Print a contract that keeps every value of the sample documents.",
         footer = "  xshred infer invoices/ > invoice.json")
+@Omits(Omits.Group.ROW_LIMIT)
 public final class InferCommand implements Callable<Integer> {
 
     private final Terminal terminal;
@@ -68,17 +72,8 @@ public final class InferCommand implements Callable<Integer> {
             description = "Print this contract with the columns and tables that the samples add to it.")
     private @Nullable Path extended;
 
-    @Option(
-            names = "--encoding",
-            paramLabel = "NAME",
-            description = "The samples' encoding, whatever they declare. It goes into the contract.")
-    private @Nullable String encoding;
-
-    @Option(
-            names = "--entities",
-            paramLabel = "html|DTD",
-            description = "The entities that the samples use without declaring them. They go into the contract.")
-    private @Nullable String entities;
+    @Mixin
+    private DecodingOptions decodingOptions = new DecodingOptions();
 
     @Mixin
     private LimitOptions limits = new LimitOptions();
@@ -109,21 +104,19 @@ public final class InferCommand implements Callable<Integer> {
 
     private int create(boolean hasSamples) {
         ObjectNode contract = JsonNodeFactory.instance.objectNode().put("xshred", ContractReader.FORMAT);
-        if (encoding != null) {
-            contract.put("encoding", encoding);
-        }
-        if (entities != null) {
-            contract.put("entities", entities);
-        }
-        Decoding decoding = DecodingReader.read(contract, Path.of(""));
+        contract.setAll(decodingOptions.keys());
+        Decoding decoding = decodingOptions.decoding();
         Infer infer = infer(xml -> decoding.apply(xml, limits.limits()));
-        int status = hasSamples ? sample(infer, new Reading(null, decoding)) : ExitStatus.OK;
-        terminal.out().print(ContractPrinter.print(contract.setAll(infer.contract(name))));
+        int status = hasSamples ? sample(infer, source.open(files, decoding, limits.limits())) : ExitStatus.OK;
+        contract.setAll(infer.contract(name));
+        Splitting splitting = files.splitting();
+        SourceColumns.addTo(contract, splitting == null ? List.of() : splitting.carriedNames());
+        terminal.out().print(ContractPrinter.print(contract));
         return status;
     }
 
     private int extend(Path file, boolean hasSamples) throws IOException {
-        if (!hasSamples || encoding != null || entities != null) {
+        if (!hasSamples || !decodingOptions.keys().isEmpty()) {
             throw new CommandException("--extend takes samples, and reads them as its contract says.");
         }
         Contract contract = Contracts.load(file);
@@ -132,7 +125,7 @@ public final class InferCommand implements Callable<Integer> {
                     "--extend takes one contract in xshred's own format, which xshred import prints.");
         }
         Infer infer = infer(contract.preparation(limits.limits()));
-        int status = sample(infer, new Reading(contract, contract.decoding()));
+        int status = sample(infer, source.open(files, null, contract, limits.limits()));
         ObjectNode more = infer.extend(contract, json, name);
         String text = new String(Files.readAllBytes(file), StandardCharsets.UTF_8).replaceFirst("^\uFEFF", "");
         terminal.out()
@@ -153,12 +146,15 @@ public final class InferCommand implements Callable<Integer> {
                 note -> terminal.err().println("xshred infer: " + note));
     }
 
-    private int sample(Infer infer, Reading reading) {
-        try (Inputs inputs = source.open(files, null, reading.contract(), limits.limits())) {
+    private int sample(Infer infer, Inputs inputs) {
+        try (inputs) {
             inputs.forEach(infer::add);
         }
+        inputs.leftOutside().keySet().stream()
+                .findFirst()
+                .ifPresent(path -> terminal.err()
+                        .println("xshred infer: values outside the records, such as " + path
+                                + ", are in no document; --carry NAME=PATH gives one to each record"));
         return infer.endOfSamples() == 0 ? ExitStatus.OK : ExitStatus.REJECTED_OR_DIFFERENT;
     }
-
-    private record Reading(@Nullable Contract contract, Decoding decoding) {}
 }

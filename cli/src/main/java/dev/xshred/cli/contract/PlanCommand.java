@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "plan",
-        description = "Shows the order in which the tables load, and the weights that decide it.",
+        description = "Show the order in which the tables load, and the weights that decide it.",
         footer = "  xshred plan --contract invoice.json --format mermaid")
 public final class PlanCommand implements Callable<Integer> {
     private final Terminal terminal;

@@ -2,10 +2,9 @@ package dev.xshred.cli.contract;
 
 import dev.xshred.cli.terminal.FindingJson;
 import dev.xshred.engine.finding.Finding;
-import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.layout.Table;
-import dev.xshred.engine.rows.Keys;
+import dev.xshred.engine.rows.NamedValues;
 import dev.xshred.engine.rows.Row;
 import dev.xshred.engine.rows.RowSet;
 import dev.xshred.engine.value.Spelling;
@@ -39,7 +38,7 @@ final class RowSetLines implements AutoCloseable {
                 "key",
                 root == null
                         ? rows.key()
-                        : spelledKey(
+                        : NamedValues.spelledKey(
                                 root,
                                 ((RowSet.Accepted) rows)
                                         .tables()
@@ -72,20 +71,10 @@ final class RowSetLines implements AutoCloseable {
         json.writeArrayPropertyStart(table.name());
         for (Row row : rows) {
             json.writeStartObject();
-            if (table.id() != null) {
-                json.writeName(table.id());
-                value(naturalKey(table, spelledKey(table, row)));
-            }
-            for (int i = 0; i < row.size(); i++) {
-                Column column = table.columns().get(i);
-                if (column.audit() == null) {
-                    json.writeName(column.name());
-                    value(
-                            column.refers() == null
-                                    ? row.get(i)
-                                    : naturalKey(layout.table(column.refers()), (String) row.get(i)));
-                }
-            }
+            NamedValues.forEach(layout, table, row, (name, value) -> {
+                json.writeName(name);
+                value(value);
+            });
             json.writeEndObject();
         }
         json.writeEndArray();
@@ -96,20 +85,6 @@ final class RowSetLines implements AutoCloseable {
                 .filter(root -> !rows.tables().get(layout.indexOf(root.name())).isEmpty())
                 .findFirst()
                 .orElseThrow();
-    }
-
-    private static String spelledKey(Table table, Row row) {
-        return Keys.spell(table.key().stream()
-                .map(column -> row.get(table.indexOf(column)))
-                .toList());
-    }
-
-    /** What stands in the place of an id. A key of one column keeps its type. */
-    private static @Nullable Object naturalKey(Table table, @Nullable String spelled) {
-        return spelled == null || table.key().size() > 1
-                ? spelled
-                : Spelling.parse(
-                        spelled, table.column(table.key().get(0)).type().kind());
     }
 
     private void value(@Nullable Object value) {

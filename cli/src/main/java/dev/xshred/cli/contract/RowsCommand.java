@@ -3,6 +3,7 @@ package dev.xshred.cli.contract;
 import dev.xshred.cli.options.ContractOptions;
 import dev.xshred.cli.options.FileOptions;
 import dev.xshred.cli.options.LimitOptions;
+import dev.xshred.cli.options.SourceOptions;
 import dev.xshred.cli.options.WorkOptions;
 import dev.xshred.cli.terminal.ExitStatus;
 import dev.xshred.cli.terminal.Terminal;
@@ -17,7 +18,7 @@ import picocli.CommandLine.Mixin;
 
 @Command(
         name = "rows",
-        description = "Prints the rows that a contract makes of documents: one JSON line a document.",
+        description = "Print the rows that a contract makes of documents: one JSON line a document.",
         footer = "  xshred rows --contract contracts/ubl-invoice.json invoices/")
 public final class RowsCommand implements Callable<Integer> {
     private final Terminal terminal;
@@ -32,6 +33,9 @@ public final class RowsCommand implements Callable<Integer> {
     private FileOptions files;
 
     @Mixin
+    private SourceOptions source;
+
+    @Mixin
     private WorkOptions work = new WorkOptions();
 
     private record Shredded(String name, RowSet rows) {}
@@ -39,6 +43,7 @@ public final class RowsCommand implements Callable<Integer> {
     RowsCommand(Terminal terminal) {
         this.terminal = terminal;
         this.files = new FileOptions(terminal);
+        this.source = new SourceOptions(terminal);
     }
 
     @Override
@@ -54,7 +59,7 @@ public final class RowsCommand implements Callable<Integer> {
         int status = ExitStatus.OK;
         try (RowSetLines lines = new RowSetLines(contract.layout(), terminal.bytesOut());
                 InOrder<Shredded> documents =
-                        work.capacity().inOrder(files.selection().open(limits.limits()), shredding)) {
+                        work.capacity().inOrder(source.open(files, null, contract, limits.limits()), shredding)) {
             for (Shredded document : documents) {
                 lines.write(document.name(), document.rows());
                 status = document.rows() instanceof RowSet.Rejected ? ExitStatus.REJECTED_OR_DIFFERENT : status;

@@ -7,6 +7,7 @@ import dev.xshred.cli.terminal.ExitStatus;
 import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.xml.Decoding;
 import dev.xshred.pipeline.demo.CreditApplications;
 import dev.xshred.pipeline.demo.DemoDocuments;
 import dev.xshred.pipeline.demo.DemoTarget;
@@ -122,7 +123,7 @@ public final class DemoCommand implements Callable<Integer> {
         }
         return new DemoDocuments.OwnFiles(
                 new FileSelection(paths, include.names(), null, null, terminal.in(), terminal.err()::println)
-                        .open(Limits.DEFAULT),
+                        .open(Limits.DEFAULT, Decoding.STANDARD),
                 Objects.requireNonNullElse(count, Long.MAX_VALUE));
     }
 

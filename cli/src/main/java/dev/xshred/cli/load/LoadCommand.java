@@ -19,6 +19,7 @@ import dev.xshred.pipeline.load.Load;
 import dev.xshred.pipeline.load.LoadPlan;
 import dev.xshred.pipeline.load.Summary;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -124,7 +125,7 @@ public final class LoadCommand implements Callable<Integer> {
     }
 
     private LoadPlan.From from(ContractSet contract) {
-        if ((defaults.hasSource() && !files.isGiven()) || source.isChosen(files, target)) {
+        if (source.givesRows(files, target, defaults.hasSource())) {
             ConnectionSettings connection = defaults.source(source, target);
             SourceSpec.Versioning versioning = mark.versioning();
             SourceSpec spec = source.spec(contract, limits.limits());
@@ -135,12 +136,14 @@ public final class LoadCommand implements Callable<Integer> {
             return new LoadPlan.FromTable(connection, spec, versioning);
         }
         if (mark.versioning() != null) {
-            throw new CommandException("files have no mark. --mode goes with --source.");
+            throw new CommandException(
+                    "files and records have no mark. --mode goes with --source, and without --split.");
         }
-        if (!contract.sourceColumns().isEmpty()) {
-            throw new CommandException("the contract reads $source."
-                    + contract.sourceColumns().iterator().next() + ", which files do not have. Load from --source.");
+        List<String> lacking = SourceOptions.uncarried(contract, files.splitting());
+        if (files.isGiven() && !lacking.isEmpty()) {
+            throw new CommandException("the contract reads $source." + lacking.get(0)
+                    + ", which files do not have. Load from --source, or give it with --split and --carry.");
         }
-        return new LoadPlan.FromFiles(files.selection());
+        return new LoadPlan.FromFiles(source.files(files, target, contract, limits.limits()));
     }
 }

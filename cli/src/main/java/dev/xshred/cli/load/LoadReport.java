@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -83,7 +84,10 @@ record LoadReport(PrintWriter out, boolean json) {
         shown.put("contract", contract.name() + " (" + contract.fingerprint() + ")");
         if (plan.from() instanceof LoadPlan.FromFiles from) {
             shown.put("files", from.files().describe());
-            putIfGiven(shown, "split", from.files().split());
+            Optional.ofNullable(from.files().splitting()).ifPresent(splitting -> {
+                shown.put("split", splitting.records().toString());
+                putIfGiven(shown, "carry", splitting.carries().isEmpty() ? null : splitting.carries());
+            });
         } else {
             describe((LoadPlan.FromTable) plan.from(), shown);
         }

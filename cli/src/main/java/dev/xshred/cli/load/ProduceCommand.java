@@ -11,6 +11,7 @@ import dev.xshred.cli.terminal.ProgressLine;
 import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.contract.ContractSet;
+import dev.xshred.engine.xml.Decoding;
 import dev.xshred.pipeline.input.Inputs;
 import dev.xshred.pipeline.produce.Destination;
 import dev.xshred.pipeline.produce.Produce;
@@ -83,12 +84,14 @@ public final class ProduceCommand implements Callable<Integer> {
         Properties brokers = kafka.settings(null)
                 .orElseThrow(() -> new CommandException("name the brokers with --bootstrap-server."));
         ContractSet contract = contractFiles.isEmpty() ? null : Contracts.loadAll(contractFiles);
-        if (contract == null && files.isGiven()) {
+        if (contract == null && (files.isGiven() || files.splitting() != null)) {
             throw new CommandException("give --contract, which says what key each file's document has.");
         }
         var destination = new Destination(
                 brokers, topic, partitions, limits.limits().documentBytes(), Duration.ofSeconds(timeoutSeconds));
-        Inputs inputs = source.open(files, null, contract, limits.limits());
+        Inputs inputs = contract == null
+                ? source.open(files, Decoding.STANDARD, limits.limits())
+                : source.open(files, null, contract, limits.limits());
         try (Produce produce = new Produce(inputs, contract, limits.limits(), work.capacity());
                 ProgressLine progress = new ProgressLine(terminal, quiet)) {
             Produce.Delivery delivery = produce.to(destination, progress);

@@ -2,6 +2,7 @@ package dev.xshred.cli.operate;
 
 import static dev.xshred.authoring.Counts.count;
 
+import dev.xshred.cli.options.Omits;
 import dev.xshred.cli.options.PipelineOptions;
 import dev.xshred.cli.terminal.ExitStatus;
 import dev.xshred.cli.terminal.Lines;
@@ -27,6 +28,7 @@ import tools.jackson.databind.json.JsonMapper;
             "Exits with 1 if it lists anything."
         },
         footer = "  xshred drift orders.pipeline.json")
+@Omits({Omits.Group.LIMITS, Omits.Group.DELETES, Omits.Group.EXISTING_ROWS, Omits.Group.CREATING})
 public final class DriftCommand implements Callable<Integer> {
     private final Terminal terminal;
 

@@ -1,10 +1,14 @@
 package dev.xshred.cli.operate;
 
+import dev.xshred.cli.options.Omits;
 import dev.xshred.cli.options.PipelineOptions;
+import dev.xshred.cli.options.PostOptions;
 import dev.xshred.cli.terminal.ExitStatus;
 import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.pipeline.export.Export;
-import dev.xshred.pipeline.export.ExportTally;
+import dev.xshred.pipeline.output.Output;
+import dev.xshred.pipeline.output.Packing;
+import dev.xshred.pipeline.output.RecordFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,6 +29,7 @@ import picocli.CommandLine.Parameters;
             "  xshred export -f orders.pipeline.json --out orders/",
             "  xshred export -f orders.pipeline.json 1017"
         })
+@Omits({Omits.Group.DELETES, Omits.Group.EXISTING_ROWS, Omits.Group.CREATING})
 public final class ExportCommand implements Callable<Integer> {
 
     private final Terminal terminal;
@@ -48,15 +53,23 @@ public final class ExportCommand implements Callable<Integer> {
     @Mixin
     private PipelineOptions pipeline;
 
+    @Mixin
+    private PostOptions post;
+
     ExportCommand(Terminal terminal) {
         this.terminal = terminal;
         this.pipeline = new PipelineOptions(terminal);
+        this.post = new PostOptions(terminal);
     }
 
     @Override
     public Integer call() throws IOException {
-        ExportTally tally = new Export(keys, byDocument, deleted).run(pipeline.choose(), out, terminal.bytesOut());
-        ExportReport.print(tally, terminal.err());
-        return tally.allComeBack() ? ExitStatus.OK : ExitStatus.REJECTED_OR_DIFFERENT;
+        Output.Opener destination = post.poster(out)
+                .map(Output::each)
+                .orElseGet(() ->
+                        out == null ? RecordFile.toStream(terminal.bytesOut(), Packing.PLAIN) : Output.folder(out));
+        Export.Result result = new Export(keys, byDocument, deleted).run(pipeline.choose(), destination);
+        ExportReport.print(result.tally(), terminal.err());
+        return result.tally().allComeBack() && result.refused() == 0 ? ExitStatus.OK : ExitStatus.REJECTED_OR_DIFFERENT;
     }
 }

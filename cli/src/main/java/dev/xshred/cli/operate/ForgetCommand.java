@@ -1,6 +1,7 @@
 package dev.xshred.cli.operate;
 
 import dev.xshred.cli.options.KafkaOptions;
+import dev.xshred.cli.options.Omits;
 import dev.xshred.cli.options.PipelineOptions;
 import dev.xshred.cli.terminal.ExitStatus;
 import dev.xshred.cli.terminal.Lines;
@@ -29,6 +30,7 @@ import picocli.CommandLine.Parameters;
             "The source is not touched. Exits with 1 if a key is unknown, or its rows are not found."
         },
         footer = "  xshred forget -f orders.pipeline.json 1017")
+@Omits({Omits.Group.LIMITS, Omits.Group.DELETES, Omits.Group.EXISTING_ROWS, Omits.Group.CREATING})
 public final class ForgetCommand implements Callable<Integer> {
     private final Terminal terminal;
 

@@ -1,5 +1,6 @@
 package dev.xshred.cli.operate;
 
+import dev.xshred.cli.options.Omits;
 import dev.xshred.cli.options.PipelineOptions;
 import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.cli.terminal.ExitStatus;
@@ -33,6 +34,7 @@ import tools.jackson.databind.node.ObjectNode;
             "  xshred rejects -f orders.pipeline.json 1017 --xml > 1017.xml",
             "  xshred rejects -f orders.pipeline.json --purge --older-than 30"
         })
+@Omits({Omits.Group.LIMITS, Omits.Group.DELETES, Omits.Group.EXISTING_ROWS, Omits.Group.CREATING})
 public final class RejectsCommand implements Callable<Integer> {
 
     private final Terminal terminal;

@@ -1,5 +1,6 @@
 package dev.xshred.cli.operate;
 
+import dev.xshred.cli.options.Omits;
 import dev.xshred.cli.options.OriginalsOptions;
 import dev.xshred.cli.options.PipelineOptions;
 import dev.xshred.cli.terminal.CommandException;
@@ -43,6 +44,7 @@ import tools.jackson.databind.node.ObjectNode;
             "  xshred show -f orders.pipeline.json 1017 --xml > 1017.xml",
             "  xshred show --contract orders.json --target jdbc:postgresql://db/shop 1017 orders/"
         })
+@Omits({Omits.Group.DELETES, Omits.Group.EXISTING_ROWS, Omits.Group.CREATING})
 public final class ShowCommand implements Callable<Integer> {
     private static final Duration BROKERS_PATIENCE = Duration.ofSeconds(15);
     private static final int LONGEST_VALUE = 60;

@@ -94,10 +94,9 @@ public final class VerifyCommand implements Callable<Integer> {
         String rootTable = target.requiredContract().layout().roots().stream()
                 .map(Table::name)
                 .collect(Collectors.joining(" or "));
-        ConnectionSettings table =
-                (pipeline.hasSource() && !files.isGiven()) || source.isChosen(files, pipeline.target())
-                        ? pipeline.source(source, pipeline.target())
-                        : null;
+        ConnectionSettings table = source.givesRows(files, pipeline.target(), pipeline.hasSource())
+                ? pipeline.source(source, pipeline.target())
+                : null;
         // Only now, since the pipeline's file may have narrowed the source to a range of keys.
         var options = new Verifier.Options(
                 repair, partial || source.isPartial(), Duration.ofSeconds(waitSeconds), mostDeletes, log.fillsLog());
@@ -106,7 +105,8 @@ public final class VerifyCommand implements Callable<Integer> {
         try (VerifyReport report = new VerifyReport(terminal, display, options);
                 PolledTopic topic = pipeline.hasOwnSource() ? pipeline.polledTopic(kafka, target.patience()) : null) {
             Tally tally = table == null
-                    ? verification.ofFiles(files.selection(), report)
+                    ? verification.ofFiles(
+                            source.files(files, pipeline.target(), target.contract(), target.limits()), report)
                     : verification.ofTable(table, source.spec(target.contract(), target.limits()), topic, report);
             Optional.ofNullable(topic).flatMap(PolledTopic::summary).ifPresent(terminal.err()::println);
             return tally.allWell() ? ExitStatus.OK : ExitStatus.REJECTED_OR_DIFFERENT;

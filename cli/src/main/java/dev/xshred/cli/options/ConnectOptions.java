@@ -7,7 +7,6 @@ import dev.xshred.pipeline.connect.ConnectClient;
 import dev.xshred.pipeline.definition.PipelineFile;
 import dev.xshred.pipeline.deploy.Deployment;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -76,15 +75,9 @@ public final class ConnectOptions {
             throw new CommandException(
                     "Kafka Connect's address holds a login. Use --connect-user and XSHRED_CONNECT_PASSWORD instead.");
         }
-        try {
-            URI address = new URI(given.strip());
-            if (address.getHost() != null && String.valueOf(address.getScheme()).matches("(?i)https?")) {
-                return address;
-            }
-        } catch (URISyntaxException e) {
-            // Reported below, like any other text that is no address.
-        }
-        throw new CommandException(given + " is not an address of Kafka Connect, such as http://connect:8083.");
+        return HttpAddress.parse(given)
+                .orElseThrow(() -> new CommandException(
+                        given + " is not an address of Kafka Connect, such as http://connect:8083."));
     }
 
     private @Nullable String authorization() {

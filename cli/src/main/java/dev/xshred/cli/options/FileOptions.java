@@ -1,11 +1,15 @@
 package dev.xshred.cli.options;
 
+import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.pipeline.input.FileSelection;
+import dev.xshred.pipeline.split.Splitting;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -18,7 +22,8 @@ public final class FileOptions {
     @Parameters(
             arity = "0..*",
             paramLabel = "PATH",
-            description = "Files (gzip too), folders of *.xml and *.xml.gz files, or - for standard input.")
+            description =
+                    "Files, folders, zip and tar archives, or - for standard input. Any may be compressed with gzip, bzip2, xz or zstd.")
     private List<Path> paths = List.of();
 
     @Mixin
@@ -33,8 +38,16 @@ public final class FileOptions {
     @Option(
             names = "--split",
             paramLabel = "PATH",
-            description = "Cut each file into one document for each element at this path, such as /orders/order.")
+            description =
+                    "Cut each file, or each value of the column, into one document for each element at this path, such as /orders/order. '/*' gives each root.")
     private @Nullable String split;
+
+    @Option(
+            names = "--carry",
+            paramLabel = "NAME=PATH",
+            description =
+                    "With --split: give each record this value from around it or before it, as $$source.NAME. May be repeated.")
+    private List<String> carries = List.of();
 
     public FileOptions(Terminal terminal) {
         this.terminal = terminal;
@@ -56,10 +69,30 @@ public final class FileOptions {
     }
 
     public boolean isGiven() {
-        return selection().isGiven();
+        return !paths.isEmpty() || list != null;
+    }
+
+    /** Null if each file or value is one document. */
+    public @Nullable Splitting splitting() {
+        if (split == null && !carries.isEmpty()) {
+            throw new CommandException("--carry gives values to the records that --split cuts. Give --split too.");
+        }
+        return split == null ? null : Splitting.parse(split, carries);
+    }
+
+    /** The others' values then count as left behind. */
+    public void carryOnly(Set<String> names) {
+        carries = carries.stream()
+                .filter(carry -> !carry.contains("=")
+                        || names.contains(carry.substring(0, carry.indexOf('=')).strip()))
+                .toList();
+    }
+
+    Consumer<String> notes() {
+        return terminal.err()::println;
     }
 
     public FileSelection selection() {
-        return new FileSelection(paths, include.names(), list, split, terminal.in(), terminal.err()::println);
+        return new FileSelection(paths, include.names(), list, splitting(), terminal.in(), notes());
     }
 }

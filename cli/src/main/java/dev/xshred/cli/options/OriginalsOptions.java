@@ -4,6 +4,7 @@ import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.pipeline.definition.PipelineFile;
 import dev.xshred.pipeline.definition.PipelineTarget;
+import dev.xshred.pipeline.input.FileSource;
 import dev.xshred.pipeline.load.LoadPlan;
 import dev.xshred.pipeline.originals.Originals;
 import dev.xshred.pipeline.originals.TopicReader;
@@ -45,19 +46,18 @@ public final class OriginalsOptions {
     }
 
     private LoadPlan.@Nullable From source(PipelineOptions pipeline, PipelineTarget target) {
-        if (files.isGiven() && !source.isChosen(files, pipeline.target())) {
-            if (!files.selection().isRepeatable()) {
-                throw new CommandException(
-                        "the documents may be read more than once, so they cannot come from standard input.");
-            }
-            return new LoadPlan.FromFiles(files.selection());
+        if (!files.isGiven() && !pipeline.namesSource(source, pipeline.target())) {
+            return null;
         }
-        return pipeline.namesSource(source, pipeline.target())
-                        && (pipeline.hasSource() || source.isChosen(files, pipeline.target()))
-                ? new LoadPlan.FromTable(
-                        pipeline.source(source, pipeline.target()),
-                        source.spec(target.contract(), target.limits()),
-                        null)
-                : null;
+        if (source.givesRows(files, pipeline.target(), pipeline.hasSource())) {
+            return new LoadPlan.FromTable(
+                    pipeline.source(source, pipeline.target()), source.spec(target.contract(), target.limits()), null);
+        }
+        FileSource documents = source.files(files, pipeline.target(), target.contract(), target.limits());
+        if (!documents.isRepeatable()) {
+            throw new CommandException(
+                    "the documents may be read more than once, so they cannot come from standard input.");
+        }
+        return new LoadPlan.FromFiles(documents);
     }
 }

@@ -7,9 +7,13 @@ import dev.xshred.database.source.SourceSpec;
 import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.contract.SourceHints;
 import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.xml.Decoding;
+import dev.xshred.pipeline.input.FileSource;
 import dev.xshred.pipeline.input.Inputs;
+import dev.xshred.pipeline.input.SplitColumn;
 import dev.xshred.pipeline.input.TableInputs;
 import dev.xshred.pipeline.login.Logins;
+import dev.xshred.pipeline.split.Splitting;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -99,8 +103,12 @@ public final class SourceOptions {
                         .anyMatch(Objects::nonNull);
     }
 
-    /** Whether the documents come from a table. Refuses options that belong to the other kind of input. */
-    public boolean isChosen(FileOptions files, @Nullable TargetOptions target) {
+    /**
+     * Whether each row of a table is a document. Refuses options that belong to another kind of input.
+     *
+     * @param hasOwn whether the pipeline's file names a source
+     */
+    public boolean givesRows(FileOptions files, @Nullable TargetOptions target, boolean hasOwn) {
         if (files.isGiven() && isGiven()) {
             throw new CommandException(
                     "give either files or --source. A table, a key range and a limit go with --source.");
@@ -108,25 +116,56 @@ public final class SourceOptions {
         if (files.isGiven()) {
             return false;
         }
-        if (url == null && (target == null || !target.login().namesServer())) {
+        if (!hasOwn && url == null && (target == null || !target.login().namesServer())) {
             throw new CommandException("name some files or folders, - for standard input, or a table with --source.");
-        }
-        if (files.selection().split() != null) {
-            throw new CommandException("--split cuts files, and does not go with --source.");
         }
         if (files.selection().names().isGiven()) {
             throw new CommandException("--include chooses files, and does not go with --source.");
         }
-        return true;
+        if (hasOwn && url == null && files.splitting() != null) {
+            throw new CommandException(
+                    "the pipeline's sync takes each row as one document. To cut a column with --split, name it with --source.");
+        }
+        return files.splitting() == null;
+    }
+
+    /** The files, or the column that is cut into records. Call it unless {@link #givesRows}. */
+    public FileSource files(
+            FileOptions files, @Nullable TargetOptions target, @Nullable ContractSet contract, Limits limits) {
+        Splitting splitting = files.splitting();
+        if (splitting == null || files.isGiven()) {
+            return files.selection();
+        }
+        SourceSpec spec = spec(contract, limits).withSourceColumns(uncarried(contract, splitting));
+        return new SplitColumn(connection(target), spec, patience(target), splitting, files.notes());
+    }
+
+    /** The names that a contract reads as {@code $source}, and that only a table's columns can give. */
+    public static List<String> uncarried(@Nullable ContractSet contract, @Nullable Splitting splitting) {
+        return contract == null
+                ? List.of()
+                : contract.sourceColumns().stream()
+                        .filter(name ->
+                                splitting == null || !splitting.carriedNames().contains(name))
+                        .toList();
     }
 
     /** The documents of the files or of the table, whichever the command was given. */
-    public Inputs open(
-            FileOptions files, @Nullable TargetOptions target, @Nullable ContractSet contract, Limits limits) {
-        return isChosen(files, target)
-                ? new TableInputs(
-                        connection(target), spec(contract, limits), target == null ? Duration.ZERO : target.patience())
-                : files.selection().open(limits);
+    public Inputs open(FileOptions files, @Nullable TargetOptions target, ContractSet contract, Limits limits) {
+        return givesRows(files, target, false)
+                ? new TableInputs(connection(target), spec(contract, limits), patience(target))
+                : files(files, target, contract, limits).open(limits, contract);
+    }
+
+    /** The same without a contract. */
+    public Inputs open(FileOptions files, Decoding decoding, Limits limits) {
+        return givesRows(files, null, false)
+                ? new TableInputs(connection(null), spec(null, limits), Duration.ZERO)
+                : files(files, null, null, limits).open(limits, decoding);
+    }
+
+    private static Duration patience(@Nullable TargetOptions target) {
+        return target == null ? Duration.ZERO : target.patience();
     }
 
     public ConnectionSettings connection(@Nullable TargetOptions target) {

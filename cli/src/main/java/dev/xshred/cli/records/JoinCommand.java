@@ -1,17 +1,13 @@
 package dev.xshred.cli.records;
 
-import dev.xshred.cli.options.FileOptions;
-import dev.xshred.cli.options.LimitOptions;
-import dev.xshred.cli.options.WorkOptions;
+import dev.xshred.cli.options.Omits;
 import dev.xshred.cli.terminal.ExitStatus;
 import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.pipeline.output.Join;
-import dev.xshred.pipeline.output.Packing;
+import dev.xshred.pipeline.output.Output;
+import dev.xshred.pipeline.output.RecordFile;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.Locale;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -20,44 +16,27 @@ import picocli.CommandLine.Option;
         name = "join",
         description = "Combine documents, or the records of several files, into one record file.",
         footer = "  xshred join --root orders --out all.xml.gz orders/")
+@Omits(Omits.Group.ROW_LIMIT)
 public final class JoinCommand implements Callable<Integer> {
-    private final Terminal terminal;
-
-    @Mixin
-    private FileOptions files;
-
     @Option(names = "--root", paramLabel = "NAME", description = "The element around them. Default: ${DEFAULT-VALUE}.")
     private String root = "records";
 
-    @Option(names = "--out", paramLabel = "FILE", description = "A new file. Default: standard output.")
-    private @Nullable Path file;
-
-    @Option(names = "--gzip", description = "Compress it, as a name that ends in .gz does.")
-    private boolean gzip;
+    @Mixin
+    private RecordFileOptions output;
 
     @Mixin
-    private WorkOptions work = new WorkOptions();
-
-    @Mixin
-    private LimitOptions limits = new LimitOptions();
+    private RecordOptions records;
 
     JoinCommand(Terminal terminal) {
-        this.terminal = terminal;
-        this.files = new FileOptions(terminal);
+        this.output = new RecordFileOptions(terminal);
+        this.records = new RecordOptions(terminal);
     }
 
     @Override
     public Integer call() throws IOException {
-        boolean packed = gzip || String.valueOf(file).toLowerCase(Locale.ROOT).endsWith(".gz");
-        Join join = new Join(
-                root,
-                packed ? Packing.GZIP : Packing.PLAIN,
-                limits.limits(),
-                work.capacity(),
-                (name, fault) -> terminal.err().println("Left out " + name + ": " + fault));
-        long leftOut = file == null
-                ? join.toStream(files.selection(), terminal.bytesOut())
-                : join.toFile(files.selection(), file);
+        Join join = new Join(root, records.embedder(), records.capacity());
+        Output.Opener destination = output.destination(RecordFile::toServer);
+        long leftOut = join.run(records.open(), destination, records::leaveOut);
         return leftOut > 0 ? ExitStatus.REJECTED_OR_DIFFERENT : ExitStatus.OK;
     }
 }

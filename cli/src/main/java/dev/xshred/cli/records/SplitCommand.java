@@ -1,11 +1,9 @@
 package dev.xshred.cli.records;
 
-import dev.xshred.cli.options.FileOptions;
-import dev.xshred.cli.options.LimitOptions;
+import dev.xshred.cli.options.Omits;
 import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.cli.terminal.ExitStatus;
 import dev.xshred.cli.terminal.Terminal;
-import dev.xshred.pipeline.input.FileInputs;
 import dev.xshred.pipeline.output.Packing;
 import dev.xshred.pipeline.output.Split;
 import java.io.IOException;
@@ -21,11 +19,9 @@ import picocli.CommandLine.Option;
         name = "split",
         description = "Cut record files of any size into documents, or into smaller record files.",
         footer = "  xshred split --split /orders/order --records 10000 --gzip --out parts all.xml")
+@Omits(Omits.Group.ROW_LIMIT)
 public final class SplitCommand implements Callable<Integer> {
     private final Terminal terminal;
-
-    @Mixin
-    private FileOptions files;
 
     @Option(names = "--out", required = true, paramLabel = "FOLDER", description = "No file in it is replaced.")
     private Path folder = Path.of("");
@@ -41,35 +37,36 @@ public final class SplitCommand implements Callable<Integer> {
     private boolean gzip;
 
     @Mixin
-    private LimitOptions limits = new LimitOptions();
+    private RecordOptions records;
 
     SplitCommand(Terminal terminal) {
         this.terminal = terminal;
-        this.files = new FileOptions(terminal);
+        this.records = new RecordOptions(terminal);
     }
 
     @Override
     public Integer call() throws IOException {
-        if (files.selection().split() == null) {
+        if (records.files().splitting() == null) {
             throw new CommandException("say where the records are, for example with --split /orders/order.");
         }
         if (recordsEach != null && recordsEach < 1) {
             throw new CommandException("--records must be 1 or more.");
         }
-        files.selection().refuseFolderAround(folder);
-        try (FileInputs inputs = files.selection().open(limits.limits())) {
-            Split.Written written = new Split(folder, recordsEach, gzip ? Packing.GZIP : Packing.PLAIN)
-                    .run(
-                            inputs,
-                            record -> terminal.err().println("Left out " + record.name() + ": " + record.refusal()));
-            terminal.out()
-                    .printf(
-                            Locale.ROOT,
-                            "%,d records in %,d files, %,d left out%n",
-                            written.records(),
-                            written.files(),
-                            written.leftOut());
-            return written.leftOut() > 0 ? ExitStatus.REJECTED_OR_DIFFERENT : ExitStatus.OK;
-        }
+        records.files().selection().refuseFolderAround(folder);
+        Split.Written written = new Split(
+                        folder,
+                        recordsEach,
+                        gzip ? Packing.GZIP : Packing.PLAIN,
+                        records.changesRecords() ? records.embedder() : null,
+                        records.capacity())
+                .run(records.open(), records::leaveOut);
+        terminal.out()
+                .printf(
+                        Locale.ROOT,
+                        "%,d records in %,d files, %,d left out%n",
+                        written.records(),
+                        written.files(),
+                        written.leftOut());
+        return written.leftOut() > 0 ? ExitStatus.REJECTED_OR_DIFFERENT : ExitStatus.OK;
     }
 }

@@ -8,8 +8,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 class InferCommandTest {
     @TempDir
@@ -84,5 +86,50 @@ class InferCommandTest {
             assertThat(run.status()).isEqualTo(2);
             assertThat(run.err()).contains(location, location.startsWith("http") ? "is not fetched" : "Failed to read");
         }
+    }
+
+    @Test
+    void extendAddsWhatIsNewAndLeavesEveryOtherCharacter(@TempDir Path place) {
+        String edited = """
+        { "xshred": 1, "root": "/order", "ignore": "/order/secret",
+          "tables": {
+            // Named by the analysts.
+            "sales": { "key": "no", "columns": {
+              "no": { "from": "@id", "type": "int" }
+            } }
+          }
+        }
+        """;
+        Desk author = new Desk(place)
+                .withContract(edited)
+                .withDocuments(List.of("<order id='1' shipTo='x'><secret>s</secret><tag>a</tag><tag>b</tag></order>"));
+        Run run = Run.xshred("infer", "--extend", author.contract(), author.documents());
+        assertThat(run.out())
+                .containsSubsequence(edited.lines().map(line -> line.strip()).toList())
+                .contains("\"ship_to\"", "\"sales_tag\"")
+                .containsOnlyOnce("secret");
+        author.withContract(run.out());
+        assertThat(author.run("check", "--strict", author.documents()).status()).isZero();
+        assertThat(Run.xshred("infer", "--extend", author.contract(), author.documents())
+                        .out())
+                .isEqualTo(run.out());
+    }
+
+    @Test
+    void aSchemasDefaultsApplyAndItsTimesKeepTheSamplesOffsets(@TempDir Path place) {
+        Desk author = new Desk(place).withDocuments(List.of("<r><at>2024-03-05T10:00:00+01:00</at><n/></r>"));
+        Path xsd = author.write("r.xsd", """
+        <xs:schema xmlns:xs="http://www.w3.org/2001/XMLSchema"><xs:element name="r"><xs:complexType>
+          <xs:sequence><xs:element name="at" type="xs:dateTime"/><xs:element name="n" type="xs:int" default="5"/>
+            <xs:element name="m" type="xs:int" default="6" minOccurs="0"/></xs:sequence>
+          <xs:attribute name="unit" type="xs:string" default="kg"/>
+        </xs:complexType></xs:element></xs:schema>""");
+        assertThat(author.infer("--xsd", xsd, author.documents())
+                        .at("/tables/r/columns/at/type")
+                        .asString())
+                .startsWith("timestamptz");
+        JsonNode row = author.rows().get(0).at("/r/0");
+        assertThat(Stream.of("unit", "n", "m").map(column -> row.path(column).toString()))
+                .containsExactly("\"kg\"", "5", "null");
     }
 }

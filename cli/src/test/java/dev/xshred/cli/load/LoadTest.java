@@ -1,9 +1,11 @@
 package dev.xshred.cli.load;
 
 import static dev.xshred.cli.Orders.CONTRACT;
+import static dev.xshred.cli.Orders.marc;
 import static dev.xshred.cli.Orders.order;
 import static dev.xshred.cli.Orders.orders;
 import static dev.xshred.cli.Orders.write;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.xshred.cli.Run;
@@ -11,6 +13,7 @@ import dev.xshred.database.postgres.TestPostgres;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.HexFormat;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -250,5 +253,55 @@ class LoadTest {
                     assertThat(run.status()).isEqualTo(2);
                     assertThat(run.err()).hasLineCount(1).startsWith("xshred load: ");
                 });
+    }
+
+    @Test
+    void aColumnIsCutIntoRecordsThatKeepTheirRowsWhenTheyMove() {
+        String contract = WITH_SOURCE.replace("$key", "concat($source.app_id, $source.batch)");
+        database.execute(
+                "CREATE TABLE staged (app_id int PRIMARY KEY, xml text)",
+                "INSERT INTO staged VALUES (1, '<?xml version=\"1.0\" encoding=\"UTF-16\"?><b n=\"x\"><order id=\"1\"><note>é</note></order><order id=\"2\"/></b>'), (2, '<order id=\"3\"/><order id=\"4\"/>')");
+        Object[] options = {"--source", database.settings().url(), "--split", "order", "--carry", "batch=/b/@n"};
+        assertThat(counts(load(contract, options))).isEqualTo("4 0 0");
+        assertThat(database.query("SELECT id, origin, note FROM orders ORDER BY id"))
+                .containsExactly("1|1x|é", "2|1x|null", "3|2|null", "4|2|null");
+        assertThat(counts(load(contract, options))).isEqualTo("0 4 0");
+        database.execute(
+                "UPDATE staged SET xml = '<b n=\"y\"><order id=\"2\"/><order id=\"1\"/></b>' WHERE app_id = 1");
+        assertThat(counts(load(contract, options))).isEqualTo("2 2 0");
+        assertThat(database.query("SELECT origin FROM orders WHERE id < 3")).containsExactly("1y", "1y");
+        Run verify = Run.xshred(Stream.concat(
+                        Stream.of(
+                                "verify",
+                                "--contract",
+                                contract,
+                                "--target",
+                                database.settings().url(),
+                                "--user",
+                                "postgres",
+                                "--wait",
+                                0),
+                        Stream.of(options))
+                .toArray());
+        assertThat(verify.out()).contains("Compared 4 documents: no difference");
+    }
+
+    @Test
+    void aColumnOfBinaryMarcLoadsWithAndWithoutSplitting() {
+        String contract = """
+        {"xshred": 1, "root": "/record", "source": {"table": "staged", "key_column": "id", "xml_column": "marc"},
+         "tables": {"book": {"key": "id", "columns": {"id": {"from": "controlfield", "type": "text"}, "title": {"from": "datafield", "type": "text"}}}}}""";
+        String insert = "INSERT INTO staged VALUES (%d, '\\x%s')";
+        database.execute(
+                "CREATE TABLE staged (id int PRIMARY KEY, marc bytea)",
+                insert.formatted(1, HexFormat.of().formatHex(marc("1", "Größe").getBytes(ISO_8859_1))));
+        assertThat(counts(load(contract, "--source", database.settings().url())))
+                .isEqualTo("1 0 0");
+        database.execute(
+                "DELETE FROM staged",
+                insert.formatted(2, HexFormat.of().formatHex((marc("2", "b") + marc("3", "c")).getBytes(ISO_8859_1))));
+        assertThat(counts(load(contract, "--source", database.settings().url(), "--split", "record")))
+                .isEqualTo("2 0 0");
+        assertThat(database.query("SELECT title FROM book ORDER BY id")).containsExactly("Größe", "b", "c");
     }
 }

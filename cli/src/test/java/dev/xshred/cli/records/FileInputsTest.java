@@ -3,9 +3,11 @@ package dev.xshred.cli.records;
 import static dev.xshred.cli.Orders.CONTRACT;
 import static dev.xshred.cli.Orders.each;
 import static dev.xshred.cli.Orders.gzip;
+import static dev.xshred.cli.Orders.marc;
 import static dev.xshred.cli.Orders.order;
 import static dev.xshred.cli.Orders.orders;
 import static dev.xshred.cli.Orders.write;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -133,5 +135,75 @@ class FileInputsTest {
         assertThat(mixed.err()).hasLineCount(1).contains("Passed over 2 files (1 without an extension, 1 *.txt)");
         assertThat(mixed.out()).isEqualTo(clean.out());
         assertThat(mixed.status()).isZero();
+    }
+
+    private static final String FEED =
+            "<feed batch='B7'><head><sent>today</sent><by>us</by></head>" + order(1, "a") + order(2, "b") + "</feed>";
+    private static final String CARRYING = CONTRACT.replace("$key", "$source.batch");
+
+    @Test
+    void checkReportsWhatLiesOutsideTheRecordsUntilItIsCarriedOrIgnored() throws IOException {
+        Path file = write(folder.resolve("feed.xml"), FEED);
+        Run lossy = Run.xshred(
+                "check", "--strict", "--contract", CONTRACT, "--split", "order", "--carry", "batch=/feed/@batch", file);
+        assertThat(lossy.status()).isEqualTo(1);
+        assertThat(lossy.out()).contains("Left behind: 3 of", "/feed/@batch", "/feed/head/sent", "outside the records");
+        String complete = CARRYING.replace("\"root\"", "\"ignore\": \"/feed/head\", \"root\"");
+        Run whole = Run.xshred(
+                "check", "--strict", "--contract", complete, "--split", "order", "--carry", "batch=/feed/@batch", file);
+        assertThat(whole.out()).contains("Nothing is left behind");
+        assertThat(whole.status()).isZero();
+    }
+
+    @Test
+    void inferGivesACarriedValueAColumnAndAMistypedPathIsNamed() throws IOException {
+        Path file = write(folder.resolve("feed.xml"), FEED);
+        Run inferred = Run.xshred("infer", "--split", "order", "--carry", "batch=/feed/@batch", file);
+        assertThat(inferred.err()).contains("values outside the records, such as /feed/head/by");
+        assertThat(each(
+                        Run.xshred(
+                                "rows",
+                                "--contract",
+                                inferred.out(),
+                                "--split",
+                                "order",
+                                "--carry",
+                                "batch=/feed/@batch",
+                                file),
+                        "/tables/order_document/0/batch"))
+                .containsExactly("B7", "B7");
+        assertThat(Run.xshred("rows", "--contract", CARRYING, "--split", "order", "--carry", "batch=/feed/@bach", file)
+                        .err())
+                .contains("--carry batch gave no record a value");
+    }
+
+    @Test
+    void theContractsEncodingAndEntitiesHoldUnderSplit() throws IOException {
+        String contract =
+                CARRYING.replace("\"root\"", "\"encoding\": \"windows-1252\", \"entities\": \"html\", \"root\"");
+        Path file = Files.write(
+                folder.resolve("a.xml"),
+                ("<?xml version='1.0' encoding='UTF-8'?><f><h>é&euro;</h>" + order(1, "é&auml;") + "</f>")
+                        .getBytes(ISO_8859_1));
+        Run run = Run.xshred("rows", "--contract", contract, "--split", "order", "--carry", "batch=h", file);
+        assertThat(each(run, "/tables/orders/0/note")).containsExactly("éä");
+        assertThat(each(run, ORIGIN)).containsExactly("é€");
+    }
+
+    @Test
+    void binaryMarcReadsAsMarcXmlAndADamagedRecordIsRejectedAlone() throws IOException {
+        String contract = """
+        {"xshred": 1, "root": "/record", "tables": {"book": {"key": "id", "columns": {
+          "id": {"from": "controlfield[@tag='001']", "type": "text"},
+          "title": {"from": "datafield[@tag='245']/subfield[@code='a']", "type": "text"}}}}}""";
+        Files.write(
+                folder.resolve("books.mrc"),
+                (marc("1", "Größe & Co") + marc("2", "b").replaceFirst("245\\d{4}", "245xxxx") + marc("3", "c") + "\n")
+                        .getBytes(ISO_8859_1));
+        Run run = Run.xshred("rows", "--contract", contract, "--split", "record", folder);
+        assertThat(each(run, "/tables/book/0/title")).containsExactly("Größe & Co", "", "c");
+        assertThat(each(run, "/findings/0/code")).containsExactly("", "malformed", "");
+        assertThat(Run.xshred("join", "--split", "record", folder).out())
+                .contains("<subfield code=\"a\">Größe &amp; Co</subfield>");
     }
 }

@@ -6,12 +6,16 @@ import static dev.xshred.cli.Orders.order;
 import static dev.xshred.cli.Orders.orders;
 import static dev.xshred.cli.Orders.write;
 import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.xshred.cli.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -90,5 +94,77 @@ class SplitAndJoinTest {
         assertThat(run.out()).endsWith("<records>\n<a b=\"1&#10;2\" d=\"é\"/>\n</records>\n");
         assertThat(run.err()).contains("Left out 2.xml: malformed", "Left out 3.xml: xml_version");
         assertThat(Run.xshred("join", "--root", "a b='c'", folder).status()).isEqualTo(2);
+    }
+
+    private static final String STYLESHEET = """
+        <xsl:stylesheet version="3.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform">
+          <xsl:template match="/*"><order id="{@id}"><note><xsl:value-of select="100 idiv (number(@id) - 3)"/></note></order></xsl:template>
+        </xsl:stylesheet>""";
+
+    @Test
+    void aStylesheetRunsOnEachRecordInOrderAndOneThatFailsIsNamed() throws IOException {
+        Path file = write(folder.resolve("all.xml"), orders(1, 1500).replace("<orders>", "<orders xmlns='urn:a'>"));
+        Path xslt = write(folder.resolve("t.xsl"), STYLESHEET);
+        List<String> others = IntStream.rangeClosed(1, 1500)
+                .filter(id -> id != 3)
+                .mapToObj(String::valueOf)
+                .toList();
+        Run join = Run.xshred("join", "--split", "order", "--xslt", xslt, "--workers", 4, file);
+        Run split = Run.xshred(
+                "split",
+                "--split",
+                "order",
+                "--xslt",
+                xslt,
+                "--workers",
+                4,
+                "--records",
+                1000,
+                "--out",
+                folder.resolve("parts"),
+                file);
+        for (Run run : List.of(join, split)) {
+            assertThat(run.status()).isEqualTo(1);
+            assertThat(run.err()).hasLineCount(1).contains("Left out all.xml#3: xslt");
+        }
+        assertThat(each(
+                        Run.with(
+                                Map.of(),
+                                join.out().getBytes(UTF_8),
+                                "rows",
+                                "--contract",
+                                CONTRACT,
+                                "--split",
+                                "order",
+                                "-"),
+                        "/key"))
+                .isEqualTo(others);
+        assertThat(each(
+                        Run.xshred("rows", "--contract", CONTRACT, "--split", "order", folder.resolve("parts")),
+                        "/key"))
+                .isEqualTo(others);
+        assertThat(folder.resolve("parts/all-000000001.xml"))
+                .content()
+                .contains("<orders xmlns='urn:a'>\n<order xmlns=\"\" id=\"1\"><note>-50</note>");
+    }
+
+    @Test
+    void aCarriedValueBecomesAnAttributeOfTheRecord() throws IOException {
+        Path file = write(folder.resolve("days.xml"), DAYS);
+        assertThat(Run.xshred("join", "--split", "order", "--carry", "day=day/@n", file)
+                        .out())
+                .containsSubsequence("<order day=\"1\"", "<order day=\"2\"", "<order day=\"2\"");
+        assertThat(Run.xshred("join", "--split", "order", "--carry", "id=day/@n", file)
+                        .err())
+                .contains("Left out days.xml#1: malformed");
+    }
+
+    @Test
+    void partsOfConcatenatedDocumentsEachHaveOneRoot() throws IOException {
+        Path file = write(folder.resolve("all.xml"), orders(1, 2) + orders(3, 3));
+        assertThat(Run.xshred("split", "--split", "order", "--records", 10, "--out", folder.resolve("parts"), file)
+                        .out())
+                .contains("3 records in 2 files");
+        assertThat(Run.xshred("join", folder.resolve("parts")).status()).isZero();
     }
 }

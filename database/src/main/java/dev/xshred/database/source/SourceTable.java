@@ -43,12 +43,23 @@ record SourceTable(
 
     /** @throws InvalidSource if the relation cannot be read, or lacks a column */
     static SourceTable inspect(SourceConnection session, Dialect dialect, SourceSpec spec) throws SQLException {
+        Described relation = describe(session, dialect, spec.relation());
+        return of(dialect, relation.from(), relation.columns(), spec)
+                .listedIn(spec.relation().listedIn(), session);
+    }
+
+    /** @param from SQL for after {@code FROM} */
+    record Described(String from, List<SourceColumn> columns) {}
+
+    /** @throws InvalidSource if the relation cannot be read */
+    static Described describe(SourceConnection session, Dialect dialect, SourceSpec.Relation relation)
+            throws SQLException {
         List<String> faults = new ArrayList<>();
-        for (String from : spellings(dialect, spec.relation())) {
+        for (String from : spellings(dialect, relation)) {
             try {
-                String select = "SELECT * FROM " + from + " WHERE 1 = 0";
-                return of(dialect, from, session.dialect().describe(session.connection(), select), spec)
-                        .listedIn(spec.relation().listedIn(), session);
+                return new Described(
+                        from,
+                        session.dialect().describe(session.connection(), "SELECT * FROM " + from + " WHERE 1 = 0"));
             } catch (SQLException e) {
                 if (dialect.classify(e) == Fault.PASSING) {
                     throw e;
@@ -56,12 +67,11 @@ record SourceTable(
                 faults.add(dialect.describeSetup(e));
             }
         }
-        String remedy = spec.relation().isQuery()
+        String remedy = relation.isQuery()
                 ? "It must be one SELECT that can stand in brackets after FROM, on tables that the login may read."
                 : "Check its name and schema, and that the login has SELECT on it.";
         throw new InvalidSource(
-                spec.relation().setting(),
-                "the " + spec.relation().setting() + " cannot be read: " + faults.get(0) + ". " + remedy);
+                relation.setting(), "the " + relation.setting() + " cannot be read: " + faults.get(0) + ". " + remedy);
     }
 
     // A name stands as typed or, as PostgreSQL would take it without quotes, in lower case.
@@ -165,7 +175,7 @@ record SourceTable(
                 SourceSpec.VERSION_COLUMN, "mode " + mode + " needs version.column: the column that shows a change");
     }
 
-    private static SourceColumn find(List<SourceColumn> columns, String name, String setting) {
+    static SourceColumn find(List<SourceColumn> columns, String name, String setting) {
         String bare = String.join(".", parts(name.strip()));
         List<SourceColumn> found =
                 columns.stream().filter(column -> column.name().equals(bare)).toList();

@@ -9,8 +9,6 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -24,11 +22,7 @@ public final class Spool implements Iterable<String>, AutoCloseable {
 
     public Spool() {
         try {
-            file = FileChannel.open(
-                    Files.createTempFile("xshred", ".keys"),
-                    StandardOpenOption.READ,
-                    StandardOpenOption.WRITE,
-                    StandardOpenOption.DELETE_ON_CLOSE);
+            file = TemporaryFile.open();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -1,5 +1,6 @@
 package dev.xshred.engine.expr;
 
+import dev.xshred.engine.api.ExpressionFunction;
 import dev.xshred.engine.expr.Tokens.Kind;
 import dev.xshred.engine.expr.Tokens.Token;
 import dev.xshred.engine.layout.ColumnType;
@@ -14,6 +15,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.ServiceConfigurationError;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
@@ -181,14 +184,30 @@ final class OperandParser {
         return path;
     }
 
-    private Expr function(String name, Token token) {
-        Function function = Function.BY_NAME.get(name);
-        if (function == null) {
+    private static Function added(String name, Token token) {
+        Map<String, List<ExpressionFunction>> added;
+        try {
+            added = AddedFunctions.load();
+        } catch (ServiceConfigurationError e) {
+            throw new SyntaxError("a jar's function cannot be loaded: " + e.getMessage(), token.offset());
+        }
+        List<ExpressionFunction> named = added.getOrDefault(name, List.of());
+        if (named.isEmpty()) {
             Set<String> known = new TreeSet<>(Function.BY_NAME.keySet());
             known.addAll(SPECIAL_FORMS);
+            known.addAll(added.keySet());
             Arrays.stream(Aggregate.values()).forEach(aggregate -> known.add(aggregate.name()));
             throw new SyntaxError("unknown function " + token.text() + Nearest.hint(name, known), token.offset());
         }
+        if (named.size() > 1 || named.get(0).parameters().isEmpty()) {
+            throw new SyntaxError(
+                    name + " must be defined by one jar only, and with at least one parameter", token.offset());
+        }
+        return AddedFunctions.adapted(named.get(0));
+    }
+
+    private Expr function(String name, Token token) {
+        Function function = Function.BY_NAME.containsKey(name) ? Function.BY_NAME.get(name) : added(name, token);
         List<Expr> arguments = new ArrayList<>();
         if (name.equals("POSITION")) {
             arguments.add(operators.concatenation());

@@ -8,6 +8,7 @@ public final class FindingCode {
     // The document could not be read.
     public static final String NO_DOCUMENT = "no_document";
     public static final String UNREADABLE = "unreadable";
+    public static final String NO_RECORDS = "no_records";
     public static final String MALFORMED = "malformed";
     public static final String XML_VERSION = "xml_version";
     public static final String DUPLICATE_SOURCE_KEY = "duplicate_source_key";

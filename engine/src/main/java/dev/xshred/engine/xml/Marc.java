@@ -25,7 +25,9 @@ import org.marc4j.marc.Subfield;
 /** Reads binary MARC (ISO 2709) as MARCXML. */
 public final class Marc {
     public static final byte END_OF_RECORD = 0x1D;
-    public static final int LEADER_LENGTH = 24;
+    public static final String NAMESPACE = Constants.MARCXML_NS_URI;
+
+    private static final int LEADER_LENGTH = 24;
 
     /** The record's length, its codes, and where its data start. */
     private static final Pattern LEADER = Pattern.compile("\\d{5}[ -~]{5}[2 ]{2}\\d{5}[ -~]{7}");
@@ -66,7 +68,7 @@ public final class Marc {
         }
         String root =
                 records.size() == 1 ? records.get(0) : "<collection>" + String.join("", records) + "</collection>";
-        return Xml.of(root.replaceFirst(">", " xmlns=\"" + Constants.MARCXML_NS_URI + "\">"));
+        return Xml.of(root.replaceFirst(">", " xmlns=\"" + NAMESPACE + "\">"));
     }
 
     private static String record(byte[] bytes, @Nullable Charset encoding) {

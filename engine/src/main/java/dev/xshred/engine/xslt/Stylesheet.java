@@ -21,7 +21,11 @@ public final class Stylesheet {
 
     /** @throws IllegalArgumentException if it does not compile */
     public Stylesheet(String text) {
-        this.transformation = new Transformation(text);
+        try {
+            this.transformation = new Transformation(text);
+        } catch (NoClassDefFoundError e) {
+            throw new IllegalArgumentException("a stylesheet needs net.sf.saxon:Saxon-HE on the class path", e);
+        }
     }
 
     /**

@@ -2,7 +2,6 @@ package dev.xshred.pipeline.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.xshred.authoring.reverse.Assembler;
 import dev.xshred.authoring.reverse.Assemblers;
 import dev.xshred.database.connection.Transactions;
 import dev.xshred.database.decide.Policy;
@@ -19,15 +18,11 @@ import dev.xshred.database.stored.StoredLedger;
 import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.pipeline.PipelineException;
 import dev.xshred.pipeline.definition.PipelineTarget;
-import dev.xshred.pipeline.output.DocumentFolder;
-import java.io.BufferedOutputStream;
+import dev.xshred.pipeline.output.Output;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * Rebuilds XML documents from a pipeline's tables.
@@ -37,10 +32,10 @@ import org.jspecify.annotations.Nullable;
  * @param deleted whether to include the rows that deleted documents have left
  */
 public record Export(List<String> keys, boolean byDocument, boolean deleted) {
-    private static final String DECLARATION = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
+    /** @param refused how many documents the output did not take */
+    public record Result(ExportTally tally, long refused) {}
 
-    /** @param folder a new one, for a file a document; without it they go to the stream */
-    public ExportTally run(PipelineTarget target, @Nullable Path folder, OutputStream stream) throws IOException {
+    public Result run(PipelineTarget target, Output.Opener destination) throws IOException {
         ContractSet contract = target.requiredContract();
         Assemblers assembler = new Assemblers(contract, target.limits());
         ExportTally tally = new ExportTally(assembler.irreversible());
@@ -51,33 +46,48 @@ public record Export(List<String> keys, boolean byDocument, boolean deleted) {
                     .distinct()
                     .flatMap(key -> named(key, documents, ledger).stream())
                     .toList();
-            Output output = new Output(folder, stream, folder == null && named.size() != 1);
-            for (TargetTable root : documents.policy().tables().roots()) {
-                try (Spool wanted = keys.isEmpty() ? documents.documentKeys(root) : new Spool()) {
-                    named.stream()
-                            .filter(document -> document.rootTable()
-                                    .equals(documents.policy().idOf(root)))
-                            .forEach(document -> wanted.add(document.key()));
+            // The byte order mark keeps the contract's encoding from applying to this UTF-8.
+            boolean isMarked = contract.members().stream()
+                    .anyMatch(member -> member.decoding().encoding() != null);
+            try (Output output = destination.open(
+                    (isMarked ? "\uFEFF" : "") + Output.DECLARATION, named.size() == 1 ? null : "documents")) {
+                for (TargetTable root : documents.policy().tables().roots()) {
                     Assembly assembly = new Assembly(assembler, root.name(), document -> {
-                        output.write(document);
+                        Uncheck.run(() ->
+                                output.write(document.key(), document.xml().getBytes(UTF_8)));
                         tally.add(document);
                     });
-                    new DocumentScan(documents, ledger, root).read(wanted.iterator(), found -> {
-                        Entry owner = found.owner();
-                        if (owner != null && !owner.pipeline().equals(ledger.pipeline())) {
-                            tally.leaveOut(new ExportTally.Omission(owner.pipeline()));
-                        } else if (owner != null && owner.seen().status().yieldsKeys() && !deleted && keys.isEmpty()) {
-                            tally.leaveOut(ExportTally.Omission.DELETED);
-                        } else {
-                            assembly.add(found);
-                        }
-                    });
-                    assembly.flush();
+                    scan(root, named, documents, ledger, assembly, tally);
                 }
+                return new Result(tally, output.finish());
             }
-            output.finish();
         }
-        return tally;
+    }
+
+    private void scan(
+            TargetTable root,
+            List<DocumentId> named,
+            StoredDocuments documents,
+            StoredLedger ledger,
+            Assembly assembly,
+            ExportTally tally) {
+        try (Spool wanted = keys.isEmpty() ? documents.documentKeys(root) : new Spool()) {
+            named.stream()
+                    .filter(document ->
+                            document.rootTable().equals(documents.policy().idOf(root)))
+                    .forEach(document -> wanted.add(document.key()));
+            new DocumentScan(documents, ledger, root).read(wanted.iterator(), found -> {
+                Entry owner = found.owner();
+                if (owner != null && !owner.pipeline().equals(ledger.pipeline())) {
+                    tally.leaveOut(new ExportTally.Omission(owner.pipeline()));
+                } else if (owner != null && owner.seen().status().yieldsKeys() && !deleted && keys.isEmpty()) {
+                    tally.leaveOut(ExportTally.Omission.DELETED);
+                } else {
+                    assembly.add(found);
+                }
+            });
+            assembly.flush();
+        }
     }
 
     /** Several root tables may have one document key. */
@@ -102,43 +112,5 @@ public record Export(List<String> keys, boolean byDocument, boolean deleted) {
     private static boolean exists(String key, TargetTable root, StoredDocuments documents) {
         return DocumentKeys.parseIfPossible(key, root).isPresent()
                 && !documents.existing(root, List.of(key)).isEmpty();
-    }
-
-    /** A stream that a fault cuts short lacks its end tag, and so is not taken for the whole. */
-    private static final class Output {
-        private final @Nullable DocumentFolder folder;
-        private final OutputStream stream;
-        private final boolean wrapped;
-
-        Output(@Nullable Path out, OutputStream otherwise, boolean wrapped) throws IOException {
-            stream = new BufferedOutputStream(otherwise);
-            this.wrapped = wrapped;
-            folder = out == null ? null : new DocumentFolder(out);
-            if (wrapped) {
-                print(DECLARATION + "<documents>\n");
-            }
-        }
-
-        void write(Assembler.Assembled document) {
-            String text = (wrapped ? "" : DECLARATION) + document.xml() + "\n";
-            if (folder == null) {
-                print(text);
-            } else {
-                folder.write(document.key(), text.getBytes(UTF_8));
-            }
-        }
-
-        void finish() throws IOException {
-            print(wrapped ? "</documents>\n" : "");
-            stream.flush();
-        }
-
-        private void print(String text) {
-            try {
-                stream.write(text.getBytes(UTF_8));
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        }
     }
 }

@@ -23,14 +23,14 @@ public final class DocumentFiles implements Iterable<DocumentFile> {
     private final Predicate<String> isDocument;
     private final PassedOver passedOver;
 
-    /** Takes the {@code *.xml} and {@code *.xml.gz} files of a folder. */
+    /** Takes the files with the {@linkplain FileNames#USUAL usual names}. */
     public DocumentFiles(List<Path> paths) {
         this(paths, FileNames.USUAL, new PassedOver());
     }
 
     DocumentFiles(List<Path> paths, FileNames names, PassedOver passedOver) {
         this.paths = List.copyOf(paths);
-        this.isDocument = names.filter();
+        this.isDocument = names::takes;
         this.passedOver = passedOver;
     }
 

@@ -1,8 +1,10 @@
 package dev.xshred.pipeline.input;
 
 import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.xml.Decoding;
 import dev.xshred.pipeline.PipelineException;
-import dev.xshred.pipeline.split.RecordPath;
+import dev.xshred.pipeline.split.Splitter;
+import dev.xshred.pipeline.split.Splitting;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -19,27 +21,29 @@ import org.jspecify.annotations.Nullable;
  *
  * @param paths files, folders, or {@code -} for standard input
  * @param list a file with a further path on each line
- * @param split the path of the records; null if each file is one document
+ *
  * @param notes is told at the end which files were passed over for their names
  */
 public record FileSelection(
         List<Path> paths,
         FileNames names,
         @Nullable Path list,
-        @Nullable String split,
+        @Nullable Splitting splitting,
         InputStream standardInput,
-        Consumer<String> notes) {
+        Consumer<String> notes)
+        implements FileSource {
     public boolean isGiven() {
         return !paths.isEmpty() || list != null;
     }
 
-    /** Whether it can be read a second time. */
+    @Override
     public boolean isRepeatable() {
         return !paths.contains(Streams.STANDARD_INPUT)
                 && (list == null || (!list.equals(Streams.STANDARD_INPUT) && Files.isRegularFile(list)));
     }
 
     /** The arguments, and the list if there is one. */
+    @Override
     public List<String> describe() {
         List<String> given = new ArrayList<>(paths.stream().map(Path::toString).toList());
         if (list != null) {
@@ -49,7 +53,8 @@ public record FileSelection(
     }
 
     /** Refuses an argument that does not exist before anything is read. */
-    public FileInputs open(Limits limits) {
+    @Override
+    public Inputs open(Limits limits, Decoding decoding) {
         if (!isGiven()) {
             throw new PipelineException("name some files or folders, or - for standard input.");
         }
@@ -63,8 +68,8 @@ public record FileSelection(
                         .filter(path -> !path.equals(Streams.STANDARD_INPUT))
                         .toList(),
                 names);
-        RecordPath records = split == null ? null : RecordPath.parse(split);
-        return new FileInputs(this::streams, isRepeatable(), standardInput, notes, records, limits);
+        return new FileInputs(
+                this, streams(), splitting == null ? null : new Splitter.Setup(splitting, decoding, limits), limits);
     }
 
     /** A command that writes documents there would go on to read them. */
@@ -79,7 +84,7 @@ public record FileSelection(
         }
     }
 
-    private Streams streams() {
+    Streams streams() {
         try {
             InputStream lines = list == null
                     ? null

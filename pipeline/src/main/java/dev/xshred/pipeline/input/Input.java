@@ -5,9 +5,13 @@ import dev.xshred.database.fit.Incoming;
 import dev.xshred.engine.change.Change;
 import dev.xshred.engine.change.SourceVersion;
 import dev.xshred.engine.document.Document;
+import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.rows.RowSet;
+import dev.xshred.pipeline.split.Piece;
 import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param name tells it from the others of its run. This is its key, except where two files could have one key
  * @param refusal why it could not be read. Its XML is then null, or as much as there was
  * @param readAt when reading it began
+ * @param surroundings what was around it, if it was cut from a file
  */
 public record Input(
         String name,
@@ -24,8 +29,48 @@ public record Input(
         @Nullable Finding refusal,
         InputKind kind,
         @Nullable SourceVersion version,
-        Instant readAt)
+        Instant readAt,
+        Piece.@Nullable Surroundings surroundings)
         implements Sample {
+    public Input(
+            String name,
+            Document document,
+            @Nullable Finding refusal,
+            InputKind kind,
+            @Nullable SourceVersion version,
+            Instant readAt) {
+        this(name, document, refusal, kind, version, readAt, null);
+    }
+
+    Input with(Xml xml) {
+        return new Input(name, new Document(key(), xml, document.source()), null, kind, version, readAt);
+    }
+
+    Input renamed(String otherName, String key) {
+        return new Input(otherName, new Document(key, null, document.source()), null, kind, version, readAt);
+    }
+
+    public Input refused(Finding reason) {
+        return new Input(name, document, reason, kind, version, readAt);
+    }
+
+    /** A record that was cut from it. Like a file, a record is known by its document's key, wherever it stands. */
+    Input record(Piece piece) {
+        Map<String, @Nullable String> source = piece.carried();
+        if (!document.source().isEmpty()) {
+            source = new LinkedHashMap<>(document.source());
+            source.putAll(piece.carried());
+        }
+        String number = "#" + piece.number();
+        return new Input(
+                name + number,
+                new Document(key() + number, piece.xml(), source),
+                piece.refusal(),
+                InputKind.FILE,
+                null,
+                readAt,
+                piece.surroundings());
+    }
 
     /** What {@code $key} reads. */
     public String key() {

@@ -1,5 +1,6 @@
 package dev.xshred.pipeline.input;
 
+import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,11 @@ public interface Inputs extends AutoCloseable {
      * say how many are done, since reading runs ahead. The first call starts the measuring.
      */
     OptionalDouble progress(long done);
+
+    /** Once all are read: how many values lay outside the records and reached none, by path. */
+    default Map<String, Long> leftOutside() {
+        return Map.of();
+    }
 
     @Override
     void close();

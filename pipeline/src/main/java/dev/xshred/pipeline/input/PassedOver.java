@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 final class PassedOver {
     private static final int MOST_COUNTED = 1_000;
     private static final int MOST_SHOWN = 5;
-    private static final Pattern EXTENSION = Pattern.compile("\\.[\\p{L}\\p{N}_~-]+(?:\\.gz)?$");
+    private static final Pattern EXTENSION = Pattern.compile("\\.[\\p{L}\\p{N}_~-]+(?:\\.(?:gz|bz2|xz|zst))?$");
 
     private final Map<String, Long> byExtension = new TreeMap<>();
     private long files;

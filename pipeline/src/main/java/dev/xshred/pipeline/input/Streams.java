@@ -25,7 +25,7 @@ final class Streams implements AutoCloseable {
     static final Path STANDARD_INPUT = Path.of("-");
 
     /** @param name see {@link Input#name} */
-    record Named(Path path, String key, String name) {}
+    record Named(Path path, String key, String name, boolean isInFolder) {}
 
     private final Iterator<Path> given;
     private final @Nullable BufferedReader list;
@@ -70,22 +70,22 @@ final class Streams implements AutoCloseable {
 
     private Stream<Named> argument(Path path) {
         if (path.equals(STANDARD_INPUT)) {
-            return Stream.of(new Named(path, "stdin", "stdin"));
+            return Stream.of(new Named(path, "stdin", "stdin", false));
         }
         if (!Files.isDirectory(path)) {
-            Named file = named(new DocumentFile(path, String.valueOf(path.getFileName())), earlierFolders);
+            Named file = named(new DocumentFile(path, String.valueOf(path.getFileName())), earlierFolders, false);
             earlierFiles.add(file.key());
             return Stream.of(file);
         }
         List<Path> before = List.copyOf(earlierFolders);
         earlierFolders.add(path);
-        return below(path).map(file -> named(file, before));
+        return below(path).map(file -> named(file, before, true));
     }
 
-    private Named named(DocumentFile file, List<Path> folders) {
+    private Named named(DocumentFile file, List<Path> folders, boolean isInFolder) {
         boolean repeated = earlierFiles.contains(file.key())
                 || folders.stream().anyMatch(folder -> Files.exists(folder.resolve(file.key())));
-        return new Named(file.path(), file.key(), repeated ? file.path().toString() : file.key());
+        return new Named(file.path(), file.key(), repeated ? file.path().toString() : file.key(), isInFolder);
     }
 
     /** A list may be too long to remember its names, so each file goes by its path. */
@@ -104,7 +104,8 @@ final class Streams implements AutoCloseable {
         Stream<DocumentFile> files = Files.isDirectory(path)
                 ? below(path)
                 : Stream.of(new DocumentFile(path, String.valueOf(path.getFileName())));
-        return files.map(file -> new Named(file.path(), file.key(), file.path().toString()));
+        return files.map(file -> new Named(
+                file.path(), file.key(), file.path().toString(), !file.path().equals(path)));
     }
 
     private @Nullable String nextLine() {

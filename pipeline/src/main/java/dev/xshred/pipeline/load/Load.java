@@ -83,7 +83,7 @@ public final class Load {
         // The source is opened first, so that a mistake in it leaves the target as it was.
         Unloaded rows = table == null ? null : new Unloaded(table, plan, counts, loader);
         Inputs inputs =
-                rows == null ? ((LoadPlan.FromFiles) plan.from()).files().open(plan.limits()) : rows;
+                rows == null ? ((LoadPlan.FromFiles) plan.from()).files().open(plan.limits(), plan.contract()) : rows;
         boolean anyOrder;
         try {
             requireOnlyAdditions();

@@ -6,7 +6,7 @@ import dev.xshred.database.source.SourceSpec;
 import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.pipeline.input.Capacity;
-import dev.xshred.pipeline.input.FileSelection;
+import dev.xshred.pipeline.input.FileSource;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +15,7 @@ public record LoadPlan(ContractSet contract, Limits limits, From from, Into targ
 
     public sealed interface From {}
 
-    public record FromFiles(FileSelection files) implements From {}
+    public record FromFiles(FileSource files) implements From {}
 
     /** @param versioning null if no mark is recorded */
     public record FromTable(ConnectionSettings connection, SourceSpec spec, SourceSpec.@Nullable Versioning versioning)

@@ -12,7 +12,6 @@ import dev.xshred.database.stored.StoredLedger;
 import dev.xshred.engine.contract.ContractReads;
 import dev.xshred.pipeline.input.Input;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.LongStream;
@@ -77,8 +76,9 @@ final class LoadedFiles implements AutoCloseable {
                 || (readsKey && (file.name().contains("/") || !file.name().equals(file.key())))) {
             return OptionalLong.empty();
         }
-        long key = known.keys.get(
-                hash(file.name(), mapping.contentHash(file.document().xml(), Map.of())));
+        long key = known.keys.get(hash(
+                file.name(),
+                mapping.contentHash(file.document().xml(), file.document().source())));
         return key == 0 ? OptionalLong.empty() : OptionalLong.of(key);
     }
 

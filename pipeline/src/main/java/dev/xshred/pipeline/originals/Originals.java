@@ -53,7 +53,8 @@ public record Originals(@Nullable TopicReader topic, LoadPlan.@Nullable From sou
             stores.add((sought, all) -> new Reading(new SoughtRecords(sought, records), false));
         }
         if (source instanceof LoadPlan.FromFiles files) {
-            stores.add((sought, all) -> new Reading(files.files().open(target.limits()), true));
+            stores.add(
+                    (sought, all) -> new Reading(files.files().open(target.limits(), target.requiredContract()), true));
         } else if (source instanceof LoadPlan.FromTable table) {
             SourceSpec spec = table.spec().withSourceColumns(sourceColumns(target.requiredContract(), former));
             stores.add((sought, all) ->

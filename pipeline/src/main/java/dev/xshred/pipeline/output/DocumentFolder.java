@@ -41,8 +41,8 @@ public final class DocumentFolder {
         boolean named = key.toLowerCase(Locale.ROOT).endsWith(SUFFIX);
         int end = named ? key.length() - SUFFIX.length() : key.length();
         for (int copy = 1; ; copy++) {
-            Path file =
-                    file(key.substring(0, end), (copy == 1 ? "" : "~" + copy) + (named ? key.substring(end) : SUFFIX));
+            Path file = file(
+                    root, key.substring(0, end), (copy == 1 ? "" : "~" + copy) + (named ? key.substring(end) : SUFFIX));
             try {
                 Files.createDirectories(file.resolveSibling(""));
             } catch (IOException e) {
@@ -59,7 +59,8 @@ public final class DocumentFolder {
         }
     }
 
-    private Path file(String stem, String ending) {
+    /** Lies below the root, whatever the stem holds. */
+    static Path file(Path root, String stem, String ending) {
         String[] parts = stem.split("/", -1);
         Path file = root;
         for (int i = 0; i < parts.length; i++) {

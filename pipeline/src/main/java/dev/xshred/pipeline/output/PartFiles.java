@@ -2,6 +2,7 @@ package dev.xshred.pipeline.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.xshred.pipeline.input.FileNames;
 import dev.xshred.pipeline.split.Piece;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -17,6 +18,7 @@ final class PartFiles implements AutoCloseable {
     private @Nullable OutputFile part;
     private List<Piece.Tag> open = List.of();
     private String source = "";
+    private String prolog = "";
     private long lastNumber;
     private long partNumber;
     private int records;
@@ -37,17 +39,25 @@ final class PartFiles implements AutoCloseable {
             finish();
             partNumber = 0;
         }
+        // A file has one root and one DOCTYPE, and its source may have had several.
+        if (part != null
+                && !(around.prolog().equals(prolog)
+                        && !around.ancestors().isEmpty()
+                        && around.ancestors().get(0).equals(open.get(0)))) {
+            finish();
+        }
+        prolog = around.prolog();
         source = file;
         lastNumber = number;
         // A record that is the root has nothing around it to hold a second.
         boolean alone = recordsEach == null || around.ancestors().isEmpty();
         OutputFile out = part == null ? begin(alone ? number : ++partNumber) : part;
-        int prolog = records == 0 ? 0 : around.prolog().getBytes(UTF_8).length;
+
         if (alone) {
             out.out().write(document);
         } else {
             int start = around.prolog().getBytes(UTF_8).length;
-            out.out().write(document, prolog, start - prolog);
+            out.out().write(document, 0, records == 0 ? start : 0);
             moveTo(around.ancestors(), out);
             out.out().write(document, start, document.length - start);
         }
@@ -58,9 +68,9 @@ final class PartFiles implements AutoCloseable {
     }
 
     private OutputFile begin(long number) throws IOException {
-        String stem = source.replaceFirst("(?i)(\\.xml)?(\\.gz)?$", "");
-        String name = String.format(Locale.ROOT, "%s-%09d.xml%s", stem, number, packing == Packing.GZIP ? ".gz" : "");
-        part = new OutputFile(folder.resolve(name), packing);
+        String stem = FileNames.withoutCompression(source).replaceFirst("(?i)\\.(xml|mrc|marc)$", "");
+        String ending = String.format(Locale.ROOT, "-%09d.xml%s", number, packing == Packing.GZIP ? ".gz" : "");
+        part = new OutputFile(DocumentFolder.file(folder, stem, ending), packing);
         return part;
     }
 

@@ -42,7 +42,6 @@ final class KeyChooser {
             return document;
         }
         return new Keyed(
-                input.name() + (input.name().equals(document.key()) ? " (again)" : ""),
-                new Input(input.name(), input.document(), repeated, input.kind(), input.version(), input.readAt()));
+                input.name() + (input.name().equals(document.key()) ? " (again)" : ""), input.refused(repeated));
     }
 }

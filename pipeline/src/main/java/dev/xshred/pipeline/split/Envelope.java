@@ -6,9 +6,12 @@ import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.xml.SafeParser;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -23,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Envelope {
     private static final Pattern ATTRIBUTE = Pattern.compile("\\s([^\\s=]++)\\s*+=\\s*+(\"[^\"]*+\"|'[^']*+')");
+    private static final Pattern FOR_THE_PARSER =
+            Pattern.compile("xmlns(:.*)?|.*:(schemaLocation|noNamespaceSchemaLocation|nil)");
     private static final Pattern NEEDS_REFERENCE = Pattern.compile("[&<\"\\x00-\\x1F\\x7F-\\x9F\\u2028]");
 
     /** What a record needs from its surroundings in order to stand alone. */
@@ -31,20 +36,88 @@ final class Envelope {
 
     private final SafeParser parser;
     private final Utf8Stream file;
+    private final UnaryOperator<Xml> withEntities;
     private final List<Piece.Tag> open = new ArrayList<>();
     private final List<String> names = new ArrayList<>();
     private String prolog;
     private String lastProbe = "";
     private @Nullable Inheritance last;
 
-    Envelope(SafeParser parser, Utf8Stream file) {
+    Envelope(SafeParser parser, Utf8Stream file, UnaryOperator<Xml> withEntities) {
         this.file = file;
         this.parser = parser;
-        this.prolog = "<?xml version=\"" + file.version() + "\" encoding=\"UTF-8\"?>";
+        this.withEntities = withEntities;
+        this.prolog = file.prolog(file.version());
+    }
+
+    /** Begins the next of several documents in one file. */
+    void restart(String version) {
+        prolog = file.prolog(version);
+        last = null;
     }
 
     void declare(String doctype) {
-        prolog += doctype;
+        prolog = prolog.substring(0, prolog.indexOf('>') + 1) + doctype;
+        last = null;
+    }
+
+    List<String> names() {
+        return names;
+    }
+
+    List<Piece.Tag> tags() {
+        return open;
+    }
+
+    /** The names of a start tag's attributes, but for those that only tell a parser how to read. */
+    static Set<String> valueAttributes(String startTag) {
+        Set<String> names = new LinkedHashSet<>();
+        for (Matcher attribute = ATTRIBUTE.matcher(startTag); attribute.find(); ) {
+            if (!FOR_THE_PARSER.matcher(attribute.group(1)).matches()) {
+                names.add(attribute.group(1));
+            }
+        }
+        return names;
+    }
+
+    /** Of the innermost open element, by its name as the file writes it. */
+    String attribute(String name) throws Broken {
+        Matcher attribute = ATTRIBUTE.matcher(open.get(open.size() - 1).markup());
+        String quoted = attribute
+                .results()
+                .filter(found -> found.group(1).equals(name))
+                .findFirst()
+                .orElseThrow()
+                .group(2);
+        return read("<text value=" + quoted + "/>", reader -> reader.getAttributeValue(null, "value"));
+    }
+
+    /** What raw character data stands for. */
+    String text(String raw) throws Broken {
+        return read("<text>" + raw + "</text>", XMLStreamReader2::getElementText);
+    }
+
+    private interface ValueReader {
+        String read(XMLStreamReader2 atElement) throws XMLStreamException;
+    }
+
+    private String read(String element, ValueReader value) throws Broken {
+        if (element.contains(Utf8Stream.BAD_BYTE)) {
+            throw new Broken(path() + " has " + file.badByte());
+        }
+        try {
+            XMLStreamReader2 reader = open(element);
+            while (!reader.isStartElement()) {
+                next(reader);
+            }
+            return value.read(reader);
+        } catch (XMLStreamException e) {
+            throw new Broken("the value in " + path() + " is at fault: " + reason(e));
+        }
+    }
+
+    private String reason(XMLStreamException error) {
+        return parser.explain(error, null).finding().message().replaceFirst("^not well-formed at[^:]*: ", "");
     }
 
     int depth() {
@@ -68,10 +141,13 @@ final class Envelope {
         last = null;
     }
 
-    void leave(String name) throws Broken {
+    void requireOpen(String name) throws Broken {
         if (open.isEmpty() || !names.get(names.size() - 1).equals(name)) {
             throw new Broken("an end tag does not match " + (open.isEmpty() ? "any start tag" : path()));
         }
+    }
+
+    void leave() {
         open.remove(open.size() - 1);
         names.remove(names.size() - 1);
         last = null;
@@ -93,7 +169,7 @@ final class Envelope {
 
     /** As bytes, like the records: in text the parser does not see the further line ends of XML 1.1. */
     private XMLStreamReader2 open(String elements) throws XMLStreamException {
-        return parser.open(Xml.of((prolog + elements).getBytes(UTF_8)));
+        return parser.open(withEntities.apply(Xml.of((prolog + elements).getBytes(UTF_8))));
     }
 
     private int next(XMLStreamReader2 reader) throws XMLStreamException {
@@ -166,9 +242,7 @@ final class Envelope {
             reader.close();
         } catch (XMLStreamException e) {
             if (elements < open.size()) {
-                String reason =
-                        parser.explain(e, null).finding().message().replaceFirst("^not well-formed at[^:]*: ", "");
-                throw new Broken("the DOCTYPE or a start tag of " + path() + " is at fault: " + reason);
+                throw new Broken("the DOCTYPE or a start tag of " + path() + " is at fault: " + reason(e));
             }
         }
         return inScope;

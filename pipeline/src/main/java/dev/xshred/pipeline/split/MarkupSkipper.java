@@ -9,7 +9,8 @@ final class MarkupSkipper {
     static final byte[] DOCTYPE = ascii("<!DOCTYPE");
     static final byte[] END_TAG = ascii("</");
 
-    private static final byte[][] OPENERS = {ascii("<!--"), ascii("<![CDATA["), ascii("<?")};
+    static final byte[] CDATA = ascii("<![CDATA[");
+    private static final byte[][] OPENERS = {ascii("<!--"), CDATA, ascii("<?")};
     private static final byte[][] CLOSERS = {ascii("-->"), ascii("]]>"), ascii("?>")};
 
     private final Window window;

@@ -3,6 +3,7 @@ package dev.xshred.pipeline.split;
 import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.finding.Finding;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,12 +11,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param number from 1
  * @param xml null, or what there is of it, if it is refused
+ * @param carried the values from outside it, by name
  */
 public record Piece(
         long number,
         @Nullable Xml xml,
         @Nullable Finding refusal,
-        @Nullable Surroundings surroundings) {
+        @Nullable Surroundings surroundings,
+        Map<String, @Nullable String> carried) {
 
     /**
      * @param prolog the declaration and the DOCTYPE, with which the document starts
@@ -27,6 +30,6 @@ public record Piece(
     public record Tag(String name, String markup, long offset) {}
 
     static Piece refused(long number, String code, String message) {
-        return new Piece(number, null, Finding.of(code, message), null);
+        return new Piece(number, null, Finding.of(code, message), null, Map.of());
     }
 }

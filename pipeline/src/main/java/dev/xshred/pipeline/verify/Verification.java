@@ -12,7 +12,7 @@ import dev.xshred.engine.Shredder;
 import dev.xshred.engine.change.Change;
 import dev.xshred.pipeline.definition.PipelineTarget;
 import dev.xshred.pipeline.input.Capacity;
-import dev.xshred.pipeline.input.FileSelection;
+import dev.xshred.pipeline.input.FileSource;
 import dev.xshred.pipeline.input.InOrder;
 import dev.xshred.pipeline.input.Input;
 import dev.xshred.pipeline.input.Inputs;
@@ -41,8 +41,8 @@ public final class Verification {
         this.shredder = new Shredder(target.requiredContract(), target.limits());
     }
 
-    public Tally ofFiles(FileSelection files, VerifyListener listener) {
-        return verify(files.open(target.limits()), null, listener);
+    public Tally ofFiles(FileSource files, VerifyListener listener) {
+        return verify(files.open(target.limits(), target.requiredContract()), null, listener);
     }
 
     /** @param topic that of the pipeline's poller, if it has one and this is its source */

@@ -133,7 +133,7 @@ class PipelineFileTest {
             "xshred": 1                | "xshred": 2                | "xshred" must be 1
             "xshred": 1                | "xshred": 1, "sink": {}    | "sink" is unknown
             "xshred": 1                | "xshred": 1, "xshred": 1   | a key is repeated at line 2
-            "xshred": 1                | "xshred": 1, "name": "größe" | "topic" must be a name of ASCII
+            "xshred": 1                | "xshred": 1, "name": "größe" | "name" also names the topic
             "xshred": 1                | "xshred": 1, "partitions": 1.5 | "partitions" must be a whole number
             "table"                    | "topic"                    | "source.topic" is set for the whole pipeline
             orders.json                | missing.json               | missing.json

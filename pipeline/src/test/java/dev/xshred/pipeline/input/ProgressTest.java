@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.xshred.engine.document.Limits;
+import dev.xshred.engine.xml.Decoding;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -20,7 +21,7 @@ class ProgressTest {
         }
         try (Inputs inputs = new FileSelection(
                         List.of(folder), FileNames.USUAL, null, null, InputStream.nullInputStream(), note -> {})
-                .open(Limits.DEFAULT)) {
+                .open(Limits.DEFAULT, Decoding.STANDARD)) {
             inputs.forEach(input -> {});
             await().untilAsserted(() -> assertThat(inputs.progress(1)).hasValue(0.25));
         }

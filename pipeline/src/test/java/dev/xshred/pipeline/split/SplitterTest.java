@@ -8,9 +8,9 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.xml.Decoding;
 import dev.xshred.engine.xml.Node;
 import dev.xshred.engine.xml.ReadPlace;
-import dev.xshred.engine.xml.SafeParser;
 import dev.xshred.engine.xml.TreeReader;
 import dev.xshred.engine.xml.UnreadableXml;
 import java.io.ByteArrayInputStream;
@@ -18,8 +18,10 @@ import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -29,7 +31,8 @@ class SplitterTest {
     private static final TreeReader WHOLE = new TreeReader(ReadPlace.everything(), Limits.DEFAULT);
 
     private static List<Piece> pieces(InputStream file, String path, Limits limits) {
-        Splitter splitter = new Splitter(file, RecordPath.parse(path), limits, new SafeParser(limits));
+        Splitter splitter =
+                new Splitter(file, new Splitter.Setup(Splitting.parse(path, List.of()), Decoding.STANDARD, limits));
         List<Piece> pieces = new ArrayList<>();
         for (Piece piece = splitter.next(); piece != null; piece = splitter.next()) {
             assertThat(piece.number()).isEqualTo(pieces.size() + 1);
@@ -286,7 +289,7 @@ class SplitterTest {
                         first -> assertThat(first).isEqualTo("r(1)"),
                         hidden -> assertThat(hidden).contains("outside the records and may hide some"),
                         last -> assertThat(last).isEqualTo("r(3)"));
-        assertThat(split("<f><r>1</r></f><f><r>2</r></f>", "/f/r").get(1)).contains("a second root element");
+
         assertThat(split("<f><r>1</r><g><r>2</r></f>", "/f/r").get(1)).contains("an end tag does not match /f/g");
         assertThat(split("<x:f><r/><r/></x:f>", "r")).singleElement().asString().contains("start tag of /x:f");
         assertThat(split("<f><rec/></f>", "/f/r"))
@@ -306,5 +309,72 @@ class SplitterTest {
     @ValueSource(strings = {"", "/", "/f/", "/f/r[1]", "/f/@a", "../r", "f r", "child::r", "f|"})
     void otherPathsAreRefused(String path) {
         assertThatThrownBy(() -> RecordPath.parse(path)).hasMessageContaining("--split takes");
+    }
+
+    @Test
+    void severalRootsAndDocumentsInARowEachKeepTheirOwnDoctype() {
+        assertThat(split("<r>1</r>\n<r>2</r>", "/*")).containsExactly("r(1)", "r(2)");
+        assertThat(split("<f><r>1</r></f><f><r>2</r></f>", "/f/r")).containsExactly("r(1)", "r(2)");
+        String document = "\uFEFF<?xml version='1.0'?>\n<!DOCTYPE r [<!ENTITY e '%s'>]><r>&e;</r><!-- end -->\n";
+        assertThat(split(document.formatted("a") + document.formatted("b") + "<?xml version='1.0'?><r>&e;</r>", "/r"))
+                .containsExactly("r(a)", "r(b)", "!malformed");
+        assertThat(split("<r>1</r><?xml version='1.0'?>", "/r").get(1)).contains("ends before its root element");
+    }
+
+    @Test
+    void aLaterDocumentInAnotherEncodingIsRefusedAndNotMisread() {
+        byte[] file =
+                "<?xml version='1.0' encoding='ISO-8859-1'?><r>a</r><?xml version='1.0' encoding='UTF-8'?><r>é</r>"
+                        .getBytes(UTF_8);
+        assertThat(split(file, "r")).hasSize(2).last().asString().contains("declares another encoding");
+    }
+
+    @Test
+    void spaceMayStandBeforeTheDeclaration() {
+        assertThat(split(
+                        "\r\n  <?xml version='1.0' encoding='ISO-8859-1'?><f><r>\u0080é</r></f>".getBytes(ISO_8859_1),
+                        "r"))
+                .containsExactly("r(€é)");
+    }
+
+    /** Each record's value of the carry, and then the paths that were left outside. */
+    private static String carried(String file, String records, String path) {
+        var setup =
+                new Splitter.Setup(Splitting.parse(records, List.of("v=" + path)), Decoding.STANDARD, Limits.DEFAULT);
+        Splitter splitter = new Splitter(new ByteArrayInputStream(file.getBytes(UTF_8)), setup);
+        return Stream.generate(splitter::next)
+                        .takeWhile(Objects::nonNull)
+                        .map(piece -> piece.refusal() != null
+                                ? "!" + piece.refusal().code()
+                                : piece.carried().get("v"))
+                        .toList()
+                + " " + setup.left().byPath();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+        /f/@b | <f b='a&amp;b'><r/><r/></f> | [a&b, a&b] {}
+        /f/h/id | <f><h><id>A<![CDATA[<]]><i>B</i></id><x>1</x></h><r/></f> | [A<B] {/f/h/x=1}
+        h | <f><r/><h>A</h><r/><h>B</h><h>C</h><r/></f> | [null, A, C] {/f/h=1}
+        /f/d/@n | <f><d n='1'><r/></d><d><r/></d><d n='3'><r/></d></f> | [1, null, 3] {}
+        /f/d/@n | <f><d n='1'><r/></d><r/></f> | [1, null] {}
+        /f/d/n | <f><d><n>1</n><r/></d><e><r/></e></f> | [1, null] {}
+        /f/h/id | <f><h><id>A</id></h><r/><h/><r/></f> | [A, null] {}
+        /f/h/@p:id | <f xmlns:p='u'><h p:id='A' id='B'/><r/></f> | [A] {/f/h/@id=1}
+        h | <f><h>A</h><r/></f><g><r/></g> | [A, null] {}
+        h | <!DOCTYPE f [<!ENTITY e 'é'>]><f><h>&e;</h><r/></f> | [é] {}
+        /f/t/n | <f><r/><t><n>1</n></t></f> | [null, !missing_source_column] {/f/t/n=1}
+        /f/d/n | <f><d><r/></d><d><n>1</n></d></f> | [null] {/f/d/n=1}
+        /f | <f><r/></f> | [!malformed] {}
+        """)
+    void aCarriedValueReachesJustTheRecordsThatItIsFor(String path, String file, String expected) {
+        assertThat(carried(file, "r", path)).isEqualTo(expected);
+    }
+
+    @Test
+    void aCarryMayGoUpFromTheRecords() {
+        assertThat(carried("<f b='1'><d><r/></d></f>", "/f/d/r", "../../@b")).isEqualTo("[1] {}");
+        assertThatThrownBy(() -> carried("", "r", "../@b")).hasMessageContaining("from the top");
+        assertThatThrownBy(() -> carried("", "r", "h[1]")).hasMessageContaining("--carry takes a path");
     }
 }
