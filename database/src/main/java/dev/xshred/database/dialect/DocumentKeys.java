@@ -1,10 +1,12 @@
 package dev.xshred.database.dialect;
 
 import dev.xshred.database.SetupException;
+import dev.xshred.database.catalog.Coercion;
 import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.engine.layout.Leniency;
 import dev.xshred.engine.rows.Keys;
 import dev.xshred.engine.rows.Row;
+import dev.xshred.engine.value.Fitting.Excess;
 import dev.xshred.engine.value.InvalidValue;
 import dev.xshred.engine.value.Spelling;
 import java.util.List;
@@ -22,6 +24,7 @@ public final class DocumentKeys {
                                 + " have changed; load into new tables under a new pipeline name"));
     }
 
+    /** Empty if the key's columns cannot hold it exactly. */
     public static Optional<Row> parseIfPossible(String key, TargetTable table) {
         List<StoredColumn> columns = table.naturalKey();
         List<String> parts = Keys.parts(key, columns.size());
@@ -29,8 +32,10 @@ public final class DocumentKeys {
         try {
             for (int i = 0; i < values.length; i++) {
                 StoredColumn column = columns.get(i);
+                Object value = Spelling.parse(parts.get(i), column.knownType().kind());
+                // A lookup casts the key to the column's type, which would truncate or round it into another row's key.
                 values[i] = column.narrowing()
-                        .fit(Spelling.parse(parts.get(i), column.knownType().kind()), Leniency.STRICT);
+                        .fit(Coercion.convert(value, column.knownType(), Excess.REJECT), Leniency.STRICT);
             }
             return parts.size() == values.length ? Optional.of(new Row(values)) : Optional.empty();
         } catch (IllegalArgumentException | IndexOutOfBoundsException | InvalidValue e) {

@@ -13,6 +13,7 @@ import dev.xshred.database.fit.Incoming;
 import dev.xshred.engine.change.Change;
 import dev.xshred.engine.change.SourceVersion;
 import dev.xshred.engine.document.Xml;
+import dev.xshred.engine.rows.Keys;
 import java.sql.Connection;
 import java.sql.Statement;
 import java.time.Instant;
@@ -57,6 +58,26 @@ interface ErasureCases extends Cases {
         assertThat(shop.loader().forget(Erasure.By.SOURCE_KEY, "a").foundAny()).isFalse();
 
         assertThat(shop.load("a", order(1, "secret")).result()).isEqualTo(SKIPPED);
+    }
+
+    @Test
+    default void erasesNothingForADocumentKeyThatTheColumnWouldTruncateOrRound() {
+        Shop shop = shop("""
+                {"xshred": 1, "root": "/sale", "tables": {"sale": {"key": ["code", "rate"], "columns": {
+                  "code": {"from": "@code", "type": "text(3)"},
+                  "rate": {"from": "@rate", "type": "decimal(3,1)"}}}}}""");
+        shop.load("a", "<sale code='abc' rate='1.5'/>");
+
+        for (List<Object> key : List.<List<Object>>of(List.of("abcd", "1.5"), List.of("abc", "1.54"))) {
+            assertThat(shop.loader()
+                            .forget(Erasure.By.DOCUMENT_KEY, Keys.spell(key))
+                            .documentKeys())
+                    .isEmpty();
+        }
+
+        assertThat(shop.rows("sale")).hasSize(1);
+        shop.loader().forget(Erasure.By.DOCUMENT_KEY, Keys.spell(List.of("abc", "1.50")));
+        assertThat(shop.rows("sale")).isEmpty();
     }
 
     @Test
