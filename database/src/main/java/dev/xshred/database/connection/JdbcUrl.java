@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  * other value, all of which drivers and servers quote. So such a URL is refused before either sees it.
  */
 record JdbcUrl(Dialect dialect, String text) {
-    private static final String SECRET_WORDS = "(?i:passw|pwd|secret|token)";
+    private static final String SECRET_WORDS = "(?i:passw|pwd|secret|token|clientkey)";
     private static final Pattern SECRET = Pattern.compile(SECRET_WORDS);
     private static final Pattern RUN_TOGETHER = Pattern.compile(SECRET_WORDS + "\\w*+\\s*+[=:]|[?&;]\\s*+\\w++\\s*+=");
     private static final Pattern LOGIN_BEFORE_HOST = Pattern.compile("^[^?;/]*//[^=]*@");

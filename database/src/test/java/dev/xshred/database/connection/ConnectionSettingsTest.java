@@ -20,6 +20,7 @@ class ConnectionSettingsTest {
             jdbc:postgresql:///shop                  | ?pasword=a&sslpassword=b                | ?***&sslpassword=***
             jdbc:sqlserver://secret:1433             | ;databaseName={a;b};user=me@h;          | ;databaseName={a;b};user=me@h;
             jdbc:sqlserver://h\\SQL$1:1434           | ;Password = {a;user=}}b};accessToken=c  | ;Password =***;***
+            jdbc:sqlserver://h                       | ;keyVaultProviderClientKey=a            | ;keyVaultProviderClientKey=***
             jdbc:sqlserver://                        | ;serverName=::1;password=a&b=c          | ;serverName=::1;password=***
             """)
     void aSoundUrlIsShownWithoutItsSecrets(String address, String properties, String masked) {
