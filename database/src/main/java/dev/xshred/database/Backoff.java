@@ -7,9 +7,9 @@ import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/** The pauses between the tries of one transaction or page that meets passing faults. */
+/** Exponential backoff with jitter, for retrying one transaction or page after transient errors. */
 public final class Backoff {
-    /** Patience that never runs out. */
+    /** A timeout that never expires. */
     public static final Duration FOR_EVER = ChronoUnit.FOREVER.getDuration();
 
     private static final long FIRST_MILLIS = 50;
@@ -19,19 +19,19 @@ public final class Backoff {
     private @Nullable Instant firstFault;
     private long longest = FIRST_MILLIS;
 
-    /** @param patience counts from the first fault */
+    /** @param patience how long to keep retrying, counted from the first error */
     public Backoff(Duration patience) {
         this.patience = patience;
     }
 
-    /** Empty if the fault will not pass, or patience has run out. */
+    /** The pause before the next try. Empty if the error is not transient, or the timeout has expired. */
     public Optional<Duration> after(Fault fault) {
         Instant now = Instant.now();
         firstFault = firstFault == null ? now : firstFault;
         if (fault != Fault.PASSING || Duration.between(firstFault, now).compareTo(patience) >= 0) {
             return Optional.empty();
         }
-        // Writers that have deadlocked must not come back in step.
+        // The jitter keeps writers that have deadlocked from retrying at the same moment.
         long millis = ThreadLocalRandom.current().nextLong(longest / 2, longest + 1);
         longest = Math.min(2 * longest, LONGEST_MILLIS);
         return Optional.of(Duration.ofMillis(millis));

@@ -12,7 +12,7 @@ public final class Batches {
 
     private Batches() {}
 
-    /** Ends with the item that takes it to either bound, and asks for no more. */
+    /** The next batch. It ends with the item that reaches either limit, and the iterator is not read further. */
     public static <T> List<T> take(Iterator<T> items, int mostItems, long mostBytes, ToLongFunction<T> bytesOf) {
         List<T> batch = new ArrayList<>();
         for (long bytes = 0; batch.size() < mostItems && bytes < mostBytes && items.hasNext(); ) {

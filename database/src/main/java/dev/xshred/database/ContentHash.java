@@ -58,7 +58,7 @@ public final class ContentHash {
         return HexFormat.of().toHexDigits(first.getValue() << Integer.SIZE | second.getValue());
     }
 
-    /** A number of 63 bits that names a lock. */
+    /** A 63-bit hash of a name, for use as the id of an advisory lock. */
     public static long asNumber(String name) {
         return HexFormat.fromHexDigitsToLong(ofText(name)) >>> 1;
     }

@@ -4,7 +4,7 @@ package dev.xshred.database;
 public enum Fault {
     /** Known to be about the data: the document is rejected and the rest go on. */
     BAD_DOCUMENT,
-    /** Likely to pass, such as a lost connection or a deadlock: the work is tried again. */
+    /** A transient error, such as a lost connection or a deadlock: the work is retried. */
     PASSING,
     /** Anything else, unknown errors included: the work stops and nothing is rejected. */
     SETUP

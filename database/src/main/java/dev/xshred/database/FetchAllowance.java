@@ -4,14 +4,14 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A task's room in the {@link MemoryBudget} for what it fetches, whose size shows only once it is there. The task expects
- * the worst at first, and then what it has lately seen. For one thread.
+ * A task's reservation in the {@link MemoryBudget} for its next fetch, whose size is unknown until it arrives. The
+ * first estimate is the largest possible fetch, and later ones follow recent sizes. Not thread-safe.
  */
 public final class FetchAllowance implements AutoCloseable {
-    /** A fetch is in memory as it came over the network, as records, and beside the next one. */
+    /** Three copies can be in memory at once: the network buffer, the records, and the prefetched next batch. */
     private static final int COPIES = 3;
 
-    /** One small fetch among large ones must not end the caution. */
+    /** The estimate shrinks by at most this factor, so one small fetch among large ones does not reset it. */
     private static final int DECAY = 4;
 
     private final MemoryBudget budget;
@@ -39,7 +39,7 @@ public final class FetchAllowance implements AutoCloseable {
         return reserved != null;
     }
 
-    /** For a task that has nothing in hand, and will not fetch for now. */
+    /** Releases the memory, for a task that holds no records and will not fetch for now. */
     public void rest() {
         cancel();
         fetched.close();
@@ -54,7 +54,7 @@ public final class FetchAllowance implements AutoCloseable {
 
     /** @param bytes 0 if nothing came */
     public void arrived(long bytes) {
-        // A task that was not allowed to fetch has learnt nothing.
+        // If the task was not allowed to fetch, an empty result is no reason to lower the estimate.
         expected = Math.max(bytes, reserved == null ? expected : expected / DECAY);
         fetched.resize(bytes == 0 ? expected : COPIES * bytes);
         cancel();

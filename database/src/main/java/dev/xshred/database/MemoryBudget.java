@@ -7,15 +7,15 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The heap that all of xshred's work in one JVM may take: what is fetched, shredded and queued. Those who wait for room
- * get it in turn, so small documents cannot keep a large one out. Thread-safe.
+ * The heap that all of xshred's work in one JVM may take: what is fetched, shredded and queued. Waiting requests are
+ * granted in arrival order, so small documents cannot starve a large one. Thread-safe.
  */
 public final class MemoryBudget {
     /** The rest is for Connect, other plugins and the garbage collector. */
     private static final MemoryBudget OF_JVM =
             new MemoryBudget(Runtime.getRuntime().maxMemory() / 4 * 3);
 
-    /** While no more than this part is reserved, a request is granted even if it does not fit. It then goes alone. */
+    /** While at most 1/8 of the capacity is reserved, even an oversized request is granted, or it would never run. */
     private static final int QUIET_SHARE = 8;
 
     private static final int QUEUES_SHARE = 3;
@@ -65,7 +65,7 @@ public final class MemoryBudget {
     }
 
     /**
-     * Waits for room for work that will give it back by itself.
+     * Waits for memory, for work that will release it without needing more.
      *
      * @return empty if there is none after this time
      */
@@ -78,12 +78,15 @@ public final class MemoryBudget {
         return Optional.of(lease);
     }
 
-    /** An empty lease for what will go by itself, such as a queue that is being written. */
+    /** An empty lease for memory that is freed without further grants, such as a queue that is being written. */
     public Lease draining() {
         return new Lease(true);
     }
 
-    /** An empty lease for what goes only once its holder has been granted more, such as fetched records. Nobody waits for it. */
+    /**
+     * An empty lease for memory that is freed only after its holder is granted more, such as fetched records. Waiting
+     * for it could deadlock, so it never blocks a request on its own.
+     */
     public Lease holding() {
         return new Lease(false);
     }
@@ -93,7 +96,7 @@ public final class MemoryBudget {
         queues += count;
     }
 
-    /** What each queue may take, so that those of a target that is away leave room for the other pipelines. */
+    /** The limit for each queue, so that queues of an unreachable target leave memory for the other pipelines. */
     public synchronized long queueBytes() {
         return capacity / QUEUES_SHARE / Math.max(1, queues);
     }

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.UUID;
 
 /**
- * Which set of a pipeline's tables is meant: the one in use, or one that stands aside under other names, because it is
- * being filled for a new contract or is kept for a former one. A set that stands aside has entries of its own.
+ * Which set of a pipeline's tables is meant: the live tables, or side tables under prefixed names. Side tables are
+ * either being filled for a new contract or kept for a former one, and have ledger entries of their own.
  *
  * @param prefix of the names of its tables and their indexes
  */

@@ -21,7 +21,7 @@ public record TargetSettings(
         Side side) {
     public static final int LONGEST_PIPELINE = 100;
 
-    /** Starts the name of a pipeline that only tries the tables out. Any other may take its rows over. */
+    /** The name prefix of a demo pipeline. Any other pipeline may take over its rows. */
     public static final String TRIAL_PREFIX = "xshred_demo_";
 
     /** What becomes of the rows of a document that is deleted at the source. */
@@ -80,7 +80,7 @@ public record TargetSettings(
         return new TargetSettings(pipeline, schema, ledgerSchema, deletes, existingRows, false, false, side);
     }
 
-    /** For the tables that stand aside for a contract. Only a migration creates those. */
+    /** For a contract's side tables (see {@link Side}). Only a migration creates those. */
     public TargetSettings aside(String fingerprint) {
         return new TargetSettings(
                 pipeline, schema, ledgerSchema, deletes, existingRows, false, false, Side.aside(pipeline, fingerprint));

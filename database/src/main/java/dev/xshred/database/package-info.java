@@ -1,5 +1,5 @@
 /**
- * All that speaks to a database, with no Kafka. This package has only what its subpackages share: a target's settings,
- * the kinds of {@link Fault}, and the pauses between tries.
+ * All database access, with no Kafka dependency. This package has only what its subpackages share: a target's settings,
+ * the kinds of {@link Fault}, backoff, and the memory budget.
  */
 package dev.xshred.database;

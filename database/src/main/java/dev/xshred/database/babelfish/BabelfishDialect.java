@@ -12,8 +12,9 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * SQL Server's dialect, ready to meet Babelfish. The two have one kind of URL, so Babelfish is known by its version and by
- * the number that it gives to errors which it cannot translate. Any other server gets SQL Server's own behaviour.
+ * SQL Server's dialect, which also detects Babelfish. The two have one kind of URL, so Babelfish is known by its
+ * version and by the number that it gives to errors which it cannot translate. Any other server gets SQL Server's own
+ * behaviour.
  */
 public final class BabelfishDialect extends SqlServerDialect {
     private static final int UNTRANSLATED = 33_557_097;

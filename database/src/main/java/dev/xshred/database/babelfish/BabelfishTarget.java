@@ -28,7 +28,7 @@ final class BabelfishTarget extends SqlServerTarget {
         return use == Use.KEY ? name.replaceFirst(" COLLATE .*", "") : name;
     }
 
-    /** It refuses more words, and leaves the column as nullable as it was. */
+    /** Babelfish accepts nothing after the type, and leaves the column as nullable as it was. */
     @Override
     public String retyping(String type, StoredColumn real) {
         return type;

@@ -39,8 +39,8 @@ public record ConnectionSettings(
     }
 
     /**
-     * Names the data that the URL leads to, without connecting: the server, the database and any schema. It holds no
-     * password, and is the same whatever else the URL sets.
+     * Identifies the database without connecting: the server, the database name and any schema. The result holds no
+     * password, and does not depend on the URL's other properties.
      *
      * @throws SetupException if the URL is malformed
      */

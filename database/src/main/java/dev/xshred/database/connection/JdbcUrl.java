@@ -18,8 +18,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Tells what may be shown of a URL. A wrong separator makes a password part of a host, a database, a login or some
- * other value, all of which drivers and servers quote. So such a URL is refused before either sees it.
+ * Validates a JDBC URL and masks its secrets. A wrong separator makes a password part of a host, a database, a login or
+ * some other value, all of which drivers and servers quote. So such a URL is refused before either sees it.
  */
 record JdbcUrl(Dialect dialect, String text) {
     private static final String SECRET_WORDS = "(?i:passw|pwd|secret|token|clientkey)";
@@ -37,7 +37,10 @@ record JdbcUrl(Dialect dialect, String text) {
         return hasSoundAddress() ? text.substring(0, addressEnd()) : dialect.urlPrefix() + "***";
     }
 
-    /** With the properties that the driver knows and that are no secret. A piece of a password looks like any other. */
+    /**
+     * The URL with only the known, non-secret properties visible. An unknown property is masked too, since it may be
+     * part of a password that contains a separator.
+     */
     String masked() {
         if (!hasSoundAddress()) {
             return address();

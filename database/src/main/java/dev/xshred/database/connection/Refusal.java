@@ -7,7 +7,10 @@ import java.sql.SQLException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The database refused some data, and the transaction is rolled back. Only whoever wrote documents can go on. */
+/**
+ * The database refused some data, and the transaction is rolled back. A caller that was writing documents can reject
+ * them and continue; for any other it is a setup error.
+ */
 public final class Refusal extends SetupException {
     private final String reason;
     private final transient Trigger.@Nullable Complaint complaint;

@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tries work on a database again while it meets passing faults. For one thread, but any may cancel it. */
+/** Retries database work after transient errors. One thread runs it, but any thread may cancel it. */
 public final class Retries {
     private static final Logger LOG = LoggerFactory.getLogger(Retries.class);
 
@@ -30,8 +30,8 @@ public final class Retries {
 
     /**
      * @param doing completes "cannot ... the database", as in "read from"
-     * @param patience for how long one piece of work is tried again
-     * @param retrying hears of each passing fault
+     * @param patience how long to keep retrying one piece of work
+     * @param retrying is called with the description of each transient error
      */
     public Retries(ConnectionSettings connection, String doing, Duration patience, Consumer<String> retrying) {
         this.connection = connection;
@@ -42,7 +42,7 @@ public final class Retries {
 
     /**
      * @throws Refusal if the fault is about data
-     * @throws SetupException on any other fault that will not pass, or once patience has run out
+     * @throws SetupException on any other error that is not transient, or once the timeout has expired
      * @throws CancellationException once it is cancelled, or the thread is interrupted
      */
     public <T> T run(Attempt<T> attempt) {

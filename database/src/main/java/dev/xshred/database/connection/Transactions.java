@@ -19,7 +19,7 @@ public final class Transactions implements AutoCloseable {
     private final Retries retries;
     private volatile @Nullable TargetConnection database;
 
-    /** @param patience for how long one transaction is tried again */
+    /** @param patience how long to keep retrying one transaction */
     public Transactions(ConnectionSettings connection, Duration patience) {
         this(connection, new Retries(connection, "use", patience, fault -> {}));
     }

@@ -28,7 +28,7 @@ sealed interface Action {
     }
 
     /**
-     * Books rows that were there first, and leaves them as they are.
+     * Records existing rows in the ledger as the document's, and leaves them as they are.
      *
      * @param difference null if they equal the document's
      */

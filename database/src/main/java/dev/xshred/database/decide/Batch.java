@@ -16,7 +16,10 @@ public final class Batch {
     /** By arrival: what becomes of each change, unless it turns out to set a status or to reach the tables. */
     final List<Outcome> outcomes;
 
-    /** Rejections of files that were booked under their names, and that the same files have now settled. */
+    /**
+     * Ledger entries of files that were rejected under their names, and that are obsolete now that those files have a
+     * key.
+     */
     final List<Entry> settled;
 
     Batch(List<Timeline> timelines, List<Outcome> outcomes, List<Entry> settled) {

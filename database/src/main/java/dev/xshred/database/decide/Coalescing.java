@@ -77,10 +77,10 @@ final class Coalescing {
         return timeline.add(arrival, change);
     }
 
-    /** In doubt the erasure holds, so a version counts from the earliest time that it can have. */
+    /** When in doubt the erasure wins, so a version is dated at the earliest time that it can have. */
     private boolean isForgotten(Fitted change) {
         Instant upTo = ledger.forgotten().get(change.sourceKey());
-        // What has an entry has passed this test before.
+        // A rerun has a ledger entry, so it has passed this test before.
         return upTo != null
                 && !(change.incoming() instanceof Incoming.Rerun)
                 && !change.position().earliest().isAfter(upTo);
@@ -109,7 +109,7 @@ final class Coalescing {
         }
 
         Outcome add(int arrival, Fitted change) {
-            // What is mirrored has been put in its order already.
+            // A mirrored version was already ordered by the live ledger.
             seen = change.incoming() instanceof Incoming.Mirror ? null : seen;
             LedgerPosition position =
                     seen == null ? change.position() : change.position().placedAgainst(seen);
@@ -135,12 +135,15 @@ final class Coalescing {
                     : outcome(change, Outcome.Result.SKIPPED, List.of());
         }
 
-        /** It sets no status, but the tables may have nothing as new: the newest may be rejected, or a kept delete. */
+        /**
+         * Adds a version that is older than the newest seen. It sets no status, but may still be newer than what the
+         * tables hold: the newest may be rejected, or a delete whose rows were kept.
+         */
         private Outcome addLatecomer(int arrival, Fitted change, LedgerPosition newer) {
             LedgerPosition applied = reaching.isEmpty()
                     ? before == null ? null : before.applied().position()
                     : reaching.get(reaching.size() - 1).position();
-            // What came after a newer version was sent again, and its offset is later than its age.
+            // A record that follows a newer version in the log is a stale repeat, so its offset must not order it.
             LedgerPosition own =
                     change.position().cameAfter(newer) ? change.position().withoutPlace() : change.position();
             LedgerPosition position = applied == null ? own : own.placedAgainst(applied);
@@ -175,7 +178,7 @@ final class Coalescing {
             if (version.content() instanceof Content.Rows) {
                 reaching.add(version);
             } else if (version.content() instanceof Content.Deleted && policy.appliesDeletes()) {
-                // A delete needs no key, so nothing before it is ever fallen back on.
+                // A delete cannot lose a key conflict, so no earlier version is needed as a fallback.
                 reaching.clear();
                 reaching.add(version);
             }

@@ -166,7 +166,9 @@ public final class Decision {
                 new Outcome(version.change().incoming(), timeline.sourceKey(), result, findings, rows));
     }
 
-    /** The owners that have yielded a document, and have no change of their own in the batch. */
+    /**
+     * Updates the ledger entries that have lost their document to this batch, and have no change of their own in it.
+     */
     private void dispossessOthers(Batch batch) {
         Set<String> booked = batch.timelines.stream().map(Timeline::sourceKey).collect(Collectors.toSet());
         for (DocumentId document : newOwners.keySet()) {

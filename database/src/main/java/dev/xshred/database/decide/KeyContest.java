@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * Decides which documents get the keys that they need.
  *
  * <p>A document that needs a row of another can be written only together with a version of that other which does
- * without the row. Documents that need each other's rows stand or fall as one group. Groups are taken in turn, each
- * after those that it needs, so no set of documents that could be written together is left out.
+ * without the row. Documents that need each other's rows are written or rejected as one group. Groups are taken in
+ * turn, each after those that it needs, so no set of documents that could be written together is left out.
  */
 final class KeyContest {
     /**
@@ -78,7 +78,7 @@ final class KeyContest {
                 .mapToObj(contest::obstaclesOfBid)
                 .collect(Collectors.toCollection(ArrayList::new));
         for (int rival = 0; rival < rivals.size(); rival++) {
-            // One that has failed only with its group may since have lost a key to another that fell back.
+            // A document that failed only because of its group may since have lost a key to another's fallback version.
             if (obstacles.get(rival).isEmpty()) {
                 obstacles.set(rival, contest.obstaclesOfBid(rival));
             }
@@ -86,7 +86,8 @@ final class KeyContest {
                 contest.fallBack(rival);
             }
         }
-        // Deleted rows get what the living leave, and the one that came later has taken it from the earlier.
+        // Deleted source rows get only the keys that live ones leave. Among them the later arrival wins, as it would if
+        // each were written alone.
         for (int rival = rivals.size() - 1; rival >= 0; rival--) {
             if (contest.endsDeleted(rival)) {
                 contest.fallBack(rival);
@@ -97,7 +98,7 @@ final class KeyContest {
                 .toList();
     }
 
-    /** The best action of a living source row, if that needs keys. */
+    /** The preferred action of a source row that is not deleted, if that action needs keys. */
     private Action.@Nullable Owning bid(int rival) {
         List<Action> actions = rivals.get(rival).actions();
         return !actions.isEmpty() && actions.get(0) instanceof Action.Owning owning && !endsDeleted(rival)
@@ -121,10 +122,11 @@ final class KeyContest {
         if (group.stream().anyMatch(rival -> bid(rival) == null)) {
             return;
         }
-        // Each counts on the others, so all are entered before any is checked.
+        // The members depend on each other, so all are marked as taken before any is checked.
         group.forEach(rival -> taken[rival] = bid(rival));
         List<FreeKey> won = new ArrayList<>();
-        // Within a ring, a row that its document keeps is not for another to skip to.
+        // Within a cycle, each document first reserves the rows that it keeps, so that another member skips them
+        // instead of winning them.
         for (int rival : group.size() > 1 ? group : List.<Integer>of()) {
             Action.Owning bid = Objects.requireNonNull(bid(rival));
             for (FreeKey key : keysOf(bid)) {

@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
  * What one source row could do to the tables.
  *
  * @param actions the best first
- * @param barred why the newest version is not among them, if rows that were there first are in its way
+ * @param barred why the newest version is not among them, if existing rows are in its way
  */
 record Options(
         Timeline timeline, List<Action> actions, @Nullable Finding barred) {
 
-    /** Applies the rule for rows that were there first. Once a version has adopted them, the next updates them. */
+    /** Applies the rule for existing rows. Once a version has adopted them, the next updates them. */
     static Options of(Timeline timeline, TableState state, Policy policy) {
 
         List<Action> actions = new ArrayList<>(timeline.reaching().size());
@@ -55,7 +55,10 @@ record Options(
         return new Options(timeline, actions, barred);
     }
 
-    /** The content that rows were kept for is no next version, unless another has come in between. */
+    /**
+     * Whether this version updates the adopted rows. A repeat of the content that they were kept for does not, unless
+     * another version came in between.
+     */
     private static boolean updates(Version version, DocumentId document, Action.Adopt adopted, List<Action> earlier) {
         String hash = version.change().contentHash();
         return adopted.document().equals(document)

@@ -81,7 +81,7 @@ public record Policy(
                 && (entry.applied().keptFor() == null || keeps(entry, contentHash));
     }
 
-    /** Whether rows that were there first stand in for this content. Only another version updates them. */
+    /** Whether existing rows were kept in place of this content. Only a different version updates them. */
     public boolean keeps(@Nullable Entry entry, @Nullable String contentHash) {
         return entry != null
                 && contentHash != null

@@ -42,7 +42,7 @@ public final class SharedRules {
         this.comparison = new RowComparison(tables, state.defaults());
     }
 
-    /** Holds a document against the stored rows. It is the same object if they ask for no change to it. */
+    /** Checks a document against the stored shared rows. Returns the same object if nothing has to change. */
     public Content admit(Content.Rows document) {
         return judge(state.respell(document, tables), Map.of());
     }
@@ -88,7 +88,10 @@ public final class SharedRules {
         return new SharedWrites(revised, inserted, updated, stamps);
     }
 
-    /** The arrivals that only read again what is loaded. Their later time would take back what others have said since. */
+    /**
+     * The changes that only repeat what is loaded. With their later time they would undo other documents' updates to
+     * shared rows.
+     */
     private Set<Integer> repeats(Batch batch, Policy policy) {
         return batch.timelines.stream()
                 .filter(timeline -> timeline.reaching().size() == 1
@@ -112,7 +115,7 @@ public final class SharedRules {
             SharedStamps.Stamp last =
                     stamps.getOrDefault(key, isStored ? state.stamps().get(key) : null);
             SharedStamps.Stamp own = SharedStamps.Stamp.of(version.position());
-            // Of two that were read at once, the one that arrives later wins, unless it has been here before.
+            // Of two that were read at once, the one that arrives later wins, unless it is a replay.
             if (last == null || own.compareTo(last) > 0 || (own.equals(last) && version.isNew())) {
                 stamps.put(key, own);
                 written.put(key, row);

@@ -20,9 +20,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a source row's newest version stands once the keys are awarded.
+ * The ledger status of a source row's newest version, once key conflicts are decided.
  *
- * @param details null if the entry's stay as they are
+ * @param details null to leave the ledger entry's findings and kept XML unchanged
  */
 record Standing(Entry.Seen seen, Booking.@Nullable Details details) {
     /** @param revision that of the entries which the batch writes */
@@ -128,7 +128,7 @@ record Standing(Entry.Seen seen, Booking.@Nullable Details details) {
         }
         return document + " (source key " + owner.sourceKey() + " of pipeline " + owner.pipeline() + ")"
                 + (owner.seen().status() == Status.REJECTED
-                        ? ", the last good version of a row that is rejected now; mend or forget that one"
+                        ? ", the last good version of a row that is rejected now; fix or forget that one"
                         : "");
     }
 

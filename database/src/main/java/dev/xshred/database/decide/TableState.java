@@ -14,11 +14,12 @@ import java.util.Set;
 /**
  * What the tables have of the keys that a batch needs.
  *
- * @param holders for each free key that exists, the key of the document that its row is part of; empty if it has no root
+ * @param holders for each free key that exists, the key of the document that its row is part of; empty if it has no
+ *     root
  * @param owners the entries, of any pipeline, that own those documents and the batch's own
  * @param unbooked the rows of the batch's documents that are in the tables and have no owner
- * @param defaults see {@link RowComparison}; needed only for unbooked rows
- * @param extracted the keys of those unbooked documents that the Python extractor's log lists as loaded
+ * @param defaults see {@link RowComparison}; needed only for rows that the ledger lacks
+ * @param extracted the keys of the documents in {@code unbooked} that the Python extractor's log lists as loaded
  */
 public record TableState(
         Map<FreeKey, Optional<String>> holders,

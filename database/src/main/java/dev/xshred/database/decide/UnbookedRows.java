@@ -15,13 +15,13 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The rule for a document whose rows were in the tables before the ledger knew of it. */
+/** Applies {@code existing.rows} to a document whose rows are in the tables but not in the ledger. */
 public final class UnbookedRows {
     private static final int MOST_NAMED = 20;
 
     private UnbookedRows() {}
 
-    /** The extractor never touched an application again once it had loaded it, so by default those rows stay. */
+    /** The Python extractor never updated a document once it had loaded it, so by default its rows are kept. */
     public static TargetSettings.ExistingRows rule(DocumentId document, TableState state, Policy policy) {
         TargetSettings.ExistingRows setting = policy.settings().existingRows();
         return setting == TargetSettings.ExistingRows.REJECT

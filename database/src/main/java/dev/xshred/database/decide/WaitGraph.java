@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the waiting documents that are worth running again, from the ledger's keys alone.
  *
- * <p>A document has hope if each of its blockers has changed, or waits too and has hope. It is run if something has
- * happened to it or to a document that it waits for, however far down the line, and then all of those are run with it.
- * So a chain is left alone until its end comes free, and is then written at once.
+ * <p>A document can succeed only if each of its blockers has changed, or is itself waiting and can succeed. It is rerun
+ * when it, or a document that it waits for directly or indirectly, has changed or has not been tried yet. Those
+ * documents are rerun with it. So a chain is left alone until its end is unblocked, and is then written at once.
  */
 public final class WaitGraph {
     /** A waiting document, with the keys of all that it waits for. */

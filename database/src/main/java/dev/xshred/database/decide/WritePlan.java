@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * All that one transaction writes.
  *
  * @param dropped entries to remove altogether
- * @param firstTouched the documents whose rows were there first, and which now have an owner or are erased
+ * @param firstTouched the documents whose existing rows had no ledger entry, and now get an owner or are erased
  * @param forgotten for each source key that is erased, the time up to which its versions are
  * @param outcomes one for each change, in the order of arrival
  */
@@ -56,7 +56,7 @@ public record WritePlan(
                     .toList();
         }
 
-        /** The documents whose rows are brought to these. */
+        /** The documents whose stored rows are updated to match these. */
         public List<Content.Rows> replaced() {
             return documents.stream()
                     .filter(change -> !change.isNew())

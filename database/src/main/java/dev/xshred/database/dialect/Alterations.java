@@ -11,7 +11,10 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a migration needs of a database: what hangs on its tables, and the statements that change or replace them. */
+/**
+ * What a migration needs of a database: the objects that depend on its tables, and the statements that change or
+ * replace them.
+ */
 public interface Alterations {
     // The catalog.
 
@@ -38,20 +41,19 @@ public interface Alterations {
     List<String> forIdling();
 
     /**
-     * Drops the views and takes the tables for the transaction alone. It fails with a passing fault if either takes longer
-     * than this.
+     * Drops the views and locks the tables exclusively. It fails with a transient error if either exceeds the timeout.
      *
      * @param views each before those that it reads
      */
     List<String> seize(List<StoredTable.Name> views, List<StoredTable.Name> tables, Duration patience);
 
-    /** Takes back what {@link #seize} has set beyond its transaction. */
+    /** Resets the session settings that {@link #seize} has changed. */
     List<String> release();
 
-    /** Takes alone what {@link TargetDialect#lock} takes. */
+    /** A statement that takes the lock of {@link TargetDialect#lock} exclusively. */
     String lock(long name);
 
-    /** A statement that fails with these words if the query finds a row. */
+    /** A statement that fails with this message if the query finds a row. */
     String failIf(String query, String words);
 
     String renameTable(StoredTable.Name table, String name);

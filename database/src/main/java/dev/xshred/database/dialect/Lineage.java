@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Which life of a source its versions belong to. Each part is a hash of what the catalogue says.
+ * Identifies the incarnation of a source that its versions belong to. Each part is a hash of what the catalog says.
  *
  * @param objects changes when the database, the table or its counter is another one, so that versions start again
  * @param history changes with a failover or a restore, which may or may not have lost rows

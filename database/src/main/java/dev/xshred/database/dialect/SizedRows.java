@@ -27,7 +27,7 @@ final class SizedRows {
 
     /** @param withheldBytes of the values that the row came without */
     void add(int document, int table, Row row, long withheldBytes) {
-        // Rows that are read share no value. A footprint of its own also holds on to none.
+        // Rows that are read share no values, and a new footprint for each row keeps no reference to them.
         long size = new RowFootprint().add(row, null) + withheldBytes;
         bytes[document] += size;
         room -= size;

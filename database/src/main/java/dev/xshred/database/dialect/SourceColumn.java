@@ -28,7 +28,7 @@ public record SourceColumn(
         String parameter,
         @Nullable Base base) {
 
-    /** @param table as the dialect looks it up in its catalogue */
+    /** @param table as the dialect looks it up in its catalog */
     public record Base(String table, String column) {}
 
     public enum Kind {

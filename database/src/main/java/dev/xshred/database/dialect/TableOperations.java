@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** All that is done to a contract's tables, a set of rows at a time, in the open transaction of one connection. Rows go in and come out as the engine makes them, with a key wherever the tables hold an id. */
 public interface TableOperations {
-    /** Brings a table nearer to what is staged for it. */
+    /** One step in making a table match its staged rows. */
     sealed interface Merge {
         TargetTable table();
 

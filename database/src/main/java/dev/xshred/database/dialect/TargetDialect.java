@@ -108,7 +108,7 @@ public interface TargetDialect {
     /** Quick to read, and different once a column of one of these tables has changed its type. */
     String typesStamp(Connection connection, List<StoredTable> tables) throws SQLException;
 
-    /** Waits for a lock that means nothing to the database, and holds it until the transaction ends. */
+    /** Waits for an advisory lock, and holds it until the transaction ends. */
     void lock(Statement statement, long name, Lock how) throws SQLException;
 
     // Reading and writing.
@@ -185,10 +185,10 @@ public interface TargetDialect {
     /** What is run for an UPDATE or a DELETE on a contract's table. The statement ends with its condition, which has no bare OR. */
     List<String> change(BoundTable table, String statement);
 
-    /** Holds the stored rows to a foreign key that was added {@link #withoutCheck}. */
+    /** Validates the stored rows against a foreign key that was added {@link #withoutCheck}. */
     default void check(Connection connection, StoredTable.Name table, StoredTable.ForeignKey key) throws SQLException {}
 
-    /** Has a sequence go on after this value, unless it is past it. Only for one that the catalog has listed. */
+    /** Advances a sequence past this value, unless it is past it already. Only for one that the catalog has listed. */
     default void moveOn(Connection connection, StoredTable.Sequence sequence, long value) throws SQLException {}
 
     /** The variable that holds the number of the trial that is running. */

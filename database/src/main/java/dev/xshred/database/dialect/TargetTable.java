@@ -110,8 +110,9 @@ public final class TargetTable {
     }
 
     /**
-     * Whether its key does not hold its parent's. Only then can a row change its parent, or belong to another document
-     * than its key suggests. The root's key is free too. A shared row is no document's, so its key is not.
+     * Whether its key does not include its parent's key. Only then can a row change its parent, or belong to another
+     * document than its key suggests. True for a root table, and false for a shared one, whose rows belong to no
+     * document.
      */
     public boolean keyIsFree() {
         return keyIsFree;

@@ -3,7 +3,7 @@ package dev.xshred.database.dialect;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the catalogue shows of where a column's values come from.
+ * What the catalog shows of where a column's values come from.
  *
  * @param hazard why they are not the database's own, may run backwards or cannot be watched, as the end of a sentence
  *     about the column. Null if nothing shows that
@@ -23,7 +23,7 @@ public record VersionIssuer(
         return new VersionIssuer(hazard, null);
     }
 
-    /** Without sight of its counter, the poller would not notice a reseed. */
+    /** If the login cannot read the counter, the poller would not notice a reseed. */
     public static VersionIssuer hidden(String counter, String grant) {
         return unsafe("draws on " + counter + ", which the login cannot watch for a reseed; run: " + grant);
     }

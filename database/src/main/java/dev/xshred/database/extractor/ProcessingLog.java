@@ -132,7 +132,7 @@ public final class ProcessingLog {
                 values[i] = fit(
                         value(names.get(i), run, outcome, now), columns.get(i).knownType());
             }
-            // A key that is no id, as that of a file which could not be parsed, has no place in the log.
+            // A key that the id column cannot hold, such as the name of an unparsable file, is not logged.
             if (values[0] != null) {
                 rows.add(new Row(values));
             }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** Completes the new rows of a shared table that documents have given only the key of. */
+/** Completes new rows of a shared table for which documents gave only the key. */
 public final class BareRows {
 
     private BareRows() {}

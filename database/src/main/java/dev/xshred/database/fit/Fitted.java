@@ -7,8 +7,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A change with all that can be worked out before the ledger is read.
  *
- * @param sourceKey the key of its entry
- * @param nameKey where a file or keyless record would be booked if it gave no key, unless that is its source key
+ * @param sourceKey the key of its ledger entry
+ * @param nameKey the ledger key that a file or keyless record would have without a document key; null if that is its
+ *     source key already
  * @param contentHash null where there is no XML
  * @param bytes an estimate of the heap that it holds on to
  * @param fitter knows the columns that it was fitted to

@@ -8,7 +8,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The key of a row whose table's key does not hold its parent's, so that any document might have it. The root's is one, and so is a shared row's.
+ * A key that any document could use, because it does not include the parent's key. A root's key is one. Shared rows are
+ * looked up by this class too.
  *
  * @param table its place in the layout
  * @param row the whole row, which does not count for equality

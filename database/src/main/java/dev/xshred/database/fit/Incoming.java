@@ -19,7 +19,10 @@ public sealed interface Incoming {
 
     LedgerPosition position();
 
-    /** The name of a file or keyless record, which is booked under its document's key or, without one, under this. */
+    /**
+     * The name of a file or keyless record. The ledger records it under its document's key or, without one, under this
+     * name.
+     */
     default @Nullable String ownName() {
         return null;
     }
@@ -28,7 +31,7 @@ public sealed interface Incoming {
         return Condition.ALWAYS;
     }
 
-    /** The source key of its entry. */
+    /** The source key of its ledger entry. */
     default String ledgerKey() {
         String name = ownName();
         return StoredText.asKey(
@@ -83,7 +86,7 @@ public sealed interface Incoming {
             return LedgerPosition.of(change.readAt(), LedgerPosition.Place.inRun(run), null);
         }
 
-        /** To be booked under its name. */
+        /** The same file as a rejection, which the ledger records under the file's name. */
         public FromFile rejected(Finding reason) {
             return new FromFile(
                     new Change.Upsert(
@@ -112,7 +115,8 @@ public sealed interface Incoming {
 
         @Override
         public LedgerPosition position() {
-            // The time is in the position already, which can then carry on a version that says more.
+            // A version that is only the time of reading is dropped. The position has that time, and can then inherit a
+            // real version from the ledger.
             SourceVersion version = change.version();
             return LedgerPosition.of(
                     change.readAt(),
@@ -127,7 +131,7 @@ public sealed interface Incoming {
     }
 
     /**
-     * An entry's newest version, shredded again. It is written only if the entry is still the same.
+     * A ledger entry's newest version, shredded again. It is written only if the entry has not changed since.
      *
      * @param knownBlockers what it waited for, if the loader runs it by itself; null if a person asked
      */
@@ -156,7 +160,7 @@ public sealed interface Incoming {
             return new Condition.IfStillAt(entry.sourceKey(), entry.revision());
         }
 
-        /** What was booked under its name for want of a key may have one now. */
+        /** A document that was recorded under its name because it had no key may have one now. */
         @Override
         public String ledgerKey() {
             String name = ownName();
@@ -167,8 +171,8 @@ public sealed interface Incoming {
     }
 
     /**
-     * A version of an entry's document, for the tables that stand aside. Their entry takes this one's revision, which
-     * shows that the two agree.
+     * A copy of a live ledger entry's document, for the side tables. The side entry takes the live one's revision,
+     * which shows that the two agree.
      */
     record Mirror(Change change, LedgerPosition position, Entry entry) implements Incoming {
         @Override
@@ -176,7 +180,7 @@ public sealed interface Incoming {
             return entry.seen().ownName();
         }
 
-        /** A file is booked under the key that the new contract gives it. */
+        /** A file is recorded under the key that the new contract gives it. */
         @Override
         public String ledgerKey() {
             return ownName() == null ? entry.sourceKey() : Incoming.super.ledgerKey();

@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Takes rows out of a document, each with all that hangs from it. */
+/** Removes rows from a document, together with their descendants. */
 public final class Pruning {
     private Pruning() {}
 

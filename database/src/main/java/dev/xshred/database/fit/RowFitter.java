@@ -21,9 +21,12 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Holds one table's rows to its real columns, by the contract's policies, so that no driver ever has to. */
+/**
+ * Converts one table's rows to its real column types, by the contract's policies, so that no driver truncates or rounds
+ * a value.
+ */
 final class RowFitter {
-    /** A document with a fault in every row gets a readable entry. */
+    /** Caps the findings, so that a document with an error in every row still has a readable ledger entry. */
     private static final int MOST_FAULTS = 20;
 
     private static final int MICROSECOND_DIGITS = 6;

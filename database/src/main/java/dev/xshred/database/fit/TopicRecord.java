@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The record that a change came in.
  *
- * @param epoch of the claim that it was read under
+ * @param epoch of the partition's ownership when the record was read
  * @param generation see {@link PartitionProgress#generation}
  * @param timestamp the record's own, which helps to recognise it again
  * @param gapFrom the offset that was expected in this record's place, if it is another

@@ -28,7 +28,7 @@ public final class Backlog {
         each(documents.sql(), "contract <> ? AND status = '" + status + "'", entries, contract);
     }
 
-    /** Every so many of the loaded documents. */
+    /** Every {@code step}-th loaded document. */
     public void sample(long step, Consumer<Sought> entries) throws SQLException {
         each(
                 "(SELECT pipeline, " + Sought.COLUMNS
@@ -46,7 +46,7 @@ public final class Backlog {
                 entries);
     }
 
-    /** Those in whose place rows that were there first have been kept. */
+    /** Those for which existing rows were kept instead of the document's own. */
     public void withOthersRows(Consumer<Sought> entries) throws SQLException {
         each(documents.sql(), "kept_for IS NOT NULL AND document_key IS NOT NULL", entries);
     }
@@ -75,7 +75,10 @@ public final class Backlog {
         return Math.max(0, count[0]);
     }
 
-    /** Books loaded documents under a contract that gives the same values as theirs. One with findings names its columns, and is left. */
+    /**
+     * Records loaded documents under a new contract that gives them the same values. Those with findings are left,
+     * since findings name the former columns.
+     */
     public void restamp(List<String> sourceKeys, String former, String contract) throws SQLException {
         // Locked first, in the order that every writer keeps.
         List<Row> keys = sourceKeys.stream()

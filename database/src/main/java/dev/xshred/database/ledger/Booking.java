@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An entry to write.
+ * A ledger entry to write.
  *
  * @param before what it replaces
  * @param details null to leave those of the entry as they are

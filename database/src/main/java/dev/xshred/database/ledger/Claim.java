@@ -3,14 +3,14 @@ package dev.xshred.database.ledger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The right to write one partition's records, for as long as its epoch is the one in the ledger.
+ * Ownership of one partition: the right to write its records for as long as this epoch is the one in the ledger.
  *
  * @param progress what has been committed
  */
 public record Claim(Partition partition, long epoch, PartitionProgress progress, State state) {
     public enum State {
         HELD,
-        /** Somebody else has claimed the partition since. */
+        /** Another task has acquired the partition since. */
         FENCED,
         /** The stored offset is not where this claim left it, as after a restore or a commit whose answer was lost. */
         DISPLACED,
@@ -29,7 +29,7 @@ public record Claim(Partition partition, long epoch, PartitionProgress progress,
         return new Claim(partition, epoch, progress, reason);
     }
 
-    /** This claim, or its end if the ledger does not bear it out. */
+    /** This claim if the ledger still agrees with it, and otherwise the claim as ended. */
     Claim checkedAgainst(@Nullable Claim stored) {
         if (equals(stored)) {
             return this;

@@ -9,10 +9,16 @@ import java.util.List;
 import java.util.stream.IntStream;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The foreign keys that were left out of new tables and are still to be added, in the connection's open transaction. */
+/**
+ * The pending foreign keys, which were left out of new tables and are still to be added. Uses the connection's open
+ * transaction.
+ */
 public final class Debts {
 
-    /** It is stored as names, and not as SQL, which whoever may write to the ledger could have a table's owner run. */
+    /**
+     * Stored as names and not as SQL, or anyone who can write to the ledger could make a table's owner run any
+     * statement.
+     */
     public record Reference(List<String> columns, String table, List<String> referred) {}
 
     /**
@@ -30,7 +36,7 @@ public final class Debts {
         this.ledger = ledger;
     }
 
-    /** Empty also if the ledger is older than debts, or the login may not read them. */
+    /** Empty also if the ledger predates this table, or the login may not read them. */
     public List<Debt> all() throws SQLException {
         List<Debt> debts = new ArrayList<>();
         if (LedgerTables.isReadable(ledger, LedgerTables.OWED)
@@ -51,7 +57,7 @@ public final class Debts {
         return debts;
     }
 
-    /** For a table that has just been created. What a former one of its name owed is void. */
+    /** For a table that has just been created. It replaces the pending keys of any former table of that name. */
     public void note(String table, List<Reference> references) throws SQLException {
         database.update("DELETE FROM " + table().sql() + " WHERE table_id = ?", StoredText.escape(table));
         database.copy(

@@ -21,7 +21,7 @@ public record Entry(String pipeline, String sourceKey, long revision, Seen seen,
      * @param ownName the name of the file or keyless record that it came from
      * @param contentHash see {@link dev.xshred.database.ContentHash}; null where there was no XML
      * @param contract the fingerprint of the contract that it was shredded under
-     * @param skipped the elements that the contract filtered out or passed over
+     * @param skipped the elements that the contract filtered out or skipped
      * @param findings how many rows it has in the table of findings
      */
     public record Seen(
@@ -44,7 +44,7 @@ public record Entry(String pipeline, String sourceKey, long revision, Seen seen,
      * @param documentKey null if the entry owns no rows
      * @param position null if no version has reached the tables
      * @param revision the entry's, from when it last wrote rows or gave its keys up. Waiting documents watch it
-     * @param keptFor the hash of the content in whose place rows that were there first have been kept, if they have
+     * @param keptFor if existing rows were kept instead of the document's own, the hash of that document
      */
     public record Applied(
             String rootTable,
@@ -67,7 +67,7 @@ public record Entry(String pipeline, String sourceKey, long revision, Seen seen,
         return applied.documentKey() == null ? null : new DocumentId(applied.rootTable(), applied.documentKey());
     }
 
-    /** The entry once another document has taken its rows over. No replay brings them back. */
+    /** The ledger entry once another document has taken its rows over. No replay brings them back. */
     public Entry withoutRows(long newRevision) {
         return new Entry(
                 pipeline,
@@ -87,7 +87,7 @@ public record Entry(String pipeline, String sourceKey, long revision, Seen seen,
                 new Applied(applied.rootTable(), applied.documentKey(), applied.position(), newRevision, null));
     }
 
-    /** A long name is stored as its start and a hash, so only spelling it again shows whose it is. */
+    /** A long name is stored as a prefix and a hash, so it is rebuilt from the other key and compared. */
     boolean wasLeftBehindBy(String otherKey) {
         return seen.status() == Status.REPLACED && sourceKey.equals(nameLeftBehind(otherKey, revision));
     }

@@ -7,10 +7,13 @@ import java.util.List;
 
 /** What a ledger of format 1 has, and the rows that must move when it becomes format 2. */
 public final class FormatOne {
-    /** The ledger has format 1 for as long as it has this column, which is therefore the last to go. */
+    /** The ledger has format 1 for as long as it has this column, which is therefore dropped last. */
     private static final String BLOCKER_KEY = "blocker_key";
 
-    /** It knew one blocker for each waiting document. Without these columns, xshred 0.1.0 stops instead of writing. */
+    /**
+     * Format 1 stored one blocker for each waiting document. Without these columns, xshred 0.1.0 stops instead of
+     * writing.
+     */
     public static final List<String> DROPPED_COLUMNS = List.of("blocker_revision", BLOCKER_KEY);
 
     public static final StoredTable.Index DROPPED_INDEX =

@@ -203,7 +203,7 @@ public final class Ledger {
         delete(findings, keysOf(stale));
         stale.removeIf(entry -> entry.seen().status() != Status.REJECTED);
         BoundTable waits = BoundTable.of(LedgerTables.WAITS, schema, database.dialect());
-        // Waits outlast an entry that a person has deleted.
+        // If someone deleted a ledger entry by hand, its waits are still there.
         bookings.stream()
                 .filter(booking -> booking.before() == null
                         && booking.details() != null
@@ -220,7 +220,7 @@ public final class Ledger {
         database.copy(waits.sql(), waits.columns(), waiting);
     }
 
-    /** Books a finding about the pipeline itself, under a name that has no entry. */
+    /** Records a finding about the pipeline itself, under a name that has no ledger entry. */
     public void note(String name, Finding finding) throws SQLException {
         delete(findings, List.of(StoredText.row(pipeline, name)));
         database.copy(findings.sql(), findings.columns(), findingRows(name, List.of(finding)));

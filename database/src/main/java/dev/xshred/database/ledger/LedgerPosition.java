@@ -68,7 +68,7 @@ public record LedgerPosition(
     }
 
     public LedgerPosition {
-        // What the ledger keeps, so that a replayed record is not taken for a newer one.
+        // Truncated to the ledger's precision, so that a replayed record is not taken for a newer one.
         readAt = readAt.truncatedTo(ChronoUnit.MICROS);
         orderedAt = orderedAt.truncatedTo(ChronoUnit.MICROS);
     }
@@ -104,7 +104,7 @@ public record LedgerPosition(
         return new LedgerPosition(readAt, orderedAt, null, version);
     }
 
-    /** Whether the two differ at most in the version that they carry on. */
+    /** Whether the two differ at most in the version that they inherited (see {@link #carryingOn}). */
     public boolean isSameReadingAs(LedgerPosition other) {
         return orderedAt.equals(other.orderedAt) && Objects.equals(place, other.place) && readAt.equals(other.readAt);
     }
@@ -140,8 +140,8 @@ public record LedgerPosition(
     }
 
     /**
-     * If this position has no version of its own, it takes a stand-in just after the older one's. So an old event that
-     * is sent again after a snapshot, a tombstone or a load can still be told.
+     * If this position has no source version, it inherits a stand-in just after the older one's. So a stale repeat is
+     * still recognized after a snapshot, a tombstone or a load.
      */
     public LedgerPosition carryingOn(LedgerPosition older) {
         SourceVersion own = counted();
@@ -185,8 +185,8 @@ public record LedgerPosition(
                 || mine.counter().compareTo(theirs.counter()) >= 0) {
             return false;
         }
-        // Without times, a restore looks like a repeat. Within one log it is safe to assume a restore, since the rest
-        // of a repeat follows.
+        // Without times, a restore looks like a stale repeat. Within one log it is safe to assume a restore, since a
+        // repeat is followed by the newer versions again.
         boolean oneLog = offsetsAgainst(other) != 0;
         return !(oneLog || (hasSourceTime() && other.hasSourceTime()))
                 || !sourceTime().isAfter(other.committedBy());

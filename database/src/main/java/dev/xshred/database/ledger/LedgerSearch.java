@@ -161,7 +161,9 @@ public final class LedgerSearch {
 
     public record LoadedFile(String name, String contentHash, String sourceKey) {}
 
-    /** The files that loading again would change nothing for, not even a rejection that was booked under their name. */
+    /**
+     * The files that loading again would change nothing for, not even a rejection that was recorded under their name.
+     */
     public void loadedFiles(String contract, List<String> rootTables, int most, Consumer<LoadedFile> files)
             throws SQLException {
         Set<String> rejected = new HashSet<>();

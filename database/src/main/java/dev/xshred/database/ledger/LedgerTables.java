@@ -234,7 +234,7 @@ public final class LedgerTables {
         return List.of("SELECT", "INSERT", table.equals(OFFSETS) ? "UPDATE" : "DELETE");
     }
 
-    /** Names the lock that a pipeline's writers on one side share, and that whoever must keep them out has alone. */
+    /** The id of the lock that a pipeline's writers on one side take shared. Taking it exclusively keeps them out. */
     public static long lockOf(StoredSchema ledger, String pipeline) {
         return ContentHash.asNumber(
                 "pipeline\0" + ledger.name() + "\0" + pipeline + ledger.side().prefix());

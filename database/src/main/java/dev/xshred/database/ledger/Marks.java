@@ -10,10 +10,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The versions up to which whole sources are in the tables, so that a sync can start from there. */
+/** High-water marks: the versions up to which whole sources are in the tables, so that a sync can start from there. */
 public final class Marks {
     /**
-     * @param source which rows were read, and what versions them
+     * @param source identifies the rows that were read and their version column
      * @param version null if the source had no rows
      */
     public record Mark(String source, @Nullable String version) {}

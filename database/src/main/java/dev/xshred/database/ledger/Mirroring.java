@@ -8,19 +8,20 @@ import dev.xshred.database.dialect.TargetConnection;
 import java.sql.SQLException;
 
 /**
- * Compares a pipeline's entries with those of tables that stand aside, in the connection's open transaction. An entry
- * there mirrors the one that has its name and its revision. A file goes by its own name, since its key may have changed.
+ * Compares a pipeline's live ledger entries with those of its side tables, in the connection's open transaction. A side
+ * entry mirrors the live one that has the same name and revision. A file is matched by its own name, since its key may
+ * have changed.
  */
 public final class Mirroring {
-    /** Hears of each entry that is not as it should be. */
+    /** Is called for each ledger entry that is out of step. */
     public interface Listener {
-        /** An entry in use that nothing mirrors. They come in the order of their records. */
+        /** A live entry that has no mirror. They come in the order of their records. */
         void unmirrored(Sought entry);
 
-        /** An entry that stands aside and mirrors nothing. */
+        /** A side entry that mirrors no live one. */
         void obsolete(String sideKey);
 
-        /** An entry in use whose mirror has no rows, or is rejected where it is loaded. */
+        /** A live entry whose mirror has no rows, or is rejected where it is loaded. */
         void lost(String liveKey, String sideKey);
     }
 
@@ -66,7 +67,10 @@ public final class Mirroring {
         return "SELECT 1" + pairs();
     }
 
-    /** The key of a deleted file may be another file's under the new contract. Its entry then has no more to say. */
+    /**
+     * The key of a deleted file may be another file's under the new contract. The deleted file's entry then needs no
+     * mirror.
+     */
     private String pairs() {
         return " FROM " + entries(liveName) + " l FULL JOIN " + entries(sideName)
                 + " s ON l.name = s.name AND l.revision = s.revision"

@@ -38,7 +38,7 @@ public final class Offsets {
         return all;
     }
 
-    /** Lets whoever claims one of these partitions next end the open transaction, should this process hang in it. */
+    /** Lets the next owner of one of these partitions end the open transaction, should this process hang in it. */
     public void tagTransaction(Collection<Partition> partitions) throws SQLException {
         if (!partitions.isEmpty()) {
             database.target().tag(database.jdbc(), tags(partitions));
@@ -110,7 +110,7 @@ public final class Offsets {
         return updated > 0 ? claim.at(reached) : claim.checkedAgainst(stored().get(claim.partition()));
     }
 
-    /** The same claims, of which those have ended that the ledger no longer bears out. */
+    /** The same claims, marked as ended where the ledger's epoch or offset has changed. */
     public List<Claim> check(Collection<Claim> claims) throws SQLException {
         Map<Partition, Claim> all = claims.isEmpty() ? Map.of() : stored();
         return claims.stream()
@@ -119,8 +119,9 @@ public final class Offsets {
     }
 
     /**
-     * A record that could not be read at all is booked under its place. Read again through the right converter it has a key, and
-     * would leave that entry behind for good. If it is still unreadable, it is booked again.
+     * Deletes the ledger entries of unreadable records that will be read again. They are recorded under their offset;
+     * with the right converter they get a key, and the old entry would stay for ever. A record that is still unreadable
+     * is recorded again.
      */
     private void dropUnreadable(Partition partition, long from) throws SQLException {
         String documents = BoundTable.of(LedgerTables.DOCUMENTS, schema, database.dialect())
@@ -143,7 +144,7 @@ public final class Offsets {
     }
 
     private void raiseEpoch(Partition partition) throws SQLException {
-        // Following the clock, an epoch is not given out a second time after the database has been restored.
+        // Epochs follow the clock, so that none is issued twice after the database has been restored.
         long now = System.currentTimeMillis();
         int updated = database.update(
                 "UPDATE " + table.sql() + " SET epoch = CASE WHEN epoch < ? THEN ? ELSE epoch + 1 END" + ONE_PARTITION,

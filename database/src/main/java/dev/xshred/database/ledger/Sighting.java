@@ -53,8 +53,9 @@ public record Sighting(
     }
 
     /**
-     * Whether luck would have put all the fills before the latest misses less often than this, had nothing changed. So a column
-     * that was nearly always filled has stopped after a few documents, and a rare one only after many.
+     * Whether the latest run of misses is significant: had nothing changed, the probability of all the fills coming
+     * before it is below {@code chance}. So a column that was nearly always filled counts as stopped after a few
+     * documents, and a rarely filled one only after many.
      */
     public boolean isSilenceRarerThan(double chance) {
         long all = documents + missed + missedSince;

@@ -5,7 +5,7 @@ import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An entry whose document is to be found again.
+ * A ledger entry whose original document must be fetched again.
  *
  * @param record where the version that the tables hold was read, if that was in a topic
  */

@@ -21,7 +21,7 @@ public final class StoredContracts {
         LEAVING,
         /** A rollback would return to it. */
         PREVIOUS,
-        /** Tables stand aside for it. There may be several. */
+        /** It has side tables. Several contracts may be at this stage. */
         ASIDE;
 
         @Override

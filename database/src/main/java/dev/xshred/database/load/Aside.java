@@ -1,6 +1,6 @@
 package dev.xshred.database.load;
 
-/** Runs work on a thread of its own, which keeps no process alive. */
+/** Runs work on a new daemon thread. */
 final class Aside {
 
     private Aside() {}

@@ -25,19 +25,20 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Writes a batch in one transaction or, if the database refuses it, leaves the guilty documents out. It finds them by
- * having the database try each document in one request, and where that does not find them all, by halving the batch.
+ * Writes a batch in one transaction or, if the database refuses it, rejects the offending documents and writes the
+ * rest. It finds them by having the database try each document in one request, and where that does not find them all,
+ * by halving the batch.
  */
 final class BatchWriter {
     private static final Logger LOG = LoggerFactory.getLogger(Loader.class);
 
-    /** Half of a batch may beat a time-out that the whole keeps meeting. */
+    /** Half of a batch may finish within a timeout that the whole batch keeps hitting. */
     private static final int TRIES_BEFORE_HALVING = 3;
 
-    /** After a batch with this share of refusals, the next is screened without first trying to write it. */
+    /** If one in this many documents was refused, the next batch is screened before any attempt to write it. */
     private static final int SUSPICIOUS_SHARE = 200;
 
-    /** Asking about fewer documents costs next to nothing. */
+    /** In a smaller batch the key lookups are too cheap to be worth skipping. */
     private static final int FEWEST_TO_PRESUME = 100;
 
     private final Sessions sessions;
@@ -45,7 +46,7 @@ final class BatchWriter {
     private final Loader.Listener listener;
     private boolean suspicious;
 
-    /** Until that has once been wrong. See {@link StateReader#presumingNew}. */
+    /** True until a key that was presumed new turns out to exist. See {@link StateReader#presumingNew}. */
     private boolean presumesNew = true;
 
     BatchWriter(Sessions sessions, Claims claims, Loader.Listener listener) {
@@ -56,7 +57,7 @@ final class BatchWriter {
 
     /**
      * @param groups in order. One is split only if it is refused by itself
-     * @return an outcome for each change, except those whose claim has ended
+     * @return an outcome for each change, except those of partitions that are no longer owned
      */
     List<Outcome> write(List<List<Fitted>> groups) {
         var refused = new IdentityHashMap<Incoming, Finding>();
@@ -68,7 +69,7 @@ final class BatchWriter {
     }
 
     /**
-     * @param refused gains what is found out
+     * @param refused collects the refusals that are found
      * @param mayScreen false once screening has found nothing
      */
     private List<Outcome> write(List<List<Fitted>> groups, Map<Incoming, Finding> refused, boolean mayScreen) {
@@ -109,7 +110,7 @@ final class BatchWriter {
             refuse(wanted, reasons, refused);
             return !reasons.isEmpty();
         } catch (SetupException e) {
-            // It is only a short cut. If the fault is real, writing will meet it too.
+            // Screening is only an optimization. If the error is real, the write will hit it too.
             LOG.info("Cannot have the database try documents one by one: {}", e.getMessage());
             return false;
         }
@@ -124,7 +125,7 @@ final class BatchWriter {
                 refused.put(batch.get(place).incoming(), finding(batch.get(place), reason, triggers)));
     }
 
-    /** A trigger's own words may quote the row, so they are the finding's value. */
+    /** A trigger's message may quote the row, so it goes in the finding's value and not in its message. */
     private static Finding finding(Fitted change, Refusal refusal, List<Trigger> triggers) {
         boolean deletes = change.content() instanceof Content.Deleted;
         List<Trigger> suspects =
@@ -180,7 +181,10 @@ final class BatchWriter {
         }
     }
 
-    /** Work that keeps meeting passing faults counts as refused. Tries that get no connection do not count. */
+    /**
+     * Treats work that keeps hitting transient errors as refused, so that its batch is halved. Failed connection
+     * attempts do not count.
+     */
     private static <T> Sessions.Work<T> limited(Sessions.Work<T> work) {
         AtomicInteger tries = new AtomicInteger();
         return session -> {

@@ -11,8 +11,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Makes the {@link Settlement} once a sink has caught up. Its tasks may be on several machines, so each that is behind
- * says so in the ledger, and any that has not heard that for a while pays.
+ * Adds the pending foreign keys (see {@link Settlement}) once a sink has caught up. Its tasks may be on several
+ * machines, so each task that is behind increments a counter in the ledger. Any task that sees the counter stand still
+ * for a while adds the keys.
  */
 public final class CatchingUp implements AutoCloseable {
 
@@ -40,14 +41,14 @@ public final class CatchingUp implements AutoCloseable {
     private final Settlement settlement;
     private final Supplier<Pace> pace;
 
-    /** Takes the settlement over, and starts watching. */
+    /** Starts watching, and closes the settlement when done. */
     public CatchingUp(Settlement settlement, Supplier<Pace> pace) {
         this.settlement = settlement;
         this.pace = pace;
         Aside.run("xshred-foreign-keys", this::run);
     }
 
-    /** For how long no task may be behind. A long fill is not taken to have ended because it falters for a moment. */
+    /** How long no task may have been behind. It grows with the fill, so that a short pause does not end a long one. */
     static Duration lull(long postponements, Pace own) {
         return postponements == 0
                 ? own == Pace.UNUSED ? LONGEST_LULL : FIRST_LULL
@@ -61,7 +62,7 @@ public final class CatchingUp implements AutoCloseable {
                 settlement.pause(AFTER_A_FAULT);
             }
         } catch (CancellationException stopped) {
-            // The next task finds the debt.
+            // The foreign keys stay pending in the ledger, where the next task finds them.
         }
     }
 
@@ -77,7 +78,7 @@ public final class CatchingUp implements AutoCloseable {
         }
     }
 
-    /** @return false if another has paid */
+    /** @return false if another task has added the foreign keys */
     private boolean awaitLull() {
         long heard = -1;
         long since = 0;

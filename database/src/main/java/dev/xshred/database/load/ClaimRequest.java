@@ -16,15 +16,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A task's wish for some partitions, which the writer answers between batches. The writer may be waiting for a lock of
- * the very owner that the claim would evict, and that owner may hang. So for as long as the answer is overdue, the
- * owners are evicted from aside.
+ * A task's request to acquire partitions, which the writer handles between batches. The writer may be blocked on a lock
+ * of the previous owner, which may hang. So while the request is overdue, previous owners are evicted over a separate
+ * connection.
  */
 final class ClaimRequest {
     private static final Logger LOG = LoggerFactory.getLogger(ClaimRequest.class);
     private static final long OVERDUE_SECONDS = 3;
 
-    /** An eviction may wait long for a database that is away, and must not hold up that of another pipeline. */
+    /** An eviction may wait long for an unreachable database, and must not hold up that of another pipeline. */
     private static final Executor WHEN_OVERDUE = CompletableFuture.delayedExecutor(
             OVERDUE_SECONDS, TimeUnit.SECONDS, work -> Aside.run("xshred-evict", work));
 

@@ -7,8 +7,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /**
- * How each partition that a loader has claimed stands. It is all that the writer's thread and the thread that reads the
- * topic share about a partition. Thread-safe.
+ * The state of each partition that a loader has acquired. It is all that the writer's thread and the thread that reads
+ * the topic share about a partition. Thread-safe.
  */
 public final class Claims {
     private final Map<Partition, Claim> latest = new ConcurrentHashMap<>();
@@ -21,7 +21,7 @@ public final class Claims {
         return now != null && now.epoch() == claim.epoch() ? now : claim.ended(Claim.State.RELEASED);
     }
 
-    /** Records that are still queued under the claim are dropped. */
+    /** Gives up the partition. Its records that are still queued are dropped. */
     public void release(Claim claim) {
         latest.computeIfPresent(claim.partition(), (partition, now) -> now.epoch() == claim.epoch() ? null : now);
     }

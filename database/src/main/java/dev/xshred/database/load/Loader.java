@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes changes to the target, on one connection. One thread uses it at a time, except where a method says otherwise.
  *
- * <p>Every method retries passing faults, and throws {@link SetupException} for a fault that is not about data. The
+ * <p>Every method retries transient errors, and throws {@link SetupException} for a fault that is not about data. The
  * first call creates what is missing.
  */
 public final class Loader implements AutoCloseable {
@@ -72,7 +72,7 @@ public final class Loader implements AutoCloseable {
     private final BatchWriter writer;
     private final Reruns reruns;
 
-    /** @param patience for how long one piece of work is tried again while it meets passing faults */
+    /** @param patience how long to keep retrying one piece of work after transient errors */
     public Loader(
             ConnectionSettings connection,
             TargetSettings settings,
@@ -99,8 +99,8 @@ public final class Loader implements AutoCloseable {
     }
 
     /**
-     * Starts, and stores the contract as the pipeline's. A retry or a repair under another contract does not. Tables that
-     * this creates lack their foreign keys until the caller has made the {@link #settlement}.
+     * Starts, and stores the contract as the pipeline's current one, which a retry or a repair must not do. Tables
+     * created here lack their foreign keys until the caller runs the {@link #settlement}.
      */
     public void startPipeline() {
         sessions.lead();
@@ -111,7 +111,10 @@ public final class Loader implements AutoCloseable {
         });
     }
 
-    /** Empty if nothing is owed, or it has not started. Any thread may ask. The caller closes it. */
+    /**
+     * What adds the pending foreign keys. Empty if there are none, or the loader has not started. Any thread may ask.
+     * The caller closes it.
+     */
     public Optional<Settlement> settlement(Duration patience) {
         return sessions.opened()
                 .filter(Session::owes)
@@ -119,8 +122,8 @@ public final class Loader implements AutoCloseable {
     }
 
     /**
-     * Whether documents without a key in common come to the same in any order. A shared row, a reference to another
-     * document, a trigger or a second unique key may each tell which was first.
+     * Whether documents with no key in common give the same result in any order. A shared row, a reference to another
+     * document, a trigger or a second unique key can each make the order matter.
      */
     public boolean allowsAnyOrder() {
         TargetTables tables = policy().tables();
@@ -147,7 +150,7 @@ public final class Loader implements AutoCloseable {
         return claims;
     }
 
-    /** Takes partitions over. Their former owners can commit nothing more. */
+    /** Acquires partitions. Their former owners can commit nothing more. */
     public List<Claim> claim(Collection<Partition> partitions) {
         List<Claim> claimed = sessions.ask(session -> session.offsets().claim(partitions));
         claimed.forEach(claims::add);
@@ -170,7 +173,9 @@ public final class Loader implements AutoCloseable {
         });
     }
 
-    /** Ends the claims that the ledger no longer bears out, which writing would also find. */
+    /**
+     * Gives up the partitions whose epoch or offset in the ledger has changed, without waiting for a write to notice.
+     */
     public void checkClaims() {
         sessions.ask(session -> {
                     session.refillIfEmptied();
@@ -206,16 +211,16 @@ public final class Loader implements AutoCloseable {
         });
     }
 
-    /** Notes that all of a source, up to a version, has been written. */
+    /** Records a high-water mark: all of a source, up to a version, has been written. */
     public void record(Marks.Mark mark) {
         sessions.tell(session -> session.marks().record(mark));
     }
 
     /**
-     * Writes a batch in one transaction or, if the database refuses it, in as many as it takes to leave the guilty
-     * documents out.
+     * Writes a batch in one transaction or, if the database refuses it, in as many as it takes to isolate the offending
+     * documents.
      *
-     * @return in order, an outcome for each change, except those whose claim has ended
+     * @return in order, an outcome for each change, except those of partitions that are no longer owned
      */
     public List<Outcome> write(List<Fitted> batch) {
         return writer.write(batch.stream().map(List::of).toList());
@@ -232,7 +237,7 @@ public final class Loader implements AutoCloseable {
      * @return how many; 0 once there are no more
      */
     public int rerunWaiting() {
-        // In tables that stand aside, only what is mirrored is written.
+        // Side tables receive only what is mirrored from the live ledger.
         return side.isLive() ? reruns.runSome() : 0;
     }
 
@@ -243,7 +248,7 @@ public final class Loader implements AutoCloseable {
         }
     }
 
-    /** Takes these entries and their rows out of tables that stand aside, so that they can be mirrored anew. */
+    /** Removes these ledger entries and their rows from the side tables, so that they can be mirrored again. */
     public void discard(List<String> sourceKeys) {
         sessions.tell(session -> session.discard(sourceKeys));
     }

@@ -23,8 +23,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Has documents loaded again whose tables were emptied, or whose table or column was dropped and has just been created.
- * The ledger would otherwise go on vouching for rows that are gone.
+ * Triggers a reload of documents whose tables were emptied, or whose table or column was dropped and has just been
+ * re-created. Otherwise the ledger would still list them as loaded.
  */
 final class Refill {
     private static final Logger LOG = LoggerFactory.getLogger(Refill.class);
@@ -72,7 +72,7 @@ final class Refill {
             rewind(database, after.ledger(), roots.outdate(root), DROPPED);
             return;
         }
-        // What is missing below the root may simply be new, unless the ledger shows who has filled it.
+        // A missing child table may simply be new, unless the ledger shows that a pipeline has filled it.
         for (PipelineTables.Use use : new PipelineTables(database, after.ledger(), pipeline).all()) {
             if (created.contains(use.table()) && use.rootTable().equals(root)) {
                 rewind(database, after.ledger(), roots.outdateOfPipeline(root, use.pipeline()), DROPPED);

@@ -17,7 +17,7 @@ import java.util.concurrent.CancellationException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs waiting documents again from their kept XML, whichever task or command booked them. */
+/** Runs waiting documents again from their kept XML, whichever task or command rejected them. */
 final class Reruns {
     private static final Logger LOG = LoggerFactory.getLogger(Reruns.class);
 

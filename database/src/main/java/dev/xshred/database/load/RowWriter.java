@@ -129,7 +129,10 @@ final class RowWriter {
         return (table, row) -> changes.existing().contains(FreeKey.of(table, row));
     }
 
-    /** Gone rows go first, to free their unique values. A gone row that a moving row still hangs from goes after the move. */
+    /**
+     * Vanished rows are deleted first, to free their unique values. One that is still the parent of a moving row is
+     * deleted after the move.
+     */
     private List<Merge> steps(WritePlan.RowChanges changes) {
         List<TargetTable> losing = new ArrayList<>(childrenFirst);
         // A login that removes no document needs no right to delete from a root table.

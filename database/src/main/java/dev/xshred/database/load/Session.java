@@ -53,13 +53,13 @@ import org.jspecify.annotations.Nullable;
 /** One connection to the target, with all that was read from its catalog when it was made. Its caller commits. */
 final class Session {
     /**
-     * A column's type changed after it was read, under which a database may round or misread values without a word. Or a
+     * A column's type changed after it was read, under which a database may round or misread values silently. Or a
      * migration has switched to another contract.
      */
     static final class Outdated extends RuntimeException {}
 
     /**
-     * @param outcomes empty if a claim turned out to have ended; nothing is written then
+     * @param outcomes empty if a partition turned out to be lost; nothing is written then
      * @param claims as they stand after the commit
      */
     record Written(Optional<List<Outcome>> outcomes, List<Claim> claims) {}
@@ -83,7 +83,9 @@ final class Session {
     private final boolean owes;
     private final boolean isFirstFill;
 
-    /** Writers share it, and an erasure has it alone: a source key without an entry has no row to lock. */
+    /**
+     * Writers take it shared and an erasure exclusively, since a source key without a ledger entry has no row to lock.
+     */
     private final long pipelineLock;
 
     Session(TargetConnection database, TargetPlan plan, TargetSettings settings, Mapping mapping, Refill refill)
@@ -140,7 +142,7 @@ final class Session {
     /**
      * Writes changes, their entries and their offsets.
      *
-     * @param claims those that the changes from topics were read under
+     * @param claims the ownership of the partitions that the changes were read from
      * @param refused why the database has refused some of them when it was asked before
      */
     Written write(
@@ -215,7 +217,7 @@ final class Session {
         return last;
     }
 
-    /** A migration has the pipeline's lock alone while it switches. */
+    /** A migration holds the pipeline's lock exclusively while it switches contracts. */
     private void requireNoSwitch() throws SQLException {
         if (policy.settings().side().isLive() && contracts().has(StoredContracts.Stage.LEAVING, policy.contract())) {
             throw new Outdated();
@@ -300,7 +302,7 @@ final class Session {
         return database.equals(connection);
     }
 
-    /** Whether foreign keys were owed when it was made. */
+    /** Whether foreign keys were pending when the session was opened. */
     boolean owes() {
         return owes;
     }

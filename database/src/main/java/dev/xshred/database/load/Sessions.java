@@ -47,7 +47,7 @@ final class Sessions implements AutoCloseable {
     private boolean warns;
     private TargetPlan.ForeignKeys foreignKeys = TargetPlan.ForeignKeys.AT_ONCE;
 
-    /** @param isSink whether it never gives up on a passing fault */
+    /** @param isSink whether it never gives up on a transient error */
     Sessions(
             ConnectionSettings connection,
             Transactions transactions,
@@ -62,7 +62,10 @@ final class Sessions implements AutoCloseable {
         this.refill = new Refill(mapping, settings.pipeline());
     }
 
-    /** It then leaves out the foreign keys of the tables that it creates, and logs what the target should have. */
+    /**
+     * Makes this the pipeline's main writer, which defers the foreign keys of the tables that it creates and logs
+     * warnings about the target.
+     */
     void lead() {
         warns = true;
         foreignKeys = TargetPlan.ForeignKeys.DEFERRED;
@@ -96,7 +99,7 @@ final class Sessions implements AutoCloseable {
         }
     }
 
-    /** A sink is about to be given the new contract, and should not fail meanwhile. Nothing will give it to a command. */
+    /** A sink waits, since it is about to be restarted with the new contract. A command is not, so it fails. */
     private void awaitDeployment(Superseded fault) {
         if (!isSink) {
             throw fault;
@@ -106,8 +109,8 @@ final class Sessions implements AutoCloseable {
     }
 
     /**
-     * Throws, unless a migration has brought the fault about. The server's own words about a missing table may be withheld,
-     * since a trigger can build them from a value.
+     * Rethrows the error, unless a migration caused it. It adds which tables are missing, since the server's message
+     * may have been withheld: a trigger can build that from a value.
      */
     private void diagnose(SetupException fault) {
         List<String> gone;

@@ -23,8 +23,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Adds the foreign keys that a pipeline's tables are owed, on connections of its own. Others may write meanwhile, or do
- * the same, and it may be killed at any point.
+ * Adds the foreign keys that are pending for a pipeline's tables, on connections of its own. Others may write
+ * meanwhile, or do the same, and it may be killed at any point.
  */
 public final class Settlement implements AutoCloseable {
 
@@ -55,7 +55,7 @@ public final class Settlement implements AutoCloseable {
 
     /**
      * @param postpone whether to tell the other writers that the tables are still being filled
-     * @return how often that had been said before; empty once nothing is owed
+     * @return how often that had been said before; empty once no foreign key is pending
      */
     OptionalLong postponements(boolean postpone) {
         return first.run(database -> {
@@ -74,7 +74,7 @@ public final class Settlement implements AutoCloseable {
         first.pause(time);
     }
 
-    /** @throws SetupException if one cannot be added. It is then still owed */
+    /** @throws SetupException if one cannot be added. It then stays pending */
     public void pay() {
         try {
             Queue<OwedKey> unchecked = new ConcurrentLinkedQueue<>(first.run(this::add));
@@ -85,12 +85,12 @@ public final class Settlement implements AutoCloseable {
                             () -> check(unchecked, other), work -> Aside.run("xshred-check", work)))
                     .toList();
             check(unchecked, first);
-            // What a helper could not do is done again here, where its fault is told.
+            // What a helper thread failed at is retried here, so that its error is reported.
             helpers.forEach(helper -> helper.exceptionally(fault -> null).join());
             check(unchecked, first);
         } catch (SetupException e) {
             throw new SetupException(
-                    "the tables are still owed foreign keys, which xshred status lists: " + e.getMessage());
+                    "the tables still have pending foreign keys, which xshred status lists: " + e.getMessage());
         }
     }
 

@@ -4,8 +4,9 @@ import dev.xshred.engine.rows.Row;
 import java.util.List;
 
 /**
- * Tells a lost race for a shared row from a refusal. Writers insert the shared rows that they find missing, and the
- * unique index lets the first through. Whoever loses finds fewer missing the next time, since none is ever deleted.
+ * Distinguishes a lost race to insert a shared row from a real refusal. Writers insert the shared rows that they find
+ * missing, and the unique index lets only the first succeed. The loser finds fewer missing on its next try, since
+ * shared rows are never deleted.
  */
 final class SharedRace {
     private List<List<Row>> inserting = List.of();

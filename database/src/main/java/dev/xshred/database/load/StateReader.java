@@ -42,9 +42,9 @@ import java.util.stream.Collectors;
 /**
  * Reads all that a decision needs, in the open transaction.
  *
- * <p>A batch locks its own entries, in one statement and in the order of their keys. Of other documents it locks only
- * the deleted, whose rows it may take. One that is alive is merely read, since nothing is taken from it: so writers
- * whose documents wait for each other's never wait for each other's locks.
+ * <p>A batch locks its own ledger entries, in one statement and in key order. Of other documents it locks only deleted
+ * ones, whose rows it may take over. Live ones are only read, since nothing is taken from them. So writers whose
+ * documents wait for each other never wait for each other's locks.
  */
 final class StateReader {
     /** Finds those among some documents' keys that the Python extractor has loaded. */
@@ -128,7 +128,7 @@ final class StateReader {
         return new SharedState(rows, stamped, operations.defaults());
     }
 
-    /** @param thorough the documents for which rows that have outlived their root are sought even where that is slow */
+    /** @param thorough the documents for which orphaned child rows are looked for even where that is slow */
     TableState readTables(List<Content.Rows> documents, LedgerState locked, Set<DocumentId> thorough)
             throws SQLException {
         if (presumesNew && locked.entries().isEmpty()) {

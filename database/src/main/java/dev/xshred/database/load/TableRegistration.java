@@ -15,8 +15,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * Keeps the ledger's view of a pipeline's tables true. Ownership is followed through the root table, so a row that hangs
- * from another root would pass for ours wherever two keys happen to be equal.
+ * Keeps the ledger's record of a pipeline's tables up to date. Ownership is followed through the root table, so a child
+ * row of another root table would be mistaken for ours wherever two keys happen to be equal.
  */
 final class TableRegistration {
     private final TargetConnection database;

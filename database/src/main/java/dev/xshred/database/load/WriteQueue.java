@@ -29,7 +29,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Feeds a loader from a thread of its own, so that the next batch is shredded while one is written. Between batches
- * that thread runs waiting documents again, checks the claims, and stores the counts for drift.
+ * that thread runs waiting documents again, checks that it still owns its partitions, and stores the counts for drift.
  *
  * <p>Once the writer has failed, every method but {@link #close} throws what it failed with.
  */
@@ -37,10 +37,10 @@ public final class WriteQueue implements AutoCloseable {
 
     private static final long UPKEEP_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
-    /** However many documents wait, looking after them takes no more than this part of the writer's time. */
+    /** However many documents wait, rerunning them takes at most 1/20 of the writer's time. */
     private static final int UPKEEP_SHARE = 20;
 
-    /** One slow turn, as when the database was away, must not put the next off for long. */
+    /** One slow round of upkeep, as during a database outage, must not delay the next for long. */
     private static final long LONGEST_UPKEEP_PAUSE = TimeUnit.SECONDS.toNanos(10);
 
     /**
@@ -106,7 +106,7 @@ public final class WriteQueue implements AutoCloseable {
     /**
      * Never waits, since the change is in memory already. Call {@link #awaitRoom} before reading more.
      *
-     * @param done hears what became of it, on the writer's thread, unless its claim ends first
+     * @param done is called with the outcome on the writer's thread, unless the partition is lost first
      */
     public void add(Fitted change, @Nullable Consumer<Outcome> done) {
         synchronized (lock) {
@@ -147,7 +147,7 @@ public final class WriteQueue implements AutoCloseable {
 
     /**
      * See {@link Loader#claim}. It goes ahead of the changes that wait, and never completes if the writer fails. Cancel
-     * the request for a partition that has gone to another task, which a late claim would fence.
+     * the request for a partition that has gone to another task, since acquiring it late would fence that task.
      */
     public Map<Partition, CompletableFuture<Claim>> claim(Collection<Partition> partitions) {
         synchronized (lock) {
@@ -177,7 +177,7 @@ public final class WriteQueue implements AutoCloseable {
     }
 
     /**
-     * Waits for something that the writer brings about, such as a claim.
+     * Waits for something that the writer brings about, such as acquiring a partition.
      *
      * @return false if it is not so after this time
      */
@@ -252,7 +252,7 @@ public final class WriteQueue implements AutoCloseable {
                     if (census.isDue()) {
                         storeCounts();
                     }
-                    // What they wait for is likely among the documents that are behind, so those go first.
+                    // Their blockers are probably among the queued documents, so a full batch goes before more reruns.
                     boolean more = loader.rerunWaiting() > 0 && !hasWholeBatch();
                     long took = System.nanoTime() - now;
                     long pause = Math.max(UPKEEP_NANOS, Math.min(took * UPKEEP_SHARE, took + LONGEST_UPKEEP_PAUSE));

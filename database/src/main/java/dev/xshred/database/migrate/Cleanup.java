@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Drops what migrations have left for the user to drop: tables that stand aside, and views under former names. */
+/** Drops what migrations have left for the user to drop: side tables, and views under former names. */
 public final class Cleanup {
     private final List<StoredTable.Name> views;
     private final List<StoredTable.Name> tables = new ArrayList<>();

@@ -181,7 +181,10 @@ final class Comparison {
                 heir.orElse(null)));
     }
 
-    /** Another table with a new column that has this one's name, says that it was it, or reads the name that it read. */
+    /**
+     * The table that a removed column's values move to: one with a new column that has the same name, names it in
+     * {@code was}, or reads the same XML name.
+     */
     private Optional<String> heirOf(Table former, String name) {
         List<JsonNode> entries = names.before.of(former.name(), name);
         Optional<String> read = entries.stream()

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** Keeps out a contract that the pipeline's tables would first have to be migrated to. */
+/** Refuses a contract that needs a migration of the pipeline's tables first. */
 public final class ContractGate {
     private static final int MOST_NAMED = 5;
 

@@ -21,7 +21,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Which table and column of a former contract each one of a new contract stands for. It needs no database. */
 public final class Counterparts {
-    /** How a table's rows under the new contract are told in the former table. */
+    /** How a table's rows under the new contract are matched with those of the former table. */
     public enum Pairing {
         BY_KEY,
         /** Both contracts make the same rows of a document, in the same order. */
@@ -58,7 +58,8 @@ public final class Counterparts {
     }
 
     /**
-     * A {@code was} that both contracts have is spent. One that only the former has leads back, if its name has gone.
+     * Matches new names to former ones. A {@code was} that both contracts have is already applied. One that only the
+     * former contract has is followed backwards, as in a rollback, if its name is gone.
      *
      * @param before each name with its {@code was}, as is {@code after}
      */

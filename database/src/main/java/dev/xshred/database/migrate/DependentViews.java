@@ -64,8 +64,8 @@ final class DependentViews {
                 remade.add(view);
                 view.attachments()
                         .immovable()
-                        .forEach(part -> obstacles.add(
-                                "the view " + view.name() + " must be made again, and " + part + " cannot follow"));
+                        .forEach(part -> obstacles.add("the view " + view.name() + " must be re-created, and " + part
+                                + " cannot be moved to it"));
             }
         }
     }

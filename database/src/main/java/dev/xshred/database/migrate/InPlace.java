@@ -109,7 +109,7 @@ public final class InPlace {
         return columns.stream().map(column -> newName(real, column)).toList();
     }
 
-    /** What stops it, a sentence each. */
+    /** Why the migration cannot run, one sentence for each reason. */
     public List<String> obstacles() throws SQLException {
         List<String> obstacles = new ArrayList<>(at.obstacles(leftovers));
         obstacles.addAll(views.obstacles());
@@ -180,7 +180,7 @@ public final class InPlace {
                 List.of(at.ddl.widenColumn(at.tableOf(change).name(), column, real)));
     }
 
-    /** What stays must not hold up the tables that go on: neither by a foreign key, nor by demanding a value. */
+    /** A table or column that is kept must not block later writes, so its foreign keys or its NOT NULL are dropped. */
     private List<String> removal(SchemaChange change) throws SQLException {
         StoredTable table = at.tableOf(change);
         StoredColumn column = change.column() == null ? null : at.columnOf(change);
@@ -226,7 +226,7 @@ public final class InPlace {
         return statements;
     }
 
-    /** @param patience for each lock */
+    /** @param patience the timeout for each lock */
     public Script script(Duration patience) throws SQLException {
         if (at.changes().isEmpty()) {
             return new Script("Switch to the new contract", "the pipeline's writers wait a moment", List.of());

@@ -82,7 +82,7 @@ public final class Rebuild {
                 StoredColumn.Narrowing.NONE));
     }
 
-    /** What stops it, a sentence each. */
+    /** Why the migration cannot run, one sentence for each reason. */
     public List<String> obstacles() throws SQLException {
         List<String> obstacles = new ArrayList<>(RebuildObstacles.of(at, leftovers, replaced, successors));
         obstacles.addAll(swap().obstacles());
@@ -171,7 +171,7 @@ public final class Rebuild {
                 .toList();
     }
 
-    /** @param due which kinds are. Columns that no contract knows go with the settings */
+    /** @param due which kinds of part to add now. Unmapped columns are added together with the settings */
     private List<String> missingParts(Successor successor, Predicate<Attachments.Part.Kind> due) throws SQLException {
         StoredTable built = successor.built().orElse(null);
         List<String> statements = new ArrayList<>();

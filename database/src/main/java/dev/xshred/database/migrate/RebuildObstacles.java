@@ -61,7 +61,7 @@ final class RebuildObstacles {
         }
         if (at.contracts().has(StoredContracts.Stage.ASIDE, at.names.from().fingerprint())
                 && leftovers != Leftovers.DROP) {
-            found.add("tables stand aside for the contract in use already. Drop them with --drop");
+            found.add("an earlier migration has left side tables for the contract in use. Drop them with --drop");
         }
     }
 
@@ -73,7 +73,7 @@ final class RebuildObstacles {
                         + ", and would stay on the former table"));
         at.attachments(table)
                 .immovable()
-                .forEach(part -> found.add(table.name() + " has " + part + ", which cannot follow to a new table"));
+                .forEach(part -> found.add(table.name() + " has " + part + ", which cannot be moved to a new table"));
     }
 
     private void ofSuccessor(Successor successor) throws SQLException {
@@ -119,7 +119,7 @@ final class RebuildObstacles {
             if (table != null && strays > 0) {
                 found.add(
                         table.name() + " has rows of " + strays
-                                + " documents that the ledger lacks, which would be lost. xshred verify --repair books those that the source has");
+                                + " documents that the ledger lacks, which would be lost. xshred verify --repair records those that the source has");
             }
             if (table != null
                     && former.fixedNames() != null
@@ -140,7 +140,7 @@ final class RebuildObstacles {
         Named kept = new Named();
         backlog.withOthersRows(entry -> kept.add(entry.sourceKey()));
         if (kept.count() > 0) {
-            found.add("rows that were there first are kept in place of " + kept
+            found.add("existing rows are kept in place of " + kept
                     + ", and would be lost. xshred verify --repair --existing-rows replace writes them anew");
         }
     }

@@ -18,7 +18,7 @@ public final class SameValues {
         this.names = names;
     }
 
-    /** So it is if the two differ only in names, in descriptions, in wider types, and in what the new one leaves out. */
+    /** True if the two differ only in names, in descriptions, in wider types, and in what the new one leaves out. */
     public static boolean under(Counterparts names) {
         SameValues comparison = new SameValues(names);
         return comparison.normalized(names.before, true).equals(comparison.normalized(names.after, false));

@@ -55,7 +55,7 @@ public final class Situation {
         return changes;
     }
 
-    /** Whoever has it alone keeps the pipeline's writers out. */
+    /** Taking this lock exclusively keeps the pipeline's writers out. */
     public long pipelineLock() {
         return LedgerTables.lockOf(ledger, settings.pipeline());
     }
@@ -65,7 +65,7 @@ public final class Situation {
         return contracts().has(Stage.CURRENT, names.from().fingerprint());
     }
 
-    /** Notes that tables stand aside for the new contract, so that {@code forget} reaches them. */
+    /** Records in the ledger that the new contract has side tables, so that {@code forget} reaches them. */
     public void bookAside() throws SQLException {
         contracts().record(Stage.ASIDE, names.to().fingerprint(), names.to().selfContainedJson());
     }
@@ -185,7 +185,7 @@ public final class Situation {
                         .filter(use -> tables.stream()
                                 .anyMatch(table -> table.name().toString().equals(ids.nameOf(use.table()))))
                         .map(use -> "the pipeline " + use.pipeline() + " fills " + ids.nameOf(use.table())
-                                + " too, and would not follow")
+                                + " too, and would not be migrated")
                         .toList();
     }
 }

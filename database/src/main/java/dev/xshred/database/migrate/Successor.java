@@ -22,11 +22,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table that is built aside, and all that it takes over from the one in use.
+ * A side table that a rebuild fills, and all that it takes over from the live table.
  *
  * @param side where it is built
  * @param former that one's own description, and {@code live} the real table. Both are null for a new table
- * @param columns by its real name in the table in use: what each column is called here. Those that go are not among them
+ * @param columns by its real name in the table in use: what each column is called here. Those that go are not among
+ *     them
  */
 record Successor(
         Table table,

@@ -18,11 +18,13 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The one transaction in which tables that stand aside go into use, with their entries, and those in use step aside. */
+/** The one transaction that swaps the side tables with the live ones, together with their ledger entries. */
 public final class Swap {
     public static final String TITLE = "Swap the tables";
 
-    /** Nobody reads the new tables yet, but the server's own upkeep may take a second to yield them. */
+    /**
+     * Nobody reads the new tables yet, but background work such as autovacuum may take a second to release its lock.
+     */
     private static final Duration PATIENCE_ASIDE = Duration.ofSeconds(5);
 
     private final Situation at;
@@ -31,7 +33,10 @@ public final class Swap {
     private final Side incoming;
     private final Side outgoing;
 
-    /** Then the pipeline's entries move, where otherwise their tables would change names. */
+    /**
+     * If the ledger's tables are shared or have dependents, the pipeline's entries are copied instead of the tables
+     * being renamed.
+     */
     private final boolean sharesLedger;
 
     private final List<StoredTable> leaving;
@@ -67,7 +72,7 @@ public final class Swap {
         return views.obstacles();
     }
 
-    /** Whoever has it alone keeps the new tables' writers out. */
+    /** Taking this lock exclusively keeps the new tables' writers out. */
     public long sideLock() {
         return LedgerTables.lockOf(ledger.get(0).side(), at.settings.pipeline());
     }
@@ -88,7 +93,7 @@ public final class Swap {
     /**
      * For a transaction that has both sides' locks. What may take long comes first, while readers go on.
      *
-     * @param patience for each lock that a reader may hold
+     * @param patience the timeout for each lock that a reader may hold
      */
     public Script script(Duration patience, boolean isRollback) throws SQLException {
         List<String> statements = new ArrayList<>(at.alterations.forWholeTables());
@@ -134,7 +139,8 @@ public final class Swap {
                             ? List.of()
                             : ids.renaming(table.name().toString(), aside.toString()));
         }
-        // A view's definition has the names in use. Where it follows a rename, the new tables borrow those to get it.
+        // View definitions use the old names. Where views follow renames, the new tables take the old names while the
+        // views are re-created, and are renamed afterwards.
         boolean borrows = views.remakesAny() && at.alterations.viewsFollowRenames();
         List<String> renames = new ArrayList<>();
         for (Successor successor : arriving) {

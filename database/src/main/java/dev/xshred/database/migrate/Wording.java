@@ -8,7 +8,10 @@ import dev.xshred.engine.reading.ContractReader;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 
-/** How a pipeline's contracts word their tables and columns. A table that several fill has an entry in each. */
+/**
+ * The JSON definitions of the tables and columns in a pipeline's contracts. A table that several contracts fill has one
+ * in each.
+ */
 final class Wording {
     private static final List<String> TABLES = List.of("tables", "shared");
 

@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 final class PostgresAlterations implements Alterations {
-    /** A writer's transaction is left only the indexes. */
+    /** Re-enables table scans, which a writer's transaction switches off. */
     static final String WHOLE_TABLES =
             "SET LOCAL enable_seqscan = on; SET LOCAL enable_hashjoin = on; SET LOCAL enable_mergejoin = on; SET LOCAL enable_nestloop = off";
 
@@ -96,7 +96,10 @@ final class PostgresAlterations implements Alterations {
         return List.of("SET LOCAL idle_in_transaction_session_timeout = 0");
     }
 
-    /** A time-out for locks would count for each table anew, while readers queue behind those that are taken. */
+    /**
+     * Uses a statement timeout, since a lock timeout restarts for each table while readers queue behind those already
+     * locked.
+     */
     @Override
     public List<String> seize(List<StoredTable.Name> views, List<StoredTable.Name> tables, Duration patience) {
         List<String> statements = new ArrayList<>(List.of("SET LOCAL statement_timeout = " + patience.toMillis()));

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Reads what hangs on tables from pg_catalog. */
+/** Reads tables' grants, comments, indexes, constraints and views from pg_catalog. */
 final class PostgresAttachments {
     private static final String RELATION = "CAST(? AS regclass)";
 

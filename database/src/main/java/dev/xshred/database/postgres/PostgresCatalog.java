@@ -127,7 +127,7 @@ final class PostgresCatalog {
         return query.list(TABLES, row -> table(schema, row), schema, names.toArray(String[]::new));
     }
 
-    /** The names of the foreign keys on these columns that the stored rows have not been held to. */
+    /** The names of the foreign keys on these columns that are not validated yet. */
     List<String> unchecked(String qualifiedName, List<String> columns) throws SQLException {
         return query.list(UNCHECKED, row -> row.getString(1), qualifiedName, columns.toArray(String[]::new));
     }

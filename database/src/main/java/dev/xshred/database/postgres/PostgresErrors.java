@@ -120,7 +120,7 @@ final class PostgresErrors {
             text.append(MEANINGS.getOrDefault(isRaised(error) ? "P0001" : state, "the database reported an error"));
             if (inFunction) {
                 text.append(", in a trigger or function")
-                        .append(classify(error) == Fault.BAD_DOCUMENT ? "" : "; the server's log has its words");
+                        .append(classify(error) == Fault.BAD_DOCUMENT ? "" : "; the server's log has the message");
             } else if (server != null) {
                 append(text, "table", server.getTable());
                 append(text, "column", server.getColumn());

@@ -28,7 +28,7 @@ import org.postgresql.PGResultSetMetaData;
 
 /** PostgreSQL as a source. */
 final class PostgresSource implements SourceDialect {
-    // pg_current_snapshot() would not do: it omits a transaction that has drawn a version but not yet written.
+    // pg_current_snapshot() is not used because it omits a transaction that has drawn a version but not yet written.
     // Between the transactions of one message there is no xact_start, yet the next one's now() is the message's.
     private static final String RUNNING = """
             SELECT pid, usename, LEAST(xact_start, query_start) AS start
@@ -143,7 +143,7 @@ final class PostgresSource implements SourceDialect {
     // In this order, a transaction that is prepared between the two statements is in one of them.
     @Override
     public List<OpenTransaction> openTransactions(Connection connection) throws SQLException {
-        // A grant that is taken away would only make the list shorter.
+        // Checked each time, since a revoked grant would silently shorten the list.
         requireSightOfWriters(connection, Mode.INCREMENTING);
         List<OpenTransaction> open = new ArrayList<>();
         try (PreparedStatement statement = connection.prepareStatement(RUNNING);

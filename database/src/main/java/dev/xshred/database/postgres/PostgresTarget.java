@@ -36,18 +36,21 @@ final class PostgresTarget implements TargetDialect {
 
     /**
      * Every statement of the loader goes from a few keys to their rows. Tables that grow quickly have stale statistics,
-     * under which the planner would scan them whole for each batch, so it is left only the indexes.
+     * under which the planner would scan them whole for each batch, so only index plans are left enabled.
      */
     private static final List<String> SWITCHED_OFF = List.of(
             "enable_seqscan", "enable_hashjoin", "enable_mergejoin", "enable_bitmapscan", "enable_material", "jit");
 
-    /** A condition that is evaluated once its statement is planned, and before any trigger runs. A null resets. */
+    /**
+     * A condition that restores the planner settings (null resets each) after its statement is planned and before any
+     * trigger runs.
+     */
     private static final String USUAL_PLANS = SWITCHED_OFF.stream()
             .map(name -> "set_config('" + name + "', NULL, true)")
             .collect(Collectors.joining(" || ", "(SELECT ", ") IS NOT NULL"));
 
     /**
-     * Nothing outlives the transaction, after which a pooler may hand the session to another client. The time-out frees
+     * Nothing outlives the transaction, after which a pooler may hand the session to another client. The timeout frees
      * the locks of a writer that hangs.
      */
     private static final List<String> BEGIN = Stream.concat(

@@ -12,7 +12,7 @@ import java.sql.SQLException;
 import java.sql.Types;
 import org.jspecify.annotations.Nullable;
 
-/** Reads from the catalogue where a source's column comes from, and what issues its versions. */
+/** Reads from the catalog where a source's column comes from, and what issues its versions. */
 final class PostgresVersions {
     // The column as a, with its default as d, and each sequence that it draws on as s. A sequence is the column's
     // counter if the default is nothing but its next value, if the column owns it and has no default (as an identity

@@ -1,5 +1,5 @@
 /**
- * PostgreSQL as a source and as a target: its catalogue, types, errors and binary COPY. Only {@link PostgresDialect} is
+ * PostgreSQL as a source and as a target: its catalog, types, errors and binary COPY. Only {@link PostgresDialect} is
  * used from outside.
  */
 package dev.xshred.database.postgres;

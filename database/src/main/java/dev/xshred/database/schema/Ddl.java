@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Spells definitions. Where a table exists, its own spelling of names is used. */
+/** Builds DDL statements. Where a table exists, its own spelling of names is used. */
 public final class Ddl {
     /** Leaves room for a suffix within the 63 bytes of the shortest limit on names. */
     private static final int INDEX_STEM = 40;

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A way in which the target differs from what a contract needs.
  *
- * @param message says what is wrong and how to mend it
+ * @param message says what is wrong and how to fix it
  */
 public record Mismatch(
         Severity severity, String table, @Nullable String column, String message) {
@@ -15,7 +15,10 @@ public record Mismatch(
         ERROR,
         /** Loading works, but slowly or with a risk. */
         WARNING,
-        /** A column holds less than the contract says. Each value that this affects is a finding, so no run repeats it. */
+        /**
+         * A column holds less than the contract says. Each value that this affects is a finding, so it is not logged as
+         * a warning at each start.
+         */
         NARROW
     }
 

@@ -12,7 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A debt of the ledger, as a foreign key between two tables that exist. */
+/** A pending foreign key from the ledger, resolved to two tables that exist. */
 public record OwedKey(Debts.Debt debt, StoredTable table, StoredTable.ForeignKey key) {
 
     /** Those among the schema's tables. */

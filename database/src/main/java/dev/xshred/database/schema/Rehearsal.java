@@ -13,7 +13,7 @@ import java.util.Optional;
  * they take: rights on schemas, ownership of tables, names that are free, a server that is not read-only.
  */
 public final class Rehearsal {
-    /** Whoever uses a table queues up behind a statement that waits for it. */
+    /** Kept short, since other users of a table queue behind a statement that waits for its lock. */
     private static final int PATIENCE_SECONDS = 1;
 
     private Rehearsal() {}

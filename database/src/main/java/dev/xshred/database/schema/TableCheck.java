@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Holds the columns of an existing table against the contract's. */
+/** Checks the columns of an existing table against the contract's. */
 final class TableCheck {
     private final Table table;
     private final StoredTable stored;
@@ -218,7 +218,7 @@ final class TableCheck {
                                         + " does not exist; if that is a new name, give the table \"was\", and run xshred migrate"));
     }
 
-    /** Ids of another table or column would satisfy a foreign key by chance, and join the rows to strangers. */
+    /** Ids of another table or column would satisfy a foreign key by chance, and link the rows to the wrong parents. */
     private void foreignKeys(Link link) {
         Table above = layout.table(link.table());
         for (int i = 0; i < link.columns().size(); i++) {

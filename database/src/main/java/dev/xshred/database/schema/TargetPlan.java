@@ -187,7 +187,7 @@ public final class TargetPlan {
             plan = of(layout, settings, database, schema, ledger, foreignKeys).requireNoErrors();
             if (!before.required.isEmpty()) {
                 creation.created(before, plan);
-                // That may have noted debts.
+                // That may have recorded pending foreign keys.
                 plan = of(layout, settings, database, schema, ledger, foreignKeys);
             }
             database.commit();
@@ -201,7 +201,7 @@ public final class TargetPlan {
         return settings.ledgerSchema() == null ? settings.schema() : settings.ledgerSchema();
     }
 
-    /** Every missing definition, in order. The last are foreign keys that are owed, and indexes that only a DBA creates. */
+    /** Every missing definition, in order. The last are pending foreign keys, and indexes that only a DBA creates. */
     public List<String> statements() {
         return Stream.concat(required.stream().map(Definition::sql), advised.stream())
                 .toList();
@@ -254,7 +254,7 @@ public final class TargetPlan {
                         .toList();
     }
 
-    /** The {@link #schema} has these already. */
+    /** The pending foreign keys. {@link #schema} shows them as if they had been added. */
     public List<OwedKey> owed() {
         return owed;
     }
@@ -276,7 +276,7 @@ public final class TargetPlan {
         return requireNone(mismatchesBeyondRights());
     }
 
-    /** Those that no grant mends. */
+    /** Those that no grant fixes. */
     public List<Mismatch> mismatchesBeyondRights() {
         return mismatches.stream()
                 .filter(mismatch -> !lackingRights.contains(mismatch))
@@ -368,7 +368,8 @@ public final class TargetPlan {
         boolean migrates = FormatOne.describes(ledger);
         StoredTable stored = ledger.table(table.name()).orElse(null);
         if (stored == null) {
-            // An upgrade is no mistyped schema, which is what auto.create=false guards against.
+            // A ledger upgrade may create tables even with auto.create=false, which only guards against a mistyped
+            // schema.
             if (!migrates) {
                 requireAutoCreate(table);
                 ddl.createLedgerTable(ledger, table).forEach(this::requireRoutine);
@@ -406,7 +407,7 @@ public final class TargetPlan {
         lackingRights.add(mismatches.get(mismatches.size() - 1));
     }
 
-    /** Those that its inserts draw on or overtake. */
+    /** The sequences that its inserts use, or that its explicit values may overtake. */
     private List<StoredTable.Sequence> sequences(Table table) {
         return schema.table(table.name())
                 .filter(stored -> Rights.needed(table, settings).contains("INSERT"))

@@ -12,8 +12,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Notices when a source has gone back, by a restore, a failover that lost commits or a reseed. Its rows may then have
- * versions that count as read, so the poller's position is void.
+ * Detects that a source has gone back in time, through a restore, a failover that lost commits or a reseed. New rows
+ * may then get versions below the poller's position, so it must start again.
  */
 final class Continuity {
     /** What has become of the last row that was read. */
@@ -72,7 +72,7 @@ final class Continuity {
                 : null;
         if (from != null) {
             PageReader.Rows rows = allKeys.read(at(from), ceiling, Tail.MOST_ROWS);
-            // A part would not do, so an earlier tail stays if there are too many rows or bytes.
+            // Rows left out of a partial tail would look new later, so keep the earlier tail if this one is too big.
             if (!rows.more() && !rows.rows().isEmpty()) {
                 trail = new Trail(trail.lineage(), trail.lastRow(), Tail.of(from, ceiling, rows.rows()));
             }
@@ -80,7 +80,7 @@ final class Continuity {
     }
 
     /**
-     * Looks at the source before a stretch of reading.
+     * Checks, before each range of versions is read, that the source has not gone back.
      *
      * @param highest in incrementing mode, the highest version, read before this call and so before the counter
      * @return why all must be read again; null if the position holds
@@ -116,7 +116,7 @@ final class Continuity {
     private @Nullable String breakSince(
             String read, Lineage now, VersionIssuer.@Nullable Counter counter, @Nullable String highest)
             throws SQLException {
-        // The highest version would not do, since deleting the newest rows lowers it.
+        // Compare with the counter and not with the highest version, which also drops when the newest rows are deleted.
         if (counter != null && Versions.ORDER.compare(read, counter.lastIssued()) > 0) {
             return counter.name() + " has gone back from " + read + " to " + counter.lastIssued();
         }
@@ -138,7 +138,7 @@ final class Continuity {
     private @Nullable String breakAtLastRow(Lineage before, Lineage now) throws SQLException {
         LastRow last = trail.lastRow();
         Fate fate = last == null ? Fate.UNKNOWN : fateOf(last);
-        // A computed version falls when a row that it is made of goes.
+        // A version computed by a query can drop when one of its input rows is deleted, so alone that proves nothing.
         if (fate == Fate.OLDER && (version.base() != null || !before.equals(now))) {
             return "the last row that was read has an older version now";
         }

@@ -45,7 +45,7 @@ final class Horizon {
         this.versioning = versioning;
     }
 
-    /** Gives up the run's goal, which a source that has gone back may never reach. */
+    /** Forgets the run's goal, which a source that has gone back may never reach. */
     void reset() {
         goal = null;
     }
@@ -107,7 +107,10 @@ final class Horizon {
                         .minus(tick));
     }
 
-    /** The least that a clock in the zone shows from {@code instant} on. Before it is put back, that lies ahead. */
+    /**
+     * The earliest local time that the zone shows from {@code instant} on. Just before the clocks go back, that is the
+     * time after the change.
+     */
     static LocalDateTime leastLocalTime(Instant instant, ZoneId zone) {
         LocalDateTime now = LocalDateTime.ofInstant(instant, zone);
         ZoneOffsetTransition next = zone.getRules().nextTransition(instant);

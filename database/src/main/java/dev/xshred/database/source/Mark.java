@@ -4,7 +4,7 @@ import dev.xshred.database.dialect.Lineage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A version to start after, as {@code version.after} spells it.
+ * A high-water mark: the version to start after, in the format of {@code version.after}.
  *
  * @param lineage of the source in which the mark was taken; null if a person gave it
  */

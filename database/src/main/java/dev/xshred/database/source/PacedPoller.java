@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps a {@link Poller} going for good: it starts runs on time, and outlasts faults that pass. For one thread. */
+/** Runs a {@link Poller} indefinitely: starts runs on schedule, and retries after transient errors. Not thread-safe. */
 public final class PacedPoller implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(PacedPoller.class);
 
@@ -92,7 +92,7 @@ public final class PacedPoller implements AutoCloseable {
     /**
      * The next rows, if they are due. It does not wait.
      *
-     * @throws SetupException for a fault that will not pass by itself
+     * @throws SetupException for an error that is not transient
      */
     public List<SourceRow> poll() {
         Instant now = clock.instant();
@@ -157,7 +157,7 @@ public final class PacedPoller implements AutoCloseable {
         due = clock.instant().plus(pause);
     }
 
-    // Half of the time already lost, so that pauses grow without ever adding much to it.
+    // Pause for half of the time waited so far, so that polling slows down without adding much latency.
     private Instant afterPause(Instant now) {
         Duration pause = Duration.between(stalledSince, now).dividedBy(2).plus(SHORTEST_PAUSE);
         return now.plus(pause.compareTo(LONGEST_PAUSE) < 0 ? pause : LONGEST_PAUSE);

@@ -87,7 +87,7 @@ final class PageQuery {
         return new Sql("SELECT COUNT(*) FROM (" + rows + ") later", where.values());
     }
 
-    // Typed on both sides of the CASE, so that no server narrows Unicode text to a code page.
+    // Cast both inside and outside the CASE, so that no server narrows Unicode text to a code page.
     private String contentIfSmall() {
         String chosen = "(CASE WHEN doc_size <= " + largestSize() + " THEN " + document.content() + " END)";
         return dialect.document(table.xml(), chosen).content();

@@ -43,7 +43,7 @@ final class PageReader {
         this.table = table;
         this.spec = spec;
         this.query = new PageQuery(session.dialect(), table, spec);
-        // The one order that every route knows: Debezium's keys have no other once their schema is gone.
+        // Sorted by name so that keys match Debezium's, whose columns have no other order without their schema.
         this.keyByName = table.key().stream()
                 .sorted(Comparator.comparing(SourceColumn::name, String.CASE_INSENSITIVE_ORDER))
                 .toList();
@@ -91,7 +91,10 @@ final class PageReader {
         return onlyVersion(Sql.of("SELECT MAX(" + table.reference(version) + ") FROM " + table.from()));
     }
 
-    /** The least version of so many last rows up to the ceiling, whatever the selection. Null if there are none. */
+    /**
+     * The lowest version among the last {@code rows} rows up to the ceiling, ignoring the selection. Null if there are
+     * none.
+     */
     @Nullable
     String versionBack(String ceiling, int rows) throws SQLException {
         SourceColumn version = Objects.requireNonNull(table.version());

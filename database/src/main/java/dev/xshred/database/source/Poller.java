@@ -37,7 +37,7 @@ public final class Poller implements AutoCloseable {
     private Position position;
     private long allowance;
     private boolean keysChecked;
-    /** What the pages being read go up to. Null between two stretches of reading. */
+    /** The upper bound of the range of versions that is being read. Null between two ranges. */
     private Horizon.@Nullable Clearance reach;
 
     private Poller(SourceConnection session, SourceTable table, SourceSpec spec, Position start, Trail trail) {
@@ -91,7 +91,10 @@ public final class Poller implements AutoCloseable {
         return reader.countAfter(Position.after(version), most);
     }
 
-    /** The version of a row that was sent with this key and this word on it. Null if that tells nothing of this source. */
+    /**
+     * Recovers a row's version from the key and the version header of its record. Null if they do not give a version of
+     * this source.
+     */
     public @Nullable String versionOf(String key, SourceVersion sent) {
         SourceColumn column = table.version();
         return column == null
@@ -116,7 +119,7 @@ public final class Poller implements AutoCloseable {
         }
     }
 
-    /** Past all that {@link #poll} has returned. */
+    /** The position after the last row that {@link #poll} has returned. */
     public Position position() {
         return position;
     }
@@ -162,7 +165,7 @@ public final class Poller implements AutoCloseable {
         }
     }
 
-    /** Read once for a stretch, so that the check for a break covers all that the stretch goes on to read. */
+    /** Read once for each range of versions, so that the continuity check covers all that is then read. */
     private @Nullable String highest() throws SQLException {
         return mode == Mode.INCREMENTING ? reader.highestVersion() : null;
     }
@@ -177,7 +180,8 @@ public final class Poller implements AutoCloseable {
         return cause != null;
     }
 
-    // Connect stores an offset only with a record, and the next look at the source may stop the task.
+    // Re-sends the first row so that the reset position is saved: Connect stores an offset only with a record, and the
+    // next check of the source may stop the task.
     private Page firstRowAgain() throws SQLException {
         List<SourceRow> first = reader.read(Position.START, null, 1).rows();
         return new Page(first.stream().map(row -> row.at(Position.START)).toList(), false, null);
@@ -280,8 +284,9 @@ public final class Poller implements AutoCloseable {
     }
 
     /**
-     * Waits until a version is safe, and returns it. A full read that starts afterwards sees every row up to it, so a
-     * poller that starts {@linkplain Position#after after} it misses nothing.
+     * Waits until no open transaction can still commit below the current version, and returns it as a high-water mark.
+     * A full read that starts afterwards sees every row up to it, so a poller that starts
+     * {@linkplain Position#after after} it misses nothing.
      *
      * @param waiting told which transaction is in the way, each time that it is checked
      * @return null in full mode, and if the source has no rows

@@ -40,7 +40,7 @@ final class SourceConnection implements AutoCloseable {
     Connection connection() throws SQLException {
         if (connection == null) {
             connection = settings.open();
-            // For a server that has vanished, and so cannot honour a statement's time-out.
+            // For a server that has vanished, and so cannot honour a statement's timeout.
             connection.setNetworkTimeout(Runnable::run, (int) Math.min(Integer.MAX_VALUE, timeout.toMillis() * 2));
         }
         return connection;

@@ -6,8 +6,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * All the rows of the last few versions up to a ceiling. No row can join them, so one that does shows a reseed, even after
- * the counter has caught up.
+ * Fingerprints of all the rows of the last few versions up to a ceiling. No new row can get one of these versions, so
+ * one that does reveals a reseed, even after the counter has caught up.
  *
  * @param rows for each, a hash of its version and key, then one of its document
  */

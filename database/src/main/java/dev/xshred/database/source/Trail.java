@@ -7,7 +7,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a poller saw of its source, by which it can tell later whether its position still means the same rows.
+ * What a poller remembers of its source, so that {@link Continuity} can tell whether its position is still valid.
  *
  * @param lineage null before the first run, and for a position that a person gave
  * @param lastRow null before the first row

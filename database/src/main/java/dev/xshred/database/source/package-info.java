@@ -1,6 +1,6 @@
 /**
- * Reads documents from a table or a query, page by page, without passing over a row that commits late. A
- * {@link SourceSpec} says what to read, a {@link Poller} reads it, and a {@link SourceIdentity} names the rows for
- * which a stored position holds.
+ * Reads documents from a table or a query, page by page, without skipping a row that commits late. A {@link SourceSpec}
+ * says what to read, a {@link Poller} reads it, and a {@link SourceIdentity} names the rows for which a stored position
+ * holds.
  */
 package dev.xshred.database.source;

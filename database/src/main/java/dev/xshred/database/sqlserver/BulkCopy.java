@@ -40,7 +40,7 @@ record BulkCopy(Connection connection, SqlServerTarget target) {
         options.setKeepIdentity(true);
         // Only then does the driver tell the server how many rows to plan for.
         options.setBatchSize(rows);
-        // A large batch may take long. A wait for a lock is bounded by the session's own time-out.
+        // A large batch may take long. A wait for a lock is bounded by the session's own timeout.
         options.setBulkCopyTimeout(0);
         return options;
     }

@@ -24,8 +24,8 @@ import microsoft.sql.DateTimeOffset;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows that already fit their columns, as bulk copy takes them. The driver encodes by the types that are declared
- * here, not by the table's, and bends a value to them without a word.
+ * Rows that already fit their columns, as bulk copy takes them. The driver encodes by the types that are declared here,
+ * not by the table's, and silently coerces a value to them.
  */
 final class BulkRows implements ISQLServerBulkData {
     /** Any length past 8,000 means (max). */

@@ -122,7 +122,7 @@ public class SqlServerAlterations implements Alterations {
                 + SqlServerTarget.collate(column) + " NULL";
     }
 
-    /** The name of a constraint is the schema's, so the server chooses another. */
+    /** Constraint names are unique within a schema, so the server is left to choose a new one. */
     @Override
     public String add(Attachments.Part part, StoredTable.Name table, Side side) {
         String index = "INDEX " + dialect.quote(part.name()) + " ON " + sql(table) + " " + part.definition();

@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Reads what hangs on tables from the sys views. */
+/** Reads tables' grants, comments, indexes, constraints and views from the sys views. */
 public class SqlServerAttachments {
     private static final String GRANTS = """
             SELECT state, permission_name, CASE WHEN minor_id <> 0 THEN COL_NAME(major_id, minor_id) END, USER_NAME(grantee_principal_id)
@@ -167,7 +167,9 @@ public class SqlServerAttachments {
                 + ")";
     }
 
-    /** A view is its text, so it goes by the words there. One that merely has such a word is made again as it was. */
+    /**
+     * Finds dependent views by searching their definitions for the names. A false match is only re-created unchanged.
+     */
     List<View> views(List<StoredTable.Name> tables) throws SQLException {
         Map<StoredTable.Name, String> all = new LinkedHashMap<>();
         query.list(VIEWS, row -> Map.entry(new StoredTable.Name(row.getString(1), row.getString(2)), row.getString(3)))

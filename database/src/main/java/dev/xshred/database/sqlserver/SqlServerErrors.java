@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** Sorts and describes errors by their number, since few have a standard SQLSTATE. */
 final class SqlServerErrors {
     /**
-     * No lock to be had, a deadlock, a time-out for a lock or memory, a snapshot's conflict, a row of a temporal table that a
-     * later transaction has changed first, a killed session, and a shutdown.
+     * No lock to be had, a deadlock, a timeout for a lock or memory, a snapshot's conflict, a row of a temporal table
+     * that a later transaction has changed first, a killed session, and a shutdown.
      */
     private static final Set<Integer> INTERRUPTED = Set.of(1204, 1205, 1222, 8645, 8651, 3960, 13535, 596, 6005);
 
@@ -200,7 +200,7 @@ final class SqlServerErrors {
                 .collect(Collectors.joining());
     }
 
-    /** Its message may quote a value, unlike those of the others that pass. */
+    /** Its message may quote a value, unlike those of the other transient errors. */
     private static boolean isFatal(SQLException error) {
         return error instanceof SQLServerException known
                 && known.getSQLServerError() != null

@@ -40,8 +40,8 @@ public class SqlServerTarget implements TargetDialect {
 
     /**
      * A server's user options may have changed any of these. XACT_ABORT makes every error undo the whole transaction;
-     * without ANSI_WARNINGS an overflow becomes a null; filtered indexes need the other ANSI settings; fencing needs row
-     * counts. The time-out turns a long wait for a lock into a logged retry.
+     * without ANSI_WARNINGS an overflow becomes a null; filtered indexes need the other ANSI settings; fencing needs
+     * row counts. The timeout turns a long wait for a lock into a logged retry.
      */
     private static final String SESSION = """
             SET XACT_ABORT ON; SET NOCOUNT OFF; SET ANSI_WARNINGS ON; SET ARITHABORT ON; SET ANSI_NULLS ON;
@@ -110,7 +110,7 @@ public class SqlServerTarget implements TargetDialect {
         return type + collate(real) + (real.nullable() ? " NULL" : " NOT NULL");
     }
 
-    /** Without it, defaults and other tables' foreign keys are hidden. */
+    /** Without VIEW DEFINITION, defaults and other tables' foreign keys are hidden. */
     @Override
     public List<String> baseGrants(Collection<String> schemas, String login) {
         return schemas.stream()

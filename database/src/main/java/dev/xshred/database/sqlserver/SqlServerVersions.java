@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads from the catalogue what issues the versions of a source's column. */
+/** Reads from the catalog what issues the versions of a source's column. */
 final class SqlServerVersions {
     // In a new or truncated table there is no last_value, and IDENT_CURRENT is the next to be issued.
     private static final String COLUMN = """

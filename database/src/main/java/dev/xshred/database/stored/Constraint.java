@@ -35,7 +35,7 @@ public record Constraint(
         String description,
         StoredTable.@Nullable Name referred,
         UnaryOperator<String> violated) {
-    /** Those that rest on the document's own values alone. */
+    /** The constraints that depend only on the document's own values. */
     public static List<Constraint> allOf(BoundTable table, StoredSchema schema, TargetConnection database)
             throws SQLException {
         List<Constraint> all = new ArrayList<>();

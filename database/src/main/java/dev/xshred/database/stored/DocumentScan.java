@@ -37,7 +37,9 @@ public final class DocumentScan {
         this.ledger = ledger;
     }
 
-    /** In the order of the keys, but one that is being written comes a little later. One without a root row is passed over. */
+    /**
+     * In the order of the keys, but one that is being written comes a little later. One without a root row is skipped.
+     */
     public void read(Iterator<String> documentKeys, Consumer<Found> reader) {
         for (int size = FIRST_BATCH; documentKeys.hasNext(); ) {
             long bytes = 1 + read(Spool.take(documentKeys, size), 1, reader);

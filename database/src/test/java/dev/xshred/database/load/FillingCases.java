@@ -117,7 +117,7 @@ interface FillingCases extends Cases {
         shop.loader().startPipeline();
         database().execute("INSERT INTO line (order_id, line_no) VALUES (99, 1)");
 
-        assertThatThrownBy(() -> pay(shop)).hasMessageContaining("still owed foreign keys");
+        assertThatThrownBy(() -> pay(shop)).hasMessageContaining("pending foreign keys");
         assertThat(shop.report(StoredLedger::owed)).anyMatch(key -> key.contains("line"));
 
         database().execute("DELETE FROM line");
