@@ -81,10 +81,7 @@ public final class Backlog {
      */
     public void restamp(List<String> sourceKeys, String former, String contract) throws SQLException {
         // Locked first, in the order that every writer keeps.
-        List<Row> keys = sourceKeys.stream()
-                .sorted()
-                .map(key -> StoredText.row(StoredText.unescape(pipeline), key))
-                .toList();
+        List<Row> keys = Ledger.keys(StoredText.unescape(pipeline), sourceKeys);
         database.lookUp(
                 documents.key(),
                 keys,

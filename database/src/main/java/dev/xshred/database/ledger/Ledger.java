@@ -108,7 +108,7 @@ public final class Ledger {
     }
 
     /** Sorted, so that writers take their locks in one order. */
-    private static List<Row> keys(String scope, Collection<String> keys) {
+    static List<Row> keys(String scope, Collection<String> keys) {
         return keys.stream()
                 .distinct()
                 .sorted()

@@ -208,10 +208,7 @@ public final class LedgerSearch {
         var by = findings.columns(LedgerTables.DOCUMENTS.key());
         database.lookUp(
                 by,
-                sourceKeys.stream()
-                        .distinct()
-                        .map(key -> StoredText.row(pipeline, key))
-                        .toList(),
+                Ledger.keys(pipeline, sourceKeys),
                 keys -> "SELECT f.source_key, f.code, f.table_name, f.column_name, f.path, f.message,"
                         + " f.original_value FROM " + database.joinKeys(keys, findings, "f", by)
                         + " ORDER BY f.ordinal",
@@ -235,10 +232,7 @@ public final class LedgerSearch {
                 .collect(Collectors.joining(" + "));
         database.lookUp(
                 by,
-                sourceKeys.stream()
-                        .distinct()
-                        .map(key -> StoredText.row(pipeline, key))
-                        .toList(),
+                Ledger.keys(pipeline, sourceKeys),
                 keys -> "SELECT f.source_key, " + sizes + " FROM " + database.joinKeys(keys, findings, "f", by),
                 row -> bytes.merge(
                         StoredText.unescape(row.getString(1)), BYTES_PER_FINDING + row.getLong(2), Long::sum));

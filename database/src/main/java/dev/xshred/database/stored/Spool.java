@@ -1,5 +1,6 @@
 package dev.xshred.database.stored;
 
+import dev.xshred.database.Batches;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -9,7 +10,6 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -31,11 +31,7 @@ public final class Spool implements Iterable<String>, AutoCloseable {
 
     /** The next of the items, up to this many. */
     public static <T> List<T> take(Iterator<T> items, int most) {
-        List<T> taken = new ArrayList<>();
-        while (taken.size() < most && items.hasNext()) {
-            taken.add(items.next());
-        }
-        return taken;
+        return Batches.take(items, most, Long.MAX_VALUE, item -> 0);
     }
 
     public void add(String key) {
