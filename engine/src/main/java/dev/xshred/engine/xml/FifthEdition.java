@@ -1,5 +1,6 @@
 package dev.xshred.engine.xml;
 
+import com.ctc.wstx.util.XmlChars;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.document.Xml;
 import java.util.Optional;
@@ -12,7 +13,7 @@ import javax.xml.stream.XMLStreamException;
  * such a name is read as version 1.1, unless that would change anything else about it.
  */
 final class FifthEdition {
-    private static final Pattern REFUSED_CHARACTER = Pattern.compile("\\(code (\\d+)");
+    private static final Pattern REFUSED_CHARACTER = Pattern.compile("\\(code (\\d{1,7})");
     private static final Pattern DECLARATION = Pattern.compile("\uFEFF?(<\\?xml\\s+version\\s*=\\s*['\"]1\\.(\\d))?");
 
     /** Other line ends, control characters, and the withdrawal of a prefix. */
@@ -24,13 +25,18 @@ final class FifthEdition {
     /** Empty unless the fault may be about such a name. */
     static Optional<Xml> retry(Xml xml, XMLStreamException fault, Limits limits) {
         Matcher refused = REFUSED_CHARACTER.matcher(String.valueOf(fault.getMessage()));
-        if (!refused.find() || refused.group(1).length() < 3) {
+        if (!refused.find() || !mayBeNewInNames(Integer.parseInt(refused.group(1)))) {
             return Optional.empty();
         }
         Optional<String> text = xml instanceof Xml.Bytes raw
                 ? Decoding.text(raw.bytes(), null, limits)
                 : Optional.of(((Xml.Text) xml).text());
         return text.filter(all -> !DIFFERS_IN_1_1.matcher(all).find()).flatMap(FifthEdition::asVersion11);
+    }
+
+    /** A retry may insert an XML declaration, which shifts the columns of line 1, so other errors must not cause one. */
+    private static boolean mayBeNewInNames(int code) {
+        return code >= Character.MIN_SURROGATE || (code > 0xFF && XmlChars.is11NameChar((char) code));
     }
 
     private static Optional<Xml> asVersion11(String text) {

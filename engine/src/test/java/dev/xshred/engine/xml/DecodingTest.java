@@ -110,6 +110,16 @@ class DecodingTest {
         assertThat(value("", Xml.of("<r><a×b/></r>"))).isEqualTo("!malformed");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"yes", "été", "“a”"})
+    void anUnquotedAttributeIsReportedAtItsOwnColumn(String written) {
+        assertThat(Shredding.shred(contract(""), Xml.of("<r a=" + written + "/>"))
+                        .findings()
+                        .get(0)
+                        .message())
+                .contains("line 1, column 6:");
+    }
+
     @Test
     void htmlEntitiesAreReplacedWhereTheyAreReferences() {
         assertThat(
