@@ -71,6 +71,10 @@ final class Filter {
         if (!key.anchor().isKey() || !probe.anchor().isProbe() || key.givesTruth() || probe.givesTruth()) {
             return Optional.empty();
         }
+        // An index hashes either numbers or strings, and position-in() can return both.
+        if (key instanceof Term.Call call && call.function() == PathFunction.POSITION_IN) {
+            return Optional.empty();
+        }
         boolean plain = key instanceof Term.Steps path
                 && path.start() instanceof Term.Here
                 && path.steps().stream().allMatch(step -> step.predicates().isEmpty());

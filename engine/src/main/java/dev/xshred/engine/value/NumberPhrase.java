@@ -14,17 +14,22 @@ final class NumberPhrase {
 
     /** A whole amount whose sign stands apart from its number. 0 stands for the number, and ¤ for a currency. */
     private static final Pattern NEGATIVE_AMOUNT = Pattern.compile("""
-(?xs) [-\u2212\u2013] \\h* (¤\\h*)? 0 .*
-    | ¤ \\h* [-\u2212\u2013] \\h* 0 .*
-    | (¤\\h*)? \\( \\h* (¤\\h*)? 0 (\\h*¤)? \\h* \\) (\\h*¤)?
-    | 0 ( [-\u2212] \\h+ ¤ | \\h* ¤ [-\u2212] )""");
+            (?xs) [-\u2212\u2013] \\h* (¤\\h*)? 0 .*
+            | ¤ \\h* [-\u2212\u2013] \\h* 0 .*
+            | (¤\\h*)? \\( \\h* (¤\\h*)? 0 (\\h*¤)? \\h* \\) (\\h*¤)?
+            | .* [\\h:] [-\u2212\u2013] (¤\\h*)? 0 .*
+            | (.* [\\h:])? 0 ( [-\u2212] \\h+ ¤ | \\h* ¤ [-\u2212] )""");
 
     /** In these three, the number is replaced by 0. A lone m may be metres or millions, so it counts. */
     private static final Pattern MULTIPLIED = Pattern.compile("""
             (?x) 0 [\\h¤-]* ( [kKmMbBT] | MM | [千万萬亿億만억] ) (?![\\p{IsLatin}²³/])
             | 0 \\h* [KkMmT] (EUR|USD|GBP|CHF|SEK|NOK|DKK) | \\b [KkMT] (EUR|USD|GBP|CHF|SEK|NOK|DKK) | \\b [KkMT] ¤ | ¤ \\h* 0 \\h* mm
+            | 0 \\h* Mds? (?!\\p{L})
             | (?iu) (?<!\\p{L}) ( hundred | thousand | grand(?!\\h+total) | dozen | lakh | lac | crore | half | mil | mill | mille | mio | mn | mln | mld | bn | bln
                 | tn | trn | mrd | tsd | tausend | (m|b|tr)illi?(on|ón|ard)\\p{L}* | milion\\p{L}* ) s? (?!\\p{L})""");
+
+    /** A multiplier joined to a currency symbol, as in 5 M€. {@link #marked} would take it for a symbol such as R$. */
+    private static final Pattern MULTIPLIED_SYMBOL = Pattern.compile("0\\h*(MM|[KMBT])\\p{Sc}|\\b[KMT]\\p{Sc}");
 
     private static final Pattern BOUND = Pattern.compile("""
             (?xiu) [<>≤≥≦≧＜＞±~≈≠] | \\+/?- | 0 [\\h¤%]* \\+
@@ -115,7 +120,8 @@ final class NumberPhrase {
         String before = text.substring(Math.max(0, start - NEAR), start);
         String after = text.substring(end, Math.min(text.length(), end + NEAR));
         String phrase = marked(before) + "0" + marked(after);
-        if (MULTIPLIED.matcher(phrase).find()) {
+        if (MULTIPLIED.matcher(phrase).find()
+                || MULTIPLIED_SYMBOL.matcher(before + "0" + after).find()) {
             throw InvalidValue.invalid("has a multiplier, such as k or M, that cleaning would drop", text);
         }
         if (BOUND.matcher(phrase).find()) {

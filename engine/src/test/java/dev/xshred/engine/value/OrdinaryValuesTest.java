@@ -9,6 +9,8 @@ import dev.xshred.engine.document.Xml;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,6 +33,11 @@ class OrdinaryValuesTest {
                 "5 million",
                 "1,2 Mrd",
                 "7 k€",
+                "5 M€",
+                "5K$",
+                "5 B$",
+                "T€ 5",
+                "5 Mds €",
                 "TEUR 8",
                 "3万",
                 "2 lakh",
@@ -67,6 +74,11 @@ class OrdinaryValuesTest {
                 "12 MB",
                 "CRC 12",
                 "$12",
+                "HK$12",
+                "12 NT$",
+                "B$12",
+                "Fee - $12",
+                "Tier-$12",
                 "12%",
                 "12 miles",
                 "Up to $12",
@@ -76,6 +88,25 @@ class OrdinaryValuesTest {
             })
     void aUnitDoesNot(String text) {
         assertThat(value("`from`:`v`,`type`:`int`,`clean`:`number`", text)).isEqualTo("12");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Balance: -$ 12", "Balance: -EUR 12", "Balance:-R$12", "Net: –12", "Saldo 12- EUR"})
+    void aLabelBeforeAnAmountKeepsItsSign(String text) {
+        assertThat(value("`from`:`v`,`type`:`int`,`clean`:`number`", text)).isEqualTo("-12");
+    }
+
+    /** Only the longer list is indexed. */
+    @ParameterizedTest
+    @ValueSource(ints = {20, 40})
+    void positionInComparesAsANumberInAListOfAnyLength(int count) {
+        String items = IntStream.rangeClosed(1, count)
+                .mapToObj(n -> "<i n='" + n + "'/>")
+                .collect(Collectors.joining());
+        String matches = "SUM({i}, COUNT({../i[position-in(../i) = current()/@n]}))";
+
+        assertThat(Shredding.value("`expr`:`" + matches + "`,`type`:`int`", "<r>" + items + "</r>"))
+                .isEqualTo(Integer.toString(count));
     }
 
     @ParameterizedTest
