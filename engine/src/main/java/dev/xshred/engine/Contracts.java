@@ -25,7 +25,7 @@ public final class Contracts {
 
     private Contracts() {}
 
-    /** @param pathOrJson of one contract */
+    /** @param pathOrJson the file path or the JSON of a single contract */
     public static Contract load(String pathOrJson) {
         return single(loadAll(pathOrJson));
     }
@@ -39,7 +39,7 @@ public final class Contracts {
         return !setting.contains(",") || Files.exists(file) ? loadAll(file) : loadAll(List.of(setting.split(",", -1)));
     }
 
-    /** @param settings each as {@link #loadAll(String)} takes it */
+    /** @param settings each in a form that {@link #loadAll(String)} accepts */
     public static ContractSet loadAll(List<String> settings) {
         return ContractSet.of(settings.stream()
                 .flatMap(setting -> loadAll(setting).members().stream())
@@ -128,7 +128,7 @@ public final class Contracts {
                 folder);
     }
 
-    /** Both files start with "xshred": 1, and are easily mixed up. */
+    /** A pipeline file also starts with "xshred": 1, so users easily pass one where a contract is expected. */
     private static void refusePipeline(JsonNode json, Path folder) {
         if (json.has("tables") || !json.has("contract") || !(json.has("xshred") || json.has("target"))) {
             return;

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** One contract or several, compiled. Thread-safe. */
 public final class Shredder {
     /**
-     * @param ownReader null if its paths read the document as it is given
+     * @param ownReader null if the contract needs no stylesheet or special decoding, and so uses the common reader
      * @param keyPrefix see {@link RowSet#key}
      */
     private record Member(
@@ -40,7 +40,7 @@ public final class Shredder {
 
     private final List<Member> members;
 
-    /** Reads what any of the contracts does, so that a document is parsed once. */
+    /** Keeps everything that any of the contracts reads, so that a document is parsed only once. */
     private final TreeReader reader;
 
     private final boolean decodeAlike;
@@ -110,14 +110,14 @@ public final class Shredder {
                         ? Objects.requireNonNull(common)
                         : own.read(member.preparation().apply(xml), Math.min(xml.unpackedLength(), documentBytes));
             } catch (UnreadableXml fault) {
-                // Another contract may name the encoding or the entities that it needs.
+                // Try the next contract, which may specify the encoding or the entities that this document needs.
                 if (decodeAlike || !fault.finding().code().equals(FindingCode.MALFORMED)) {
                     throw fault;
                 }
                 unreadable = fault;
                 continue;
             }
-            // The only contract says best by itself why it does not take a document.
+            // With a single contract, skip matching: its plan gives a more specific error for a wrong document.
             Plan.Match match =
                     members.size() == 1 ? Plan.Match.TAKES : member.plan().match(document, tree);
             if (match == Plan.Match.TAKES) {

@@ -8,14 +8,14 @@ import org.jspecify.annotations.Nullable;
 
 /** What happened to one source row: the transform's output and the loader's input. */
 public sealed interface Change {
-    /** The source's key as {@link dev.xshred.engine.rows.Keys} spells it. Null for a record that has none. */
+    /** The source's key as {@link dev.xshred.engine.rows.Keys} formats it. Null for a record that has none. */
     @Nullable
     String sourceKey();
 
     @Nullable
     SourceVersion version();
 
-    /** When the source read the row. It orders two versions where nothing better does. */
+    /** When the source read the row. It orders two changes whose versions cannot be compared. */
     Instant readAt();
 
     /**

@@ -4,7 +4,7 @@ import java.time.Instant;
 import java.util.Optional;
 
 /**
- * A source's own word on which of two versions of a row is newer: a log position, or a version column.
+ * The source's own ordering of a row's versions: a log position, or a version column.
  *
  * @param scheme what counts the versions, such as {@code postgresql-lsn}. Versions of two schemes cannot be compared
  * @param position the {@link #counter}, and after an {@code @} the source's time in milliseconds, if it gave one
@@ -19,7 +19,7 @@ public record SourceVersion(String scheme, String position) {
     public static final String POSTGRESQL_LOG = "postgresql-lsn";
     public static final String SQL_SERVER_LOG = "sqlserver-lsn";
 
-    /** For a source that says no more than a time, which need not be that of the commit. */
+    /** For a source that gives only a timestamp, which may not be the commit time. */
     public static final String UNCOUNTED = "uncounted";
 
     private static final int TIME_DIGITS = 15;
@@ -38,7 +38,8 @@ public record SourceVersion(String scheme, String position) {
      */
     public String counter() {
         String counter = hasTime() ? position.substring(0, position.length() - TIME_DIGITS - 1) : position;
-        // Ledgers and row sets of format 1 have numbers after the commit's LSN, which are no order.
+        // Ledgers and row sets of format 1 have numbers after the commit's LSN, which do not sort in commit order and
+        // are dropped here.
         int end = scheme.equals(SQL_SERVER_LOG) ? counter.indexOf('/') : -1;
         return end < 0 ? counter : counter.substring(0, end);
     }
@@ -51,18 +52,22 @@ public record SourceVersion(String scheme, String position) {
                 : Optional.empty();
     }
 
-    /** Debezium gives the start of a transaction on SQL Server, if it reads the change tables directly. */
+    /**
+     * Empty where the time may not be that of the commit. On SQL Server, Debezium gives the start of the transaction if
+     * it reads the change tables directly.
+     */
     public Optional<Instant> commitTime() {
         return scheme.equals(SQL_SERVER_LOG) || scheme.equals(UNCOUNTED) ? Optional.empty() : time();
     }
 
     /**
-     * Stands in for the version of something that is known to follow this one, and sorts before any other that does.
+     * A synthetic version for a change known to come after this one. It sorts after this version and before every later
+     * one.
      *
      * @param committedBy a time by which this version had been committed
      */
     public SourceVersion justAfter(Instant committedBy) {
-        // Rounded up, since the spelling holds only milliseconds.
+        // Rounded up, since the position holds only milliseconds.
         return isStandIn()
                 ? this
                 : new SourceVersion(scheme, counter() + JUST_AFTER).at(committedBy.plusNanos(999_999));

@@ -1,5 +1,5 @@
 /**
- * What happened to one source row, as the transform hands it to the loader. A {@link Change} may carry the source's own
- * word on which of two versions is newer.
+ * What happened to one source row, as the transform hands it to the loader. A {@link Change} may carry a
+ * {@link SourceVersion}, which orders it among the row's other changes.
  */
 package dev.xshred.engine.change;

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param lookup its values are already of the column's type, as the fallback and the default are
  * @param fallback for a code that the lookup lacks
  * @param defaultValue for an absent or empty value
- * @param secondReading the same with all the column's locales, for what the first cannot read. Null if it has one
+ * @param secondReading the same mapping with all the column's locales, tried when the first locale fails. Null if there
+ *     is only one
  */
 public record ColumnMapping(
         Column column,
@@ -33,7 +34,7 @@ public record ColumnMapping(
         @Nullable Object defaultValue,
         Conversion conversion,
         @Nullable ColumnMapping secondReading) {
-    /** What the column gets from a node that says nothing. */
+    /** The column's value when the document gives none: its constant, its lookup's entry for "", or its default. */
     public @Nullable Object unsaid() {
         Object listed = source instanceof ValueSource.Constant constant
                 ? constant.value()

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param required paths from the root element that must each find something
  * @param json the contract in the native format, with the text of its stylesheet in place of a file name
  * @param selfContainedJson the same with its XSD files in it too, so that it needs no file at all
- * @param fingerprint changes when anything but the layout of the JSON does, or the content of a file that it uses
+ * @param fingerprint changes with any edit that may affect the rows, including one to a file that the contract uses
  */
 public record Contract(
         String name,

@@ -35,7 +35,7 @@ record ContractList(List<Contract> members, Layout layout) implements ContractSe
         return UUID.nameUUIDFromBytes(all.getBytes(StandardCharsets.UTF_8)).toString();
     }
 
-    /** The tree that the others read stays in memory while a stylesheet's result is read. */
+    /** The tree shared by the other contracts stays in memory while a stylesheet's result is parsed. */
     @Override
     public long heapBytes(Limits limits, int length) {
         long most = members.stream()

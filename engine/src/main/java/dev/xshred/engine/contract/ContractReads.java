@@ -71,7 +71,7 @@ public final class ContractReads {
         read(contract.when(), root);
     }
 
-    /** Several names for the root element share one place, or every path would be followed and kept once for each. */
+    /** Alternative root names share one place. Otherwise every path would be analysed and stored once for each name. */
     private Set<Place> root(Path path) {
         Set<Place> places = reads.select(path, reads.top());
         boolean areRootElements = places.stream()
@@ -89,7 +89,8 @@ public final class ContractReads {
         rowsOfTable.put(table.table().name(), rows);
         table.choices().forEach(choice -> reads.define(choice.name(), select(choice.selector(), rows)));
         for (int i = 0; i < ofTemplates.size(); i++) {
-            // Each from its own places: one template's "." must not make another's whole element read.
+            // Analyse each template from its own rows, so that "." in one does not keep the whole text of another's
+            // elements.
             Set<Place> own = ofTemplates.get(i);
             table.templates().get(i).columns().forEach(column -> column(column, own));
             table.templates().get(i).keepIf().forEach(condition -> read(condition, own));

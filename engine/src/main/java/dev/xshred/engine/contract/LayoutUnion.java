@@ -51,7 +51,7 @@ final class LayoutUnion {
                 "on_missing and on_change",
                 table -> table.sharing() == null ? null : table.sharing().with(Map.of()));
         requireSame(one, other, "on_taken", Table::skipsTaken);
-        // A column that one of them left null would pass for another value.
+        // If one contract lacked a column, its null would look like a conflicting value for the shared row.
         if (one.isShared()
                 && !valueColumns(one).isEmpty()
                 && !valueColumns(other).isEmpty()) {

@@ -2,7 +2,7 @@ package dev.xshred.engine.contract;
 
 import org.jspecify.annotations.Nullable;
 
-/** Where a contract says that its documents usually lie and its tables go. A setting or a flag wins over each. */
+/** The contract's defaults for the source table and the target schema. A setting or a flag overrides each. */
 public record SourceHints(
         @Nullable String schema,
         @Nullable String table,

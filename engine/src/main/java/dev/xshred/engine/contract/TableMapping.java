@@ -20,7 +20,7 @@ public record TableMapping(
         OnDuplicate onDuplicate,
         List<Check> checks) {
 
-    /** What two rows with one key under one parent come to. */
+    /** What to do when two rows under one parent have the same key. */
     public enum OnDuplicate {
         REJECT,
         FIRST,

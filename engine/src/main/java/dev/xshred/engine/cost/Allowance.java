@@ -16,10 +16,10 @@ public final class Allowance {
     private static final int STEPS_PER_NODE = 32;
     private static final int CHARACTERS_PER_STEP = 4;
 
-    /** Arithmetic takes quadratic time, which shows from this many digits on. */
+    /** BigDecimal arithmetic takes quadratic time, which becomes noticeable from this many digits on. */
     private static final int MANY_DIGITS = 100;
 
-    /** Below this many steps, neither remembering nor bookkeeping repays itself. Most documents stay there. */
+    /** Below this many steps, caching costs more than it saves. Most documents never reach it. */
     private static final int BUSY = 20_000;
 
     private final int length;
@@ -54,7 +54,7 @@ public final class Allowance {
         return memo;
     }
 
-    /** Starts the count of steps for a tree of that size, with nothing remembered. */
+    /** Resets the step count and the cache, for a tree with that many nodes. */
     public void start(int nodes) {
         memo.clear();
         credits = null;
@@ -97,8 +97,8 @@ public final class Allowance {
     }
 
     /**
-     * Gives back what one part of the contract, such as a column, has just spent, until that adds up to some passes over
-     * the document. So a wide contract does not meet the limit by its width.
+     * Refunds the steps that one part of the contract, such as a column, has just spent, up to a few passes over the
+     * document in total. This keeps a contract from hitting the limit just because it has many columns.
      */
     public void refund(Object part, long stepsBefore) {
         if (steps > baseSteps / 16) {
@@ -137,7 +137,7 @@ public final class Allowance {
         borrowed = mark;
     }
 
-    /** Call before making a text, to be sure that it fits. */
+    /** Call before building a string, to check that it fits the memory limit. */
     public void expectCharacters(long count) {
         require(2 * count);
     }
@@ -170,7 +170,7 @@ public final class Allowance {
         borrow(6L * count);
     }
 
-    /** What is remembered can be computed again, so it gives way first. */
+    /** Checks that this many more bytes fit. Cached results can be recomputed, so they are evicted before it fails. */
     void require(long more) {
         if (kept + borrowed + memo.bytes() + more > mostBytes) {
             makeRoom(more);

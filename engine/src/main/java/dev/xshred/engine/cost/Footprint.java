@@ -36,7 +36,7 @@ public final class Footprint {
         return value instanceof OffsetDateTime ? 96 : value instanceof LocalDateTime ? 72 : 32;
     }
 
-    /** Without a look at its characters. */
+    /** An estimate from the length alone, assuming two bytes for each character. */
     public static long ofAnyText(int length) {
         return STRING + 8 + 2L * length;
     }

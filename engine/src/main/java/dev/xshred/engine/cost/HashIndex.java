@@ -4,8 +4,8 @@ import java.util.Arrays;
 import java.util.function.IntPredicate;
 
 /**
- * Finds the places in a list whose keys may equal a value. It holds only hashes, so it is small, and the caller tests
- * each place that it gives: an index changes the cost of a comparison and never its meaning.
+ * Finds the list positions whose keys may equal a value. It stores only hashes to stay small, so the caller must test
+ * each position that it returns. An index therefore changes the cost of a comparison, never its result.
  */
 public final class HashIndex implements Memo.Sized {
     private static final int BYTES_PER_ENTRY = 32;
@@ -17,7 +17,9 @@ public final class HashIndex implements Memo.Sized {
     private final Allowance allowance;
     private final int[] firstInBucket;
 
-    /** Three numbers for each: its hash, its place, and where the next of its bucket starts. Zero ends a bucket. */
+    /**
+     * Three ints for each entry: its hash, its list position, and the offset of the bucket's next entry (0 for none).
+     */
     private int[] entries;
 
     private int end = 3;
@@ -43,7 +45,7 @@ public final class HashIndex implements Memo.Sized {
         end += 3;
     }
 
-    /** The places of those hashes and of {@link #ANY}: ascending, each once. */
+    /** The positions with one of those hashes or with {@link #ANY}, ascending and without duplicates. */
     public int[] find(int... hashes) {
         int[] places = new int[1];
         int count = 0;
@@ -73,7 +75,7 @@ public final class HashIndex implements Memo.Sized {
         return Arrays.copyOf(places, distinct);
     }
 
-    /** A place of that hash for which the test holds, or -1. */
+    /** A position with that hash that passes the test, or -1. */
     public int any(int hash, IntPredicate test) {
         for (int at = firstInBucket[bucket(hash)]; at != 0; at = entries[at + 2]) {
             allowance.spend(1);

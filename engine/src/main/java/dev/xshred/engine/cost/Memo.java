@@ -9,8 +9,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The costly results of one document, each by what was computed and by a key for all that it depends on. This is what
- * keeps many rows that ask the same from taking quadratic time, and what lets them share a value.
+ * A cache of one document's expensive results, keyed by the computation and by everything that it depends on. Without
+ * it, many rows that evaluate the same path would take quadratic time, and each would hold its own copy of the value.
  */
 public final class Memo {
     /** A result that took fewer steps is computed again. */
@@ -25,7 +25,7 @@ public final class Memo {
 
     private record Entry(@Nullable Object value, @Nullable InvalidValue fault) {}
 
-    /** Those of one computation. */
+    /** The cached results of one computation. */
     private static final class Results {
         final Map<Object, Entry> byKey = new HashMap<>();
 
@@ -42,7 +42,7 @@ public final class Memo {
         }
 
         void put(Object key, Entry entry) {
-            // Not looking has cost a result that was there. Doubling keeps that to a few times.
+            // Skipping the lookup made us recompute a cached result. Doubling the patience keeps that rare.
             patience *= byKey.put(key, entry) != null && misses > patience ? 2 : 1;
             misses = 0;
         }
@@ -65,8 +65,8 @@ public final class Memo {
      * Gives the computation's result, or throws its {@link InvalidValue}.
      *
      * @param what stands for the computation, by identity
-     * @param key is compared by equality, and is not asked for unless the computation has been costly
-     * @param worth the steps from which a result is remembered
+     * @param key compared with equals; it is built only once the computation has proved expensive
+     * @param worth a result is cached if it took at least this many steps
      */
     @SuppressWarnings({"unchecked", "NullAway"}) // One computation always gives one type, which says if it has null.
     public <T extends @Nullable Object> T recall(Object what, Supplier<?> key, int worth, Supplier<T> computation) {
@@ -94,7 +94,7 @@ public final class Memo {
         return (T) entry.value();
     }
 
-    /** Null the first time that it is asked for, since an index repays itself only from its second use on. */
+    /** Returns null on the first call, because building an index pays off only if it is used at least twice. */
     public @Nullable HashIndex index(Object what, Object key, Supplier<HashIndex> builder) {
         Results known = entries == null ? null : entries.get(what);
         Entry entry = known == null ? null : known.byKey.get(key);

@@ -3,7 +3,9 @@ package dev.xshred.engine.cost;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
 
-/** Ends the work on a document. No column's policy forgives it, and its message holds nothing of the document. */
+/**
+ * Thrown when a document exceeds a limit. No column policy can suppress it, and its message quotes no document data.
+ */
 public final class PastLimit extends RuntimeException {
     public PastLimit(String message) {
         super(message, null, false, false);

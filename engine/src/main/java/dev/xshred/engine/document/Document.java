@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key what {@code $key} reads
  * @param xml null where the source row has none, which is rejected
- * @param source what {@code $source.NAME} reads, spelled as {@link dev.xshred.engine.value.Spelling} does. A column
- *     that is null has a null value here; a column that the contract reads and this map lacks rejects the document
+ * @param source what {@code $source.NAME} reads, formatted by {@link dev.xshred.engine.value.Spelling}. A column that
+ *     is null has a null value here; a column that the contract reads and this map lacks rejects the document
  */
 public record Document(@Nullable String key, @Nullable Xml xml, Map<String, @Nullable String> source) {
     public Document(@Nullable String key, @Nullable Xml xml) {

@@ -1,7 +1,7 @@
 package dev.xshred.engine.document;
 
 /**
- * Past one of these, a document is rejected at once. The limits on its values, memory and work follow from them.
+ * A document that exceeds one of these is rejected at once. The limits on values, memory and work derive from them.
  *
  * @param documentBytes for text, its size in UTF-8
  * @param depth levels of nested elements
@@ -11,7 +11,7 @@ package dev.xshred.engine.document;
 public record Limits(int documentBytes, int depth, int rows, int entityExpansions) {
     public static final Limits DEFAULT = new Limits(32 * 1024 * 1024, 1_000, 100_000, 10_000);
 
-    /** The parser's own memory is counted only for a longer document. For the others it is assumed. */
+    /** The parser's own memory is tracked only for documents longer than this. Shorter ones get a fixed estimate. */
     public static final int LONGEST_UNWATCHED = 128 * 1024;
 
     private static final int MEGABYTE = 1024 * 1024;
@@ -35,7 +35,7 @@ public record Limits(int documentBytes, int depth, int rows, int entityExpansion
         return MEGABYTE + Math.min(3 * valueCharacters(), valueCharacters() / 4 + (long) MEMORY_PER_BYTE * length);
     }
 
-    /** The steps of work that every document has, before those that its size earns it. */
+    /** The base number of work steps that every document gets. Larger documents get more on top. */
     public long steps() {
         return (long) STEPS_PER_ROW * Math.max(rows, DEFAULT.rows);
     }
@@ -53,7 +53,7 @@ public record Limits(int documentBytes, int depth, int rows, int entityExpansion
      */
     public long heapBytes(int length) {
         long counted = memoryBytes(length);
-        // The margin is for arrays while they grow, and for what is too small or too brief to count.
+        // The margin covers arrays while they grow, and objects that are too small or short-lived to be counted.
         return counted
                 + Math.max(
                         counted / 16, MEGABYTE + (long) PARSER_MEMORY_PER_BYTE * Math.min(length, LONGEST_UNWATCHED));

@@ -9,7 +9,7 @@ public sealed interface Xml {
         return new Text(text);
     }
 
-    /** Takes the array over without a copy. */
+    /** Does not copy the array, so the caller must not change it afterwards. */
     static Xml of(byte[] bytes) {
         return new Bytes(bytes);
     }
@@ -17,7 +17,7 @@ public sealed interface Xml {
     /** In characters or bytes. */
     int length();
 
-    /** What it is expected to unpack to, from which the memory for shredding it follows. */
+    /** The expected length after gzip decompression, which determines the memory allowed for shredding. */
     default int unpackedLength() {
         return length();
     }
@@ -65,7 +65,7 @@ public sealed interface Xml {
             return bytes.length > Integer.BYTES && bytes[0] == (byte) 0x1F && bytes[1] == (byte) 0x8B;
         }
 
-        /** A gzip stream ends with that number. */
+        /** The last four bytes of a gzip stream hold its uncompressed size. */
         @Override
         public int unpackedLength() {
             return isGzip()

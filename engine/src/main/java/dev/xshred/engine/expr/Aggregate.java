@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Makes one value of those of a path's nodes. As in SQL, nulls are passed over, and no values give null. */
+/** Combines the values of a path's nodes into one. As in SQL, nulls are skipped, and no values give null. */
 enum Aggregate {
     COUNT,
     SUM,

@@ -34,12 +34,12 @@ sealed interface Expr
     @Nullable
     Object evaluate(At at);
 
-    /** Without the wrapper that shares its result. */
+    /** This expression without its caching {@link Shared} wrapper. */
     default Expr bare() {
         return this;
     }
 
-    /** The steps for one evaluation of a part, by the length of its text. Long values are charged besides. */
+    /** The steps for one evaluation of a part, by the length of its text. Long values are charged separately. */
     static int weight(int characters) {
         return 4 + Math.min(characters, 96);
     }
@@ -64,7 +64,7 @@ sealed interface Expr
             return number;
         }
 
-        /** A short value costs nothing here, or a long list after IN would. */
+        /** Short values are not charged, or a long IN list would use up the work limit. */
         @Nullable
         Integer compare(@Nullable Object left, @Nullable Object right) {
             spendIfLong(left);
@@ -157,7 +157,7 @@ sealed interface Expr
         }
     }
 
-    /** As in SQL, a cast rounds and cuts: it is the contract asking for that. */
+    /** As in SQL, a cast rounds and truncates without a finding, since the contract asks for it explicitly. */
     record Cast(Expr operand, ColumnType type, boolean nullIfInvalid) implements Expr {
         @Override
         public @Nullable Object evaluate(At at) {
@@ -200,7 +200,7 @@ sealed interface Expr
         }
     }
 
-    /** @param fallback for an unknown code; without one, that is a fault */
+    /** @param fallback for an unknown code; without one, that is an error */
     record LookedUp(Lookup lookup, Expr code, @Nullable Expr fallback) implements Expr {
         @Override
         public @Nullable Object evaluate(At at) {

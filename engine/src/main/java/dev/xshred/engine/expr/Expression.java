@@ -15,7 +15,7 @@ public final class Expression {
     private final Operands operands;
     private final Expr tree;
 
-    /** The same without the parts that share results, which only slow a small document down. */
+    /** The same tree without caching wrappers, which would only slow a small document down. */
     private final Expr directTree;
 
     private final List<PathUse> paths;
@@ -79,7 +79,10 @@ public final class Expression {
         return Expr.weight(text.length());
     }
 
-    /** Some of the nodes, in their order: this condition is true for none of the others. */
+    /**
+     * Narrows the nodes with an index where possible, keeping their order. The condition is not true for any node left
+     * out.
+     */
     public List<Node> candidates(List<Node> nodes, RowScope scope) {
         return join == null || !(nodes instanceof SharedNodes) ? nodes : join.candidates(nodes, scope, operands);
     }
@@ -89,7 +92,7 @@ public final class Expression {
         return paths.stream().map(PathUse::path).toList();
     }
 
-    /** The places in the row of the columns that it reads. */
+    /** The indexes in the row of the columns that it reads. */
     public Set<Integer> columns() {
         return columns;
     }

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * @param undo from the expression's result, a value for that path; empty if there is none
  */
 public record Inversion(Path path, java.util.function.Function<Object, Optional<Object>> undo) {
-    /** Each gives its own result back when that is its first argument. */
+    /** Idempotent functions: passing the result back in as the first argument gives the same result. */
     private static final List<Function> SETTLING = Stream.of(
                     "UPPER",
                     "LOWER",
@@ -102,7 +102,10 @@ public record Inversion(Path path, java.util.function.Function<Object, Optional<
         }
     }
 
-    /** What a condition asks of the document, as a predicate of a path. Parts that no predicate can say are left out. */
+    /**
+     * What a condition asks of the document, as a predicate of a path. Parts that no predicate can express are left
+     * out.
+     */
     public static Optional<Term> predicate(Expression condition) {
         return predicate(condition.tree());
     }

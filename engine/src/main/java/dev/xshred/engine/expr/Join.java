@@ -37,7 +37,7 @@ final class Join {
     private final Expr key;
     private final Expr probe;
 
-    /** What the memo knows each reading's index by. */
+    /** The cache key of each reading's index. */
     private final Map<Reading, Object> indexes = new EnumMap<>(Reading.class);
 
     Join(Expr key, Expr probe) {
@@ -64,7 +64,8 @@ final class Join {
         try {
             value = probe.evaluate(new Expr.At(nodes.get(0), scope, operands));
         } catch (InvalidValue fault) {
-            // Testing the candidates reports it, if they get that far.
+            // Skip the index. Evaluating the condition on each candidate reports the error, if it reaches this
+            // comparison.
             return nodes;
         }
         int[] hashes = hashes(value, value instanceof BigDecimal ? Reading.NUMBER : Reading.EVERY, operands, allowance);
@@ -109,8 +110,8 @@ final class Join {
     }
 
     /**
-     * Two values that {@link Operands#compare} finds equal have one in common. A value whose comparison may fail, or
-     * depends on the other's kind, gets the hash that is always tested.
+     * Returns hashes such that two values that {@link Operands#compare} finds equal share at least one. A value whose
+     * comparison may fail, or depends on the other's kind, gets the hash that is always tested.
      */
     private static int[] hashes(@Nullable Object value, Reading reading, Operands operands, Allowance allowance) {
         boolean asNumbers = reading == Reading.NUMBER;

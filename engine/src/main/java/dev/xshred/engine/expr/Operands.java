@@ -13,7 +13,7 @@ import java.util.Comparator;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Gives a value the kind that an operator needs. A blank text is null to any operator that needs no text. */
+/** Converts values to the type that an operator needs. A blank string counts as null unless the operator needs text. */
 record Operands(Notation notation) {
     /** Bounds the work that one expression can cause. */
     static final int MOST_DIGITS = 10_000;
@@ -135,7 +135,10 @@ record Operands(Notation notation) {
     }
 
     private record Pair<T>(T left, T right) {
-        /** Null unless both texts read. Two that would, but for an ambiguous one, must not compare as text. */
+        /**
+         * Returns null unless both strings parse. If only ambiguity prevents that, it throws, because comparing them as
+         * text would be silently wrong.
+         */
         static <T> @Nullable Pair<T> read(String left, String right, Function<String, T> reader) {
             try {
                 return new Pair<>(reader.apply(Texts.trim(left)), reader.apply(Texts.trim(right)));

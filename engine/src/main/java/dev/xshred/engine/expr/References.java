@@ -25,7 +25,7 @@ final class References {
     private int columnUses;
     private boolean shares;
 
-    /** A point in the parsing, from which to ask what has been read since. */
+    /** A checkpoint in the parse, for finding out which paths and columns have been referenced since. */
     record Mark(int paths, int columnUses) {}
 
     /** @param shares whether parts share their results even outside an aggregate */
@@ -49,7 +49,7 @@ final class References {
                 .and(columnUses > mark.columnUses() ? Anchor.ROW : Anchor.NONE);
     }
 
-    /** Has a part that was parsed since the mark computed once for all the rows that agree in what it reads. */
+    /** Wraps a part parsed since the mark in a cache, if rows with the same inputs can share its result. */
     Expr shared(Mark mark, Expr part) {
         if (!shares || paths.size() == mark.paths() || part instanceof Expr.Shared) {
             return part;
@@ -80,7 +80,7 @@ final class References {
         List<PathUse> outer = paths;
         paths = new ArrayList<>();
         Mark mark = mark();
-        // One evaluation of an aggregate can be costly, however little the document has cost before it.
+        // Always cache inside an aggregate: a single evaluation can be expensive even if the document was cheap so far.
         boolean sharesOutside = shares;
         shares = true;
         Inside each = new Inside(parser.get(), anchorSince(mark));

@@ -93,7 +93,9 @@ final class Regex {
         return pattern.matcher(new Charged(in.text(0), in.at().allowance(), 1 + pattern.programSize() / 16));
     }
 
-    /** One search is linear, yet a search for each match may read the same characters again. */
+    /**
+     * Charges for each character read. One search is linear, but finding every match may read characters repeatedly.
+     */
     private record Charged(String text, Allowance allowance, int stepsPerCharacter) implements CharSequence {
         @Override
         public char charAt(int index) {

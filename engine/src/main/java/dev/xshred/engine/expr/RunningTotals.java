@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An aggregate over every slice of one list, so that a running balance takes one pass.
  *
- * @param results by the slice's size, up to the first node with a fault
+ * @param results by the slice's size, up to the first node whose value is invalid
  */
 record RunningTotals(
         List<@Nullable Object> results, @Nullable InvalidValue fault) implements Memo.Sized {

@@ -87,7 +87,7 @@ final class TextFunctions {
         return text.codePointCount(0, text.length());
     }
 
-    /** Of the first argument. Rows that each take a part of one long text count it once. */
+    /** The length of the first argument. It is cached for a long text, because many rows may each take a part of it. */
     private static int length(Function.Arguments in) {
         String text = in.text(0);
         Allowance allowance = in.at().allowance();

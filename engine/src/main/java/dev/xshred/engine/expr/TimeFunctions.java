@@ -16,7 +16,9 @@ import java.time.OffsetDateTime;
 import java.time.temporal.Temporal;
 import java.util.Map;
 
-/** Date functions. They read a time with an offset on its own clock; only DATEDIFF, which compares two, uses UTC. */
+/**
+ * Date functions. They use the local time of a value that has an offset; only DATEDIFF, which compares two, uses UTC.
+ */
 final class TimeFunctions {
     private static final long SECONDS_IN_TEN_THOUSAND_YEARS = 315_569_520_000L;
 

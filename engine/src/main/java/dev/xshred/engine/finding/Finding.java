@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A reason for a rejection or, in an accepted document, a value that a lenient column changed.
  *
- * @param code a stable name for the kind of fault, in snake case
+ * @param code a stable name for the kind of problem, in snake case
  * @param path where in the document
  * @param message never holds a name or a value of the document, so it is safe to log
  * @param value the document's own text, or words that quote it. It may be personal data: store it, never log it
@@ -18,7 +18,7 @@ public record Finding(
         String message,
         @Nullable String value) {
 
-    /** Starts the message of a document whose elements, and not whose values, the XSD refuses. */
+    /** The start of the message when XSD validation fails on the document's structure rather than on a value. */
     public static final String INVALID_STRUCTURE = "the structure is invalid";
 
     /** A finding about the document as a whole. */
@@ -27,8 +27,8 @@ public record Finding(
     }
 
     /**
-     * The message, and for a fault in the markup the words that quote it. For a person who looks at their own
-     * documents: never log it.
+     * The message, plus the parser's or validator's own text for a markup error. That text quotes the document, so show
+     * it to the document's owner but never log it.
      */
     public String explanation() {
         boolean inMarkup = code.equals(FindingCode.MALFORMED)

@@ -2,7 +2,7 @@ package dev.xshred.engine.finding;
 
 /**
  * Every code that a {@link Finding} can have. Ledgers and topics store them and users filter by them, so none may be
- * renamed. They are texts, because a record or a ledger may hold a code of another version.
+ * renamed. They are strings, not an enum, because a record or a ledger may hold a code written by another version.
  */
 public final class FindingCode {
     // The document could not be read.
@@ -14,7 +14,7 @@ public final class FindingCode {
     public static final String DUPLICATE_SOURCE_KEY = "duplicate_source_key";
     public static final String LIMIT = "limit";
 
-    // The record that should have brought it.
+    // The Kafka record that should have carried the document.
     public static final String UNREADABLE_RECORD = "unreadable_record";
     public static final String UNSUPPORTED_EVENT = "unsupported_event";
 

@@ -85,7 +85,7 @@ final class Columns {
         return Json.describe(column, last.description());
     }
 
-    /** Where the extractor gave a bad value something else than it gave a blank. */
+    /** Handles the cases in which the extractor stored one value for bad input and another for blank input. */
     private void forgive(ObjectNode column, OldMapping mapping) {
         JsonNode forUnknownCode = mapping.has(Step.ENUM) ? lookups.forBlank(mapping) : MissingNode.getInstance();
         if (column.has("expr") && forUnknownCode.isValueNode()) {
@@ -178,7 +178,7 @@ final class Columns {
         return value.cleaned(allDigits ? Cleaning.DIGITS : Cleaning.NUMBER);
     }
 
-    /** For a step that adds nothing to what {@link #start} gave. */
+    /** Skips a step that adds nothing to what {@link #start} gave, with a note where the user should know. */
     void passOver(OldMapping mapping, Step step) {
         if (step.name().equals(Step.CURRENT_TIME)) {
             notes.mended(

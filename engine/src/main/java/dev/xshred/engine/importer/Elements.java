@@ -102,7 +102,7 @@ final class Elements {
         return named(rank == 0 ? "primary" : "secondary", choice.put("pick", "last"));
     }
 
-    /** Also those that a later one with the same {@code con_id} replaced. */
+    /** All primary contacts, including those replaced by a later one with the same {@code con_id}. */
     String allPrimaryContacts() {
         FilterRule rule = old.rule(FilterRule.CONTACT);
         String where = ExpressionText.path(attribute(CON_ID)) + " IS NOT EMPTY AND " + rule.isOfRank(0);

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** Spells the pieces of a native expression. */
+/** Formats the pieces of a native expression. */
 final class ExpressionText {
     private static final Pattern PLAIN_NAME = Pattern.compile("[a-z]\\w*_\\w+");
 

@@ -27,7 +27,7 @@ final class FormulaParser {
         this.in = new FormulaTokens(text);
     }
 
-    /** Throws {@link ContractException} with the position of the fault. */
+    /** Throws {@link ContractException} with the position of the error. */
     static Formula parse(OldMapping mapping) {
         try {
             FormulaParser parser = new FormulaParser(mapping.expression());

@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Notes where an expression now means something else than it did to the extractor, or looks like a slip. */
+/** Notes where an expression now means something different than it did in the extractor, or looks like a mistake. */
 final class FormulaReview {
     private static final Pattern REGULAR_EXPRESSION = Pattern.compile("[.*+?^$|\\\\()\\[\\]{}]");
     private static final Formula TWELVE = new Formula.Numeral(BigDecimal.valueOf(12));

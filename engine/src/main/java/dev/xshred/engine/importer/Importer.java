@@ -17,7 +17,7 @@ public final class Importer {
         FORGIVE
     }
 
-    /** @param notes what was mended, ignored or found suspicious */
+    /** @param notes what was fixed, ignored or found suspicious */
     public record Translation(JsonNode contract, List<Note> notes) {}
 
     private final OldContract old;
@@ -68,7 +68,7 @@ public final class Importer {
                 .put("key_column", OldTables.APP_ID)
                 .put("xml_column", old.sourceColumn())
                 .put(ContractReader.LISTED_IN, "dbo." + Elements.lastName(old.applicationPath()));
-        // The extractor never altered a table, and those that it filled are a DBA's.
+        // The extractor never altered tables, and the ones that it filled are managed by a DBA.
         contract.put("target_schema", old.schema())
                 .put(ContractReader.AUTO_EVOLVE, false)
                 .put("root", Elements.ROOT)
@@ -78,7 +78,7 @@ public final class Importer {
                 .put("empty", "null")
                 .put("round", true);
         if (badValues == BadValues.FORGIVE) {
-            // The second reads 25/03/1980, which has no month first.
+            // The second locale parses dates such as 25/03/1980, which are invalid with the month first.
             contract.putArray("locale").add(Types.LOCALE.toLanguageTag()).add(Locale.UK.toLanguageTag());
             contract.put("on_too_long", "truncate").put("on_invalid", "default");
             if (tables.path(ContactTables.CONTACTS) instanceof ObjectNode contacts) {

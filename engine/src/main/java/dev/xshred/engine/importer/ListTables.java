@@ -29,7 +29,7 @@ final class ListTables {
             "app_report_results_lookup", REPORT,
             "app_policy_exceptions_rl", EXCEPTION);
 
-    /** Texts that the tables with row-creating steps take for no value. */
+    /** Strings that tables with row-creating steps treat as null. */
     static final List<String> MEANINGLESS = List.of("null", "none");
 
     private static final List<String> TRUE_WORDS = List.of("y", "yes", "true", "t", "1");
@@ -152,7 +152,7 @@ final class ListTables {
         }
     }
 
-    /** A mapping without a code makes no row. The first such gives the notes of all rows. */
+    /** A mapping without a code makes no row. The first such mapping fills the notes column of every row. */
     private void exceptions(ObjectNode table) {
         String type = "policy_exception_type_enum";
         List<OldMapping> coded = mappings.stream()

@@ -106,7 +106,7 @@ final class OldContractReader {
         return required;
     }
 
-    /** OldTables that {@code table_insertion_order} lacks follow by name. */
+    /** Tables missing from {@code table_insertion_order} come last, sorted by name. */
     private Map<String, List<OldMapping>> tables(JsonNode json) {
         JsonNode list = json.path("mappings");
         if (!list.isArray() || list.isEmpty()) {

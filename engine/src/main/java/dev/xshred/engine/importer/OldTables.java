@@ -39,7 +39,7 @@ final class OldTables {
                 && !SlotTables.STEPS.containsKey(table);
     }
 
-    /** Throws {@link ContractException} with the first fault of each table. */
+    /** Throws {@link ContractException} with the first error of each table. */
     ObjectNode all() {
         ObjectNode tables = Json.object();
         Set<String> problems = new LinkedHashSet<>();

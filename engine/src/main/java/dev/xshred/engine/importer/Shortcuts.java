@@ -10,7 +10,7 @@ final class Shortcuts {
 
     private Shortcuts() {}
 
-    /** Where every WHEN demands that one name has a value, that is asked once, first. */
+    /** If every WHEN requires the same name to be non-blank, that test is moved to the front and done once. */
     static Formula of(Formula formula) {
         if (!(formula instanceof Formula.Case choice) || choice.whens().size() < FEWEST_WHENS) {
             return formula;
@@ -35,7 +35,7 @@ final class Shortcuts {
                                 && !like.matchesBlank()));
     }
 
-    /** Dates are the dearest to read, so their tests go last. */
+    /** Dates are the slowest to parse, so their tests go last. */
     private static Formula.When without(Formula.Blank guard, Formula.When when) {
         List<Formula> rest = conjuncts(when).stream()
                 .filter(test -> !test.equals(guard))

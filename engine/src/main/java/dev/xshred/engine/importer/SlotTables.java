@@ -49,7 +49,7 @@ final class SlotTables {
         return column.size() == 1 && column.has("from") ? column.path("from") : column;
     }
 
-    /** A column that is shared with finer mappings does not round this one's values by itself. */
+    /** Rounds to the mapping's own scale, because a column shared with mappings of a larger scale would not. */
     static Value roundedAsAlone(Value value, OldMapping mapping, ColumnType shared) {
         ColumnType own = Types.of(mapping);
         return Types.isExactNumber(own) && (shared.kind() == Kind.DOUBLE || own.scale() < shared.scale())

@@ -40,7 +40,7 @@ final class Sources {
     }
 
     /**
-     * For history, a primary contact without a value gives way to earlier ones.
+     * For history, a primary contact without a value falls back to earlier ones.
      *
      * @return the path of all the values that compete
      */

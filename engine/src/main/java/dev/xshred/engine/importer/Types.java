@@ -42,7 +42,7 @@ final class Types {
             case "decimal" -> ColumnType.decimal(Math.max(ColumnType.AMPLE_DIGITS, scale + 10), scale);
             case "float" -> ColumnType.of(Kind.DOUBLE);
             case "bit", "boolean" -> ColumnType.of(Kind.BOOLEAN);
-            // The extractor's date keeps its time, and two contracts may give one column either name.
+            // The extractor's date type keeps the time, and two contracts may use date and datetime for one column.
             case "date", "datetime", "smalldatetime" -> ColumnType.of(Kind.TIMESTAMP);
             default -> ColumnType.text(Math.max(length, 0));
         };
@@ -117,7 +117,7 @@ final class Types {
         }
     }
 
-    /** The mapping's default as a constant of its type, if it has such a reading. */
+    /** The mapping's default as a constant of its type, if it converts to that type. */
     static Optional<JsonNode> defaultOf(OldMapping mapping, Notes notes) {
         ColumnType type = of(mapping);
         String text = mapping.defaultValue().asString().strip();

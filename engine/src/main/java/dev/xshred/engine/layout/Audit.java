@@ -18,7 +18,7 @@ public enum Audit {
         this.kind = kind;
     }
 
-    /** Of a column for which the contract names none. */
+    /** The column's type if the contract does not give one. */
     public ColumnType usualType() {
         return ColumnType.of(kind);
     }

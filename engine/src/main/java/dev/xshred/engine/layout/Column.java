@@ -4,8 +4,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * @param required whether every row of an accepted document has a value here
- * @param refers the table whose id the database stores here. A row has that row's key in its place, as a text that
- *     {@link dev.xshred.engine.rows.Keys} has spelled
+ * @param refers the table whose id the database stores here. A row has that row's key in its place, formatted by
+ *     {@link dev.xshred.engine.rows.Keys}
  * @param audit what the writer stores here. The engine leaves it null
  */
 public record Column(
@@ -31,7 +31,7 @@ public record Column(
         return new Column(otherName, type, isRequired, leniency, refers, null, null);
     }
 
-    /** What holds for the rows of both. */
+    /** Merges two definitions of the column, keeping only the constraints and leniencies that both have. */
     public Column and(Column other) {
         return new Column(
                 name,

@@ -68,7 +68,7 @@ public record ColumnType(Kind kind, int precision, int scale) {
         return new ColumnType(Kind.DECIMAL, precision, scale);
     }
 
-    /** The spelling that a contract uses. */
+    /** The type as it is written in a contract. */
     @Override
     public String toString() {
         String name = kind.name().toLowerCase(Locale.ROOT);

@@ -8,7 +8,7 @@ import java.util.List;
  * @param tables a root table first, and every parent before its children. Several contracts may have several roots
  */
 public record Layout(List<Table> tables) {
-    /** That of the first contract. */
+    /** The root table of the first contract. */
     public Table root() {
         return tables.get(0);
     }
@@ -21,7 +21,7 @@ public record Layout(List<Table> tables) {
         return table.parent() == null ? table : rootOf(table(table.parent().table()));
     }
 
-    /** The place of a table's rows in a row set. */
+    /** The index of a table's rows in a row set. */
     public int indexOf(String table) {
         for (int i = 0; i < tables.size(); i++) {
             if (tables.get(i).name().equals(table)) {

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param round digits past the scale are rounded, half away from zero
  * @param truncate text that is too long is cut, and the original recorded as a finding
- * @param replaceInvalid any other misfit gives way to the substitute, and the original is recorded as a finding
+ * @param replaceInvalid any other invalid value is replaced by the substitute, and the original is recorded as a
+ *     finding
  * @param substitute of the column's type
  */
 public record Leniency(

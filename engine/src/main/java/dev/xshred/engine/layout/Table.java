@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *     stable, so that a key may stand for another element in a document's next version
  * @param id a column that the database generates, and that links hold in place of the key. It is not among the columns
  * @param sharing null unless the table belongs to no document
- * @param skipsTaken whether a row whose key another document has is left out, where it would reject its document
+ * @param skipsTaken whether a row whose key another document has is left out, instead of rejecting its document
  */
 public record Table(
         String name,
@@ -67,7 +67,7 @@ public record Table(
         return id == null ? key : List.of(id);
     }
 
-    /** The place of a column's value in a row. */
+    /** The index of a column's value in a row. */
     public int indexOf(String column) {
         for (int i = 0; i < columns.size(); i++) {
             if (columns.get(i).name().equals(column)) {

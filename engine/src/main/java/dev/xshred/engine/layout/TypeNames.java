@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads a type as a contract spells it. */
+/** Parses a contract's type names. */
 public final class TypeNames {
     public static final int MOST_DECIMAL_DIGITS = 1_000;
     public static final int MOST_TIME_DIGITS = 7;

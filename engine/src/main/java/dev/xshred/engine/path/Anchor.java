@@ -10,8 +10,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a path or an expression depends on besides the document. Rows that agree in that get the same result, so it is
- * computed once for them all: {@code ../total} once for each parent, and {@code //rate} once.
+ * What a path or an expression depends on besides the document. Rows with the same dependencies get the same result, so
+ * it is computed once for all of them: {@code ../total} once for each parent, and {@code //rate} once.
  *
  * @param up how many levels above its context it starts; {@link #FREE} if it does not start from there
  * @param row whether it reads the position or a column
@@ -23,7 +23,7 @@ public record Anchor(int up, List<ChoiceName> choices, boolean row) {
     public static final Anchor CONTEXT = new Anchor(0, List.of(), false);
     public static final Anchor ROW = new Anchor(FREE, List.of(), true);
 
-    /** For something that is computed from both. */
+    /** The combined dependencies of two operands. */
     public Anchor and(Anchor other) {
         List<ChoiceName> both = choices.containsAll(other.choices)
                 ? choices
@@ -37,42 +37,47 @@ public record Anchor(int up, List<ChoiceName> choices, boolean row) {
         return terms.stream().map(Term::anchor).reduce(NONE, Anchor::and);
     }
 
-    /** What is left of it for one who supplies the context, as an aggregate does for each of its nodes. */
+    /** The dependencies that remain when the caller supplies the context node, as an aggregate does for each node. */
     public Anchor withoutContext() {
         return new Anchor(FREE, choices, row);
     }
 
-    /** What is left of it for one who supplies the context and the position, as a step does for its predicates. */
+    /**
+     * The dependencies that remain when the caller supplies the context node and position, as a step does for
+     * predicates.
+     */
     Anchor withoutFocus() {
         return new Anchor(FREE, choices, false);
     }
 
-    /** Whether different rows or nodes can agree in it. */
+    /** Whether different rows or nodes can share one result. */
     public boolean isShared() {
         return up > 0 && !row;
     }
 
-    /** Whether it is a value for a key to be compared with: the same for each candidate, whatever else it reads. */
+    /** Whether it can be the search value of an index lookup: it does not depend on the candidate node. */
     public boolean isProbe() {
         return up == FREE && !row;
     }
 
-    /** Whether it is a key: the same for one candidate in every row. */
+    /** Whether it can be the key of an index: it depends on the candidate node, and not on any choice. */
     public boolean isKey() {
         return choices.isEmpty() && !isProbe();
     }
 
-    /** Whether {@link #recall} can pay. Callers on a hot path ask first, and else compute directly. */
+    /**
+     * Whether caching with {@link #recall} may be worthwhile. Hot paths check this first, to avoid allocating a lambda.
+     */
     public boolean repeatsAt(Node context) {
         return context.allowance().isBusy() && isShared();
     }
 
-    /** Gives what a computation with this anchor gave before, if that was costly, and else runs it. */
+    /** Returns the cached result for the same dependencies if there is one, and otherwise runs the computation. */
     public <T extends @Nullable Object> T recall(Object what, Node context, Scope scope, Supplier<T> computation) {
         return recall(what, context, scope, Memo.COSTLY, computation);
     }
 
-    /** @param worth the steps from which a result is remembered */
+    /** @param worth a result is cached if it took at least this many steps */
     public <T extends @Nullable Object> T recall(
             Object what, Node context, Scope scope, int worth, Supplier<T> computation) {
         return repeatsAt(context)

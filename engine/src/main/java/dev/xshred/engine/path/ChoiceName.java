@@ -7,11 +7,11 @@ package dev.xshred.engine.path;
  * @param slot its place among that table's choices
  */
 public record ChoiceName(String name, String table, int slot) {
-    /** {@code current()}, which to a predicate is a choice of one node: that from which the whole path starts. */
+    /** {@code current()}, modelled as a choice of one node: the context node of the whole path. */
     public static final ChoiceName CURRENT = new ChoiceName("current()", "", -1);
 
     public ChoiceName {
-        // It is compared with a row's table each time that the choice is read.
+        // Interned, because it is compared with a row's table name each time that the choice is read.
         table = table.intern();
     }
 }

@@ -19,7 +19,7 @@ record Comparing(PathOperator operator, Allowance allowance) {
                     left instanceof Term.NodeSet ? truth(left) : left,
                     right instanceof Term.NodeSet ? truth(right) : right);
         }
-        // The shorter list is walked, so that the longer one is met with single values, which can be looked up in it.
+        // Iterate over the shorter list, so that each of its values can be looked up in the longer one.
         boolean walksLeft = left instanceof Term.NodeSet one
                 && !(right instanceof Term.NodeSet other
                         && other.nodes().size() < one.nodes().size());
@@ -40,7 +40,9 @@ record Comparing(PathOperator operator, Allowance allowance) {
         return false;
     }
 
-    /** Some of the nodes: if the comparison holds for any node, it holds for one of these. */
+    /**
+     * Narrows the nodes to a few representatives: if the comparison is true for any node, it is true for one of these.
+     */
     private List<Node> deciding(List<Node> nodes, Object other) {
         if (nodes instanceof Slice slice && !(other instanceof Term.NodeSet)) {
             return deciding(slice, other);

@@ -41,7 +41,7 @@ final class Equality {
 
     private static int hash(Object value, boolean asNumbers, Allowance allowance) {
         allowance.spendOn(value);
-        // Adding zero makes the two zeros one.
+        // Adding 0.0 turns -0.0 into 0.0, so that both have the same hash.
         return asNumbers ? Double.hashCode(Coercions.number(value, allowance) + 0.0) : value.hashCode();
     }
 

@@ -26,7 +26,7 @@ final class Filter {
     private final Anchor outside;
     private final @Nullable Comparison comparison;
 
-    /** @param name is one object for keys that are written alike, so that many columns share an index */
+    /** @param name the same object for keys that are written alike, so that many columns share one index */
     private record Comparison(Term key, Term probe, Object name) {}
 
     /** A key of the memo. */
@@ -98,7 +98,7 @@ final class Filter {
         if (!(nodes instanceof SharedNodes)) {
             return scan(nodes, scope);
         }
-        // A value that a choice gives differs from row to row, so there the result is remembered by that value.
+        // A search value from a choice differs from row to row, so that result is cached by the value itself.
         return comparison != null && !outside.choices().isEmpty()
                 ? lookUp(comparison, nodes, scope)
                 : outside.recallOver(

@@ -9,14 +9,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** For a list that is cut into {@link Slice}s: which few nodes decide a comparison with each slice. Places count from the outer end. */
+/**
+ * Precomputed data for comparing a value with any {@link Slice} of one list, without scanning the slice. Positions
+ * count from the end of the list that all the slices share.
+ */
 final class Outermost implements Memo.Sized {
     private static final int BYTES_PER_NODE = 200;
 
-    /** The first place of each text, and of each number. */
+    /** The first position of each text, and of each number. */
     private final Map<Object, Integer> first = new HashMap<>();
 
-    /** Up to each place, where the least and the greatest number are. */
+    /** For each position, where the least and the greatest number up to it are. */
     private final int[] least;
 
     private final int[] greatest;
@@ -41,7 +44,7 @@ final class Outermost implements Memo.Sized {
             if (known.first.putIfAbsent(text, i) == null && i > 0 && known.otherText < 0) {
                 known.otherText = i;
             }
-            // Adding zero makes the two zeros one.
+            // Adding 0.0 turns -0.0 into 0.0, so that both are the same key.
             known.first.putIfAbsent(number + 0.0, i);
             known.noNumber = known.noNumber < 0 && Double.isNaN(number) ? i : known.noNumber;
             known.least[i] = Double.isNaN(low) || number < low ? i : known.least[i - 1];

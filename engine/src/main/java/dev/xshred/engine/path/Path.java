@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A path of a contract: a subset of XPath.
  *
- * @param shortcut null unless the path is one
+ * @param shortcut the fast path for a plain attribute; null for any other path
  */
 public record Path(String text, Term term, @Nullable AttributeShortcut shortcut, boolean usesCurrent) {
     public static final Path HERE = new Path(".", new Term.Here(), null, false);
@@ -129,7 +129,10 @@ public record Path(String text, Term term, @Nullable AttributeShortcut shortcut,
                 .evaluate(new Term.Focus(context, scope.position(), 0, inner)));
     }
 
-    /** XPath's functions take the first of several nodes, which outside a predicate would lose the others. The result serves once, so its anchors are those that nothing is remembered for. */
+    /**
+     * Rewrites the term so that a function given several nodes fails. XPath would use the first and silently lose the
+     * rest. The rewritten term is used only once, so it gets anchors that disable caching.
+     */
     private Term withSingleArguments(Term part, Node context, Scope scope) {
         if (part instanceof Term.Operation operation) {
             return new Term.Operation(
@@ -162,7 +165,7 @@ public record Path(String text, Term term, @Nullable AttributeShortcut shortcut,
         return node.isNil() ? null : text;
     }
 
-    /** Where a finding about its value points: at the node, else where that was looked for. */
+    /** The location for a finding about its value: the selected node or, if there is none, where it was expected. */
     public String location(Node context, Scope scope) {
         if (!selectsNodes()) {
             return text;

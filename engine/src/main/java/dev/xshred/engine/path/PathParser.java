@@ -78,7 +78,10 @@ final class PathParser {
         return null;
     }
 
-    /** XPath computes in doubles, so its numbers may choose nodes but never become a value. */
+    /**
+     * XPath computes in doubles, which are inexact, so its arithmetic may filter nodes but never produce a stored
+     * value.
+     */
     private void requirePredicate(String what, int start) {
         if (openPredicates == 0) {
             throw new SyntaxError(what + " belongs in a predicate; compute values with \"expr\"", start);

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Works out what paths can read, by following them over places instead of nodes. */
+/** Works out what paths can read, by evaluating them over {@link ReadPlace}s instead of a document's nodes. */
 public final class PathReads {
     private final ReadPlace document = ReadPlace.document();
     private final Map<ChoiceName, Set<Place>> choices = new HashMap<>();
@@ -27,7 +27,7 @@ public final class PathReads {
         this(null);
     }
 
-    /** @param rootNames those that a document's root element can have, or null for any */
+    /** @param rootNames the names that a document's root element can have, or null for any */
     public PathReads(@Nullable Set<String> rootNames) {
         this.rootNames = rootNames;
     }

@@ -5,7 +5,7 @@ import dev.xshred.engine.syntax.SyntaxError;
 import dev.xshred.engine.value.Texts;
 import org.jspecify.annotations.Nullable;
 
-/** The words of a path. The position always rests on one, never on white space. */
+/** The tokenizer for paths. The position is always at the start of a token, never on white space. */
 final class PathText {
     private final String text;
     private int at;

@@ -16,7 +16,7 @@ interface Positions {
 
     Term.Focus focus(List<Node> nodes, int index, Scope scope);
 
-    /** A step counts the nodes of each parent by themselves. */
+    /** In a step's predicate, positions are counted separately under each parent. */
     static Positions amongSiblings(List<Node> nodes) {
         return nodes instanceof SharedNodes
                 ? nodes.get(0)

@@ -24,7 +24,7 @@ public interface Scope {
     /** The row's number under its parent, from 1. */
     int position();
 
-    /** Is told of each path whose value is taken, which shows what an expression really read. */
+    /** Called for each path whose value is read, so that a tool can see what an expression really used. */
     default void reading(Path path, Node context) {}
 
     /** Null unless exactly one is chosen. */

@@ -11,8 +11,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A step to the siblings before or after each node. They are a slice of what the parent has, and that is selected once
- * for all its children, so rows that each look at their siblings take linear time in all.
+ * A {@code following-sibling} or {@code preceding-sibling} step. The result is a slice of the parent's children, which
+ * are selected only once, so the total time is linear even if every row looks at its siblings.
  */
 public final class Siblings implements Term.Selection {
     private final Term.Selection start;
@@ -24,7 +24,7 @@ public final class Siblings implements Term.Selection {
 
     /**
      * @param ofParent from a node up to its parent, and from there downwards
-     * @param counting the predicates from the first that counts positions, which start at the nearest sibling
+     * @param counting the first positional predicate and all after it. Positions count from the nearest sibling
      */
     private Siblings(Term.Selection start, boolean following, Term.Steps ofParent, List<Term> counting) {
         this.start = start;
@@ -49,7 +49,7 @@ public final class Siblings implements Term.Selection {
                 all.subList(plain.size(), all.size()));
     }
 
-    /** Null unless the step can be taken before the slice is cut. */
+    /** Appends a step that can be applied to all siblings before slicing. Returns null for any other step. */
     @Nullable
     Siblings then(Step step) {
         if (!counting.isEmpty() || step.axis() == Step.Axis.PARENT) {
@@ -96,7 +96,8 @@ public final class Siblings implements Term.Selection {
         Set<@Nullable Node> parents = new HashSet<>();
         for (int i = 0; i < contexts.size(); i++) {
             Node context = contexts.get(following ? i : contexts.size() - 1 - i);
-            // Unless positions count, the outermost child of a parent finds all that the others would.
+            // Without positional predicates, one context for each parent is enough: the one with the most siblings on
+            // that side.
             if (context.kind() != Node.Kind.ATTRIBUTE && (!counting.isEmpty() || parents.add(context.parent()))) {
                 List<Node> more = from(context, scope);
                 node.allowance().listed(more.size());
@@ -133,7 +134,7 @@ public final class Siblings implements Term.Selection {
         return kept;
     }
 
-    /** No position after it can pass a test such as {@code 1} or {@code position() <= 3}. */
+    /** The highest position that can pass a test such as {@code 1} or {@code position() <= 3}. */
     private static double lastPosition(Term test) {
         boolean isBound = test instanceof Term.Operation comparison
                 && comparison.left() instanceof Term.Call call

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.RandomAccess;
 
-/** The first or the last nodes of a long list. What is computed for the whole list once can answer for each slice. */
+/** The first or the last nodes of a long list. A result computed once for the whole list can serve every slice. */
 public final class Slice extends AbstractList<Node> implements RandomAccess {
     private final List<Node> whole;
     private final int size;
@@ -38,7 +38,7 @@ public final class Slice extends AbstractList<Node> implements RandomAccess {
         return whole.get(fromEnd ? whole.size() - 1 - index : index);
     }
 
-    /** Stands in a key of the memo for all slices of one list at one end. */
+    /** A cache key shared by all slices of the same list that start at the same end. */
     public Object family() {
         return List.of(SharedNodes.key(whole), fromEnd);
     }

@@ -84,7 +84,7 @@ public final class Step {
         return filters;
     }
 
-    /** One object for all steps that differ only in their predicates. */
+    /** An interned string that is the same for steps that differ only in their predicates. */
     String signature() {
         return signature;
     }

@@ -121,13 +121,13 @@ public sealed interface Term {
         private final List<Step> steps;
         private final Anchor anchor;
 
-        /** How far the path is the same for many rows: up to the first predicate that reads a choice. */
+        /** How many leading steps give the same nodes for many rows: up to the first predicate that reads a choice. */
         private final int sharedSteps;
 
         private final Anchor sharedAnchor;
         private final Step[] chain;
 
-        /** False where the shared part is quick in any document, or is remembered by its one step already. */
+        /** False if the shared part is always cheap, or is a single step, which has its own cache. */
         private final boolean mayBeCostly;
 
         public Steps(Selection start, List<Step> steps) {

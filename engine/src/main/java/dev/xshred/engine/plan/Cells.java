@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Fills one column of one template in each row. */
 final class Cells {
-    /** From this row of a parent on, even a cheap value is shared if it can be, to save its memory. */
+    /** From this row number on, even a cheap value is cached, so that the rows share one object and save memory. */
     private static final int MANY_ROWS = 16;
 
     private static final int STEPS_PER_FAULT = 16;
@@ -83,7 +83,7 @@ final class Cells {
     }
 
     void fill(Frame row) {
-        // A number that its column cannot hold goes the long way, to its finding.
+        // Fast path. A row number that may overflow a smallint takes the normal path, which reports that.
         if (isConstant || (isRowNumber && row.position() <= Short.MAX_VALUE)) {
             row.set(
                     index,
@@ -254,7 +254,7 @@ final class Cells {
         Lookup lookup = mapping.lookup();
         if (value instanceof String text
                 && (lookup != null || mapping.column().type().kind() == Kind.BINARY)) {
-            // Both work on copies.
+            // A lookup and a binary decode both copy the text.
             allowance.expectCharacters(2L * text.length());
         }
         if (lookup != null) {

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Applies a selector. A fault in choosing rejects the document, since no column's policy covers it. */
+/** Applies a selector. An error while choosing rejects the document, since no column's policy covers it. */
 final class Choosing {
     private static final int BYTES_PER_IDENTITY = 160;
 
@@ -79,7 +79,7 @@ final class Choosing {
         List<Node> nodes = selector.from().select(context, scope);
         if (!takesAll() && nodes.size() > (selector.where() == null && selector.priority() == null ? 1 : 0)) {
             List<Node> candidates = nodes;
-            // The faults of a choice that is recalled are in the run already.
+            // A cached outcome needs no error reporting: its errors were added to the run when it was computed.
             Outcome outcome = scope.node == context && scope.isAloneIn(inside.choices())
                     ? choose(candidates, scope, run)
                     : inside.recallOver(this, candidates, scope, () -> choose(candidates, scope, run));

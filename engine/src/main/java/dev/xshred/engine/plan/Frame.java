@@ -13,9 +13,9 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A row in the making: its element, its values so far, and what went wrong with them. */
+/** A row being built: its element, its values so far, and what went wrong with them. */
 final class Frame implements RowScope {
-    /** The code of a fault that only follows from one already noted. */
+    /** The code of an error caused by one that is already recorded. It is never reported. */
     static final String CONSEQUENCE = "consequence";
 
     private static final int BYTES = 96;
@@ -23,9 +23,9 @@ final class Frame implements RowScope {
     private static final int BYTES_PER_NOTE = 192;
 
     /**
-     * What went wrong with a column. Its place is worked out only if it is reported.
+     * What went wrong with a column. Its location is computed only if it is reported.
      *
-     * @param outcome what the contract's policy made of it; empty if the document is rejected
+     * @param outcome a message suffix that says how the column's policy handled it; empty if it rejects the document
      */
     record Note(int column, InvalidValue fault, @Nullable String value, String outcome) {
         boolean rejects() {
@@ -84,7 +84,7 @@ final class Frame implements RowScope {
         return notes;
     }
 
-    /** What stands for its id in other rows. Null if its key is not whole. */
+    /** Its key as text, which other rows hold in place of its id. Null if part of the key is missing. */
     @Nullable
     String spelledKey() {
         RowKey key = spelledKey == null ? table.keyOf(this) : null;
@@ -96,7 +96,10 @@ final class Frame implements RowScope {
         return spelledKey;
     }
 
-    /** Many nodes may give one shared row, so these count towards the limits on memory and work, and not as rows. */
+    /**
+     * Builds a shared table's row. Many nodes may give the same one, so it counts towards memory and work but not the
+     * row limit.
+     */
     Frame sharedRow(TablePlan shared, Node from) {
         run.uncount(1);
         return shared.soleRow(from, run);
@@ -165,7 +168,10 @@ final class Frame implements RowScope {
         return owner(name).own(name).sole();
     }
 
-    /** Making a choice that leaves nodes out shows in the row set, so such a choice is not made just to be compared. */
+    /**
+     * Evaluating a choice that drops nodes changes the "skipped" counts, so it is never evaluated just to build a cache
+     * key.
+     */
     @Override
     public Object identity(ChoiceName name) {
         Frame owner = owner(name);
@@ -174,7 +180,9 @@ final class Frame implements RowScope {
                 : owner;
     }
 
-    /** Whether one of the choices is this row's alone, so that no other row will ask for what is computed from it. */
+    /**
+     * Whether one of the choices is unique to this row, in which case caching results that depend on it is pointless.
+     */
     boolean isAloneIn(List<ChoiceName> names) {
         for (int i = 0; i < names.size(); i++) {
             ChoiceName name = names.get(i);

@@ -19,7 +19,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a parsed document through the gate before mapping, and then through the tables. Thread-safe. */
+/** Runs the checks that come before mapping on a parsed document, and then fills the tables. Thread-safe. */
 public final class Plan {
 
     /** Whether a contract is the one for a document. */
@@ -54,7 +54,7 @@ public final class Plan {
         return run(document, tree, null);
     }
 
-    /** @param trace is told where each row came from */
+    /** @param trace records where each row came from */
     public RowSet run(Document document, Node tree, @Nullable Trace trace) {
         Run run = new Run(document, contract.tables().size(), limits, tree.allowance(), trace);
         String key = null;
@@ -74,7 +74,7 @@ public final class Plan {
             run.stopped(past);
         }
         if (trace != null) {
-            // Whoever reads the trace evaluates its paths again, and must see them read the document.
+            // The trace's user evaluates the paths again. Clear the cache, so that they really read the document.
             tree.renewAllowance();
         }
         return run.result(key, unread);
@@ -124,7 +124,7 @@ public final class Plan {
         return node;
     }
 
-    /** A fault in finding out is the document's, so it is taken, and {@link #run} rejects it. */
+    /** If matching itself fails, the contract takes the document, so that {@link #run} rejects it with the reason. */
     public Match match(Document document, Node tree) {
         Run run = new Run(document, 0, limits, tree.allowance(), null);
         try {
@@ -155,7 +155,7 @@ public final class Plan {
 
     private boolean declines(Node element, Run run) {
         Expression when = contract.when();
-        // A column that the source does not give is a fault, and no reason to try the next contract.
+        // A missing source column is an error, not a reason to try the next contract.
         if (when == null || !sourceColumnsOfWhen.stream().allMatch(run::hasSource)) {
             return false;
         }

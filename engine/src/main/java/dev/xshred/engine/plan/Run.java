@@ -29,12 +29,12 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What one document has given so far. */
+/** The rows, findings and counts collected so far for one document. */
 final class Run {
     /** Keeps a document that is wrong in every row from filling the memory and the ledger. */
     private static final int MOST_FAULTS = 1_000;
 
-    /** What a value that is no text counts towards {@link Limits#valueCharacters}. */
+    /** How much a value other than text counts towards {@link Limits#valueCharacters}. */
     private static final int CHARACTERS_PER_SCALAR = 8;
 
     private static final int FEW_CELLS = 2_000;
@@ -53,7 +53,7 @@ final class Run {
     private final Map<String, long[]> skipped = new LinkedHashMap<>();
     private final Map<TablePlan, Set<RowKey>> keys = new HashMap<>();
 
-    /** For each shared table, the place of the row that has each key. */
+    /** For each shared table, the index of the row that has each key. */
     private final Map<Integer, Map<RowKey, Integer>> sharedRows = new HashMap<>();
 
     private int rows;
@@ -89,7 +89,7 @@ final class Run {
         lastMade[table] = row;
     }
 
-    /** A row that goes takes no memory, unless a trace holds on to it. */
+    /** A dropped row takes no memory, unless a trace holds on to it. */
     void dropped(Frame frame) {
         if (trace != null) {
             allowance.keep(footprint.add(new Row(frame.values), null) + frame.bytes(footprint));
@@ -119,7 +119,8 @@ final class Run {
             return;
         }
         for (int i = 0; !frame.saysMoreThanKey && i < frame.values.length; i++) {
-            // A default would pass for the document's own value, and overwrite the stored one.
+            // The node gave only the key. Clear defaults, which would look like document values and overwrite stored
+            // ones.
             frame.values[i] = table.key().contains(table.columns().get(i).name()) ? frame.values[i] : null;
         }
         List<Row> kept = tables.get(index);
@@ -204,7 +205,7 @@ final class Run {
         faults.add(past.finding());
     }
 
-    /** For a fault outside a column: in a condition, or in the choosing of elements. */
+    /** For an error outside a column: in a condition, or in the choosing of elements. */
     void fault(InvalidValue fault, @Nullable String table, Node node) {
         if (!fault.code().equals(Frame.CONSEQUENCE)) {
             String path = fault.path() != null ? fault.path() : node.location();

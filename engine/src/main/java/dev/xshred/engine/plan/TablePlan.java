@@ -26,7 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the rows of one table under each row of its parent, and then those of its children. */
 final class TablePlan {
-    /** A row that goes counts towards no limit on rows, so it is charged as work: this, and some for each column. */
+    /**
+     * A dropped row does not count towards the row limit, so it is charged as work: this, plus some for each column.
+     */
     private static final int STEPS_PER_DROPPED_ROW = 16;
 
     private static final int BYTES_PER_PENDING = 80;
@@ -131,7 +133,7 @@ final class TablePlan {
             if (value == null) {
                 return null;
             }
-            // Java's equality of these two is not the database's.
+            // Java's equals differs from the database's for these two types, so compare them as text.
             if (value instanceof byte[] || value instanceof OffsetDateTime) {
                 value = Keys.spell(List.of(value));
                 row.node.allowance().spendOn(value);
@@ -177,7 +179,7 @@ final class TablePlan {
         run.allowance.release(mark);
     }
 
-    /** Null if the row does not stay. */
+    /** Returns null if the row is dropped. */
     private @Nullable Frame make(TemplatePlan template, Node node, Frame parent, List<Made> rows, Run run) {
         Frame row = new Frame(run, parent, this, node, rows.size() + 1);
         for (int i = 0; i < parentKey.length; i++) {
@@ -281,7 +283,7 @@ final class TablePlan {
         if (run.trace != null) {
             run.trace.kept().add(new Trace.Attempt(mapping, made.template().template(), row.node, row));
         }
-        // Only now, so that a row which goes brings no shared row.
+        // Shared rows are added only here, so that a dropped row adds none.
         for (int i = 0; i < row.referred().size(); i++) {
             row.referred().get(i).finishShared();
         }

@@ -24,7 +24,7 @@ final class TemplatePlan {
     private final Cells[] required;
     private final boolean isOfParentsNode;
 
-    /** The columns on which it depends whether a row stays. */
+    /** The columns that keep_if reads, directly or through other columns. */
     private final BitSet deciding = new BitSet();
 
     TemplatePlan(Contract contract, TableMapping mapping, RowTemplate template) {
@@ -64,7 +64,7 @@ final class TemplatePlan {
         return rows;
     }
 
-    /** Whether its one row is made from the element of the parent's. */
+    /** Whether it makes a single row, from the parent row's own element. */
     boolean isOfParentsNode() {
         return isOfParentsNode;
     }
@@ -75,7 +75,10 @@ final class TemplatePlan {
         }
     }
 
-    /** A row that goes takes its faults along, except those that may be why it goes. */
+    /**
+     * Whether the row is kept. A dropped row's findings are discarded, except those that may explain why it was
+     * dropped.
+     */
     boolean keeps(Frame row, Run run) {
         if (isWanted(row, run)) {
             return true;
@@ -103,7 +106,7 @@ final class TemplatePlan {
         return row.hasData || !skipEmpty;
     }
 
-    /** Hands the findings of a row that stays to the run. */
+    /** Adds the findings of a kept row to the run. */
     void report(Frame row, Run run) {
         for (int i = 0; i < row.notes().size(); i++) {
             Frame.Note note = row.notes().get(i);

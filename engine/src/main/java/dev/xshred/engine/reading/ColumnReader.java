@@ -146,7 +146,10 @@ final class ColumnReader {
         return Notations.KEYS.stream().anyMatch(key -> own(key).isPresent()) ? Notations.read(this::policy) : inherited;
     }
 
-    /** A contract's lenient defaults pass keys by: cut or rounded, two documents' keys could become one. */
+    /**
+     * Contract-wide lenient policies do not apply to key columns: truncating or rounding could merge two documents'
+     * keys.
+     */
     private Leniency leniency(boolean inKey, @Nullable Object forBlank) {
         String onInvalid = policy("on_invalid").word("reject", "null", "default");
         Object substitute = onInvalid.equals("default") && !inKey ? forBlank : null;
@@ -223,7 +226,7 @@ final class ColumnReader {
         return value == null ? null : converted(value, entry);
     }
 
-    /** By way of its text, so that a number with too many digits is refused and not rounded. */
+    /** Converts via its text, so that a number with too many digits is refused and not rounded. */
     private Object converted(Object value, JsonEntry place) {
         try {
             return new Conversion(type, Notation.STANDARD_IN_UTC, Excess.REJECT, encoding())

@@ -34,7 +34,7 @@ public final class ContractJson {
         }
     }
 
-    /** For one who needs to know where each part stands. */
+    /** A streaming parser, for callers that need the position of each token. */
     public static JsonParser tokens(String text) {
         return MAPPER.createParser(text.toCharArray());
     }

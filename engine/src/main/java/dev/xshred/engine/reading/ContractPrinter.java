@@ -29,7 +29,7 @@ public final class ContractPrinter {
         return lines.collect(Collectors.joining(",\n", brackets.get(0) + "\n", "\n" + indent + brackets.get(1)));
     }
 
-    /** @param owner the name of the object that has it */
+    /** @param owner the name of the object that contains this member */
     public static String member(String owner, String name, JsonNode value, String indent) {
         String start = indent + ContractJson.compact(name) + ": ";
         if (owner.equals("columns")) {

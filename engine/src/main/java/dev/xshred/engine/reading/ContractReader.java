@@ -133,10 +133,12 @@ public final class ContractReader {
                 fingerprint(json, schema));
     }
 
-    /** XSD files count by their content alone, so that it is the same once they are embedded. */
+    /**
+     * XSD files contribute only their content, so that embedding them in the contract does not change the fingerprint.
+     */
     private static String fingerprint(JsonNode json, @Nullable SchemaGate schema) {
         ObjectNode meaning = json.deepCopy().asObject();
-        // These decide no row.
+        // These keys do not affect the rows, so changing them must not change the fingerprint.
         meaning.remove(List.of(AUTO_EVOLVE, IGNORE));
         if (meaning.path("source") instanceof ObjectNode source) {
             source.remove(LISTED_IN);
@@ -189,7 +191,7 @@ public final class ContractReader {
         return lookups;
     }
 
-    /** Parents first, and otherwise in the contract's order. A table whose parent is wrong is not looked at. */
+    /** Parents first, and otherwise in the contract's order. A table is skipped if its parent has an error. */
     private void readTables(Names names) {
         Map<String, JsonEntry> waiting = contract.get("tables").members();
         checkFamily(waiting);

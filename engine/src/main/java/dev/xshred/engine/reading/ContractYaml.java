@@ -17,7 +17,7 @@ import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.dataformat.yaml.YAMLAnchorReplayingFactory;
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
-/** The YAML of contracts: exact numbers, no key twice, and aliases that stand for what they refer to. */
+/** The YAML of contracts: exact numbers, no key twice, and aliases expanded. */
 public final class ContractYaml {
     private static final YAMLMapper MAPPER = YAMLMapper.builder(new YAMLAnchorReplayingFactory())
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)

@@ -27,7 +27,7 @@ final class Identifiers {
         return name;
     }
 
-    /** @param taken gains the name under {@code was} of this table or column, if it has one */
+    /** @param taken the former names seen so far; this table's or column's {@code was} name is added to it */
     static void checkFormer(JsonEntry entry, Set<String> taken) {
         JsonEntry was = entry.get(ContractReader.WAS);
         if (was.isPresent() && !taken.add(checked(was.text(), List.of(), was).toLowerCase(Locale.ROOT))) {

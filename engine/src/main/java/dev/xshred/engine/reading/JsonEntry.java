@@ -90,7 +90,7 @@ record JsonEntry(JsonNode json, String place) {
         return items().stream().map(JsonEntry::text).toList();
     }
 
-    /** YAML has more words for it than JSON. */
+    /** Also accepts yes, no, on and off, which are booleans in YAML 1.1. */
     boolean isTrue() {
         return isPresent()
                 && switch (json.isBoolean() || json.isString() ? json.asString().toLowerCase(Locale.ROOT) : "") {

@@ -5,7 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Collects what is wrong with a contract, so that one run reports more than the first fault. */
+/** Collects what is wrong with a contract, so that one run reports more than the first problem. */
 final class Problems {
     private final Set<String> problems = new LinkedHashSet<>();
 

@@ -113,7 +113,7 @@ final class TableShape {
         return skips;
     }
 
-    /** The loader cannot tell one template's rows from another's, so it gets what all of them allow. */
+    /** The loader cannot tell which template made a row, so the column gets only the rules that all templates share. */
     private static Column across(List<RowTemplate> templates, int index) {
         return templates.stream()
                 .map(template -> template.columns().get(index).column())

@@ -23,7 +23,7 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * Reads a contract's {@code xsd}: the names of files, or the files themselves.
  *
- * @param files complete, since the gate is made of them
+ * @param files includes imported files, which were collected when the gate was compiled
  */
 record XsdReader(SchemaFiles files, SchemaGate gate) {
     /** Null if the contract has none. */

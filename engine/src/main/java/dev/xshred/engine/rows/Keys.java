@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** The one spelling of a key, whichever route it came by. Ledgers store it, so it must never change. */
+/** The canonical text form of a key, whichever way it arrived. Ledgers store it, so it must never change. */
 public final class Keys {
     private Keys() {}
 
-    /** A single part is spelled as it is. Several are joined by {@code |}, with {@code \} escaping. */
+    /** A single part is not escaped. Several are joined by {@code |}, with {@code \} escaping. */
     public static String spell(List<?> parts) {
         if (parts.size() == 1) {
             return part(parts.get(0));
@@ -25,7 +25,7 @@ public final class Keys {
         return key.toString();
     }
 
-    /** Null if a part is, which a link may be, or a key in a table without a primary key. */
+    /** Returns null if any part is null, as can happen in a foreign key or in a table without a primary key. */
     public static @Nullable String spellIfWhole(Row key) {
         List<Object> parts = new ArrayList<>(key.size());
         for (int i = 0; i < key.size(); i++) {
@@ -60,7 +60,7 @@ public final class Keys {
         return parts;
     }
 
-    // A column's scale or offset may differ between routes; the key that it stands for does not.
+    // Normalises scale and offset, which may differ between sources for the same key.
     private static String part(Object value) {
         if (value instanceof BigDecimal number) {
             return number.stripTrailingZeros().toPlainString();

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Estimates the heap that the rows and findings of one document hold. A shared value counts once if it is long, or if
- * the row before has it too. Other sharing is overlooked, which only makes the estimate higher.
+ * the row before has it too. Other sharing is ignored, which only makes the estimate higher.
  */
 public final class RowFootprint {
     private static final int ROW_SET = 256;

@@ -8,8 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What one document gives: rows for every table, or a rejection. */
 public sealed interface RowSet {
-    /** The document's key as {@link Keys} spells it. Null if the document was rejected before its key was read. Two
-     * root tables may have one key, so for all but the first it starts with the table's name and a colon. */
+    /**
+     * The document's key as {@link Keys} formats it. Null if the document was rejected before its key was read. Two
+     * root tables may have one key, so for all but the first it starts with the table's name and a colon.
+     */
     @Nullable
     String key();
 
@@ -25,7 +27,7 @@ public sealed interface RowSet {
 
     /**
      * @param tables the rows of each table, in the order of the layout's tables
-     * @param skipped how many elements each choice or table filtered out or passed over, where it did
+     * @param skipped how many elements each choice or table filtered out or skipped; those with none are left out
      */
     record Accepted(
             String key,

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class StoredValues {
     private StoredValues() {}
 
-    /** Whether two values differ in nothing but what a database does not keep: scale, offset, or how XML is spelled. */
+    /** Whether two values differ in nothing but what a database does not keep: scale, offset, or XML formatting. */
     public static boolean same(@Nullable Object one, @Nullable Object other, Kind kind) {
         if (Objects.deepEquals(one, other)) {
             return true;
@@ -33,7 +33,10 @@ public final class StoredValues {
                 && Fragment.same(left, right);
     }
 
-    /** Whether a row of a shared table has nothing but its key. It then refers to the stored row, and says nothing of it. */
+    /**
+     * Whether a row of a shared table has nothing but its key. It then only refers to the stored row, and sets no
+     * values.
+     */
     public static boolean isBare(Table table, Row row) {
         for (int i = 0; i < row.size(); i++) {
             Column column = table.columns().get(i);

@@ -20,8 +20,8 @@ public final class Nearest {
     }
 
     /**
-     * A known name that differs by a slip of the fingers, or only in its underscores. Names that differ in a number, as
-     * {@code line1} and {@code line2} do, are meant to.
+     * A known name that differs only by a typo or by underscores. Names with different digits, such as {@code line1}
+     * and {@code line2}, are taken to differ on purpose.
      */
     public static Optional<String> mistypedAs(String name, Collection<String> known) {
         return known.stream()
@@ -42,7 +42,7 @@ public final class Nearest {
                         + String.join(", ", known.stream().sorted().toList()));
     }
 
-    /** Two short names are never far apart, so something of the one must be left in the other. */
+    /** The edit distance between short names is always small, so also require that they have something in common. */
     private static boolean isClose(String name, String candidate) {
         int distance = distance(name, candidate);
         return distance <= Math.max(2, name.length() / 3) && distance < Math.max(name.length(), candidate.length());

@@ -1,6 +1,6 @@
 package dev.xshred.engine.syntax;
 
-/** A fault in the text of a path or an expression. */
+/** An error in the text of a path or an expression. */
 public final class SyntaxError extends RuntimeException {
     private final String reason;
     private final int offset;
@@ -16,7 +16,7 @@ public final class SyntaxError extends RuntimeException {
         return offset;
     }
 
-    /** The same fault, placed in a longer text that has this one at {@code start}. */
+    /** The same error, placed in a longer text that has this one at {@code start}. */
     public SyntaxError within(int start) {
         return new SyntaxError(reason, start + offset);
     }

@@ -4,7 +4,7 @@ import java.util.Base64;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
 
-/** XML Schema's two spellings of bytes. */
+/** XML Schema's two encodings of binary data. */
 public enum BinaryEncoding {
     BASE64,
     HEX,

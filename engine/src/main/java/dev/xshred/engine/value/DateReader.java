@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the date at the start of a text, in any spelling that has one meaning under the contract. */
+/** Reads the date at the start of a text, in any format that is unambiguous under the contract. */
 final class DateReader {
     private static final String SEPARATORS = "-/.";
     private static final Set<String> ORDINALS = Set.of("st", "nd", "rd", "th");
@@ -27,7 +27,7 @@ final class DateReader {
         MONTH_FIRST,
         /** Whichever gives a date, if only one does. */
         UNKNOWN,
-        /** Not at all: the contract's formats had their turn, and another order would contradict them. */
+        /** Reject it: none of the contract's formats matched, and guessing an order could contradict them. */
         FORMATS_ONLY
     }
 
@@ -97,7 +97,7 @@ final class DateReader {
         int digits = in.digits();
         if (digits == 8 || digits == 14) {
             int year = in.number(4);
-            // Eight digits that start with another century are more likely a day or month first.
+            // Outside these years, eight digits are more likely ddMMyyyy or MMddyyyy than yyyyMMdd.
             if (year < 1700 || year > 2199) {
                 throw in.unreadable();
             }

@@ -12,8 +12,8 @@ import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
 
 /**
- * Holds values to a type's length, range and scale. The engine uses it for the contract's types, and the loader for
- * columns of an existing table that are narrower. Every method throws {@link InvalidValue} for a misfit.
+ * Checks values against a type's length, range and scale. The engine uses it for the contract's types, and the loader
+ * for narrower columns of existing tables. Every method throws {@link InvalidValue} for a value that does not fit.
  */
 public final class Fitting {
 

@@ -44,7 +44,7 @@ public final class InvalidValue extends RuntimeException {
         return path;
     }
 
-    /** The text at fault, if the thrower had it. */
+    /** The offending text, if the thrower had it. */
     public @Nullable String value() {
         return value;
     }

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Maps codes to values. A code matches exactly or, failing that, in any letter case that has one meaning. */
+/** Maps codes to values. A code matches exactly or, failing that, ignoring case if that is unambiguous. */
 public final class Lookup {
 
     private final String name;

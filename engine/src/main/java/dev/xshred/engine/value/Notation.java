@@ -12,12 +12,15 @@ import java.util.Locale;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** How a contract says that numbers and dates are written. What it names wins over every other spelling. */
+/**
+ * How a contract says that numbers and dates are written. The contract's locale and formats take precedence over the
+ * built-in ones.
+ */
 public final class Notation {
-    /** XML Schema's spellings, and any other that has one meaning. */
+    /** XML Schema's formats, and any other that is unambiguous. */
     public static final Notation STANDARD = new Notation(null, List.of(), null);
 
-    /** As {@link #STANDARD}, for values that no document gave: a time without an offset is UTC. */
+    /** As {@link #STANDARD}, for constants in the contract: a time without an offset is UTC. */
     public static final Notation STANDARD_IN_UTC = new Notation(null, List.of(), ZoneOffset.UTC);
 
     /** Bounds the work that one value can cause. */
@@ -35,18 +38,18 @@ public final class Notation {
     private final List<String> patterns;
     private final @Nullable Integer pivotYear;
 
-    /** Reads what this one finds invalid. */
+    /** The notation of the remaining locales, which is tried when this one finds a value invalid. */
     private final @Nullable Notation next;
 
     /**
      * @param formats patterns that {@link #checkFormat} accepts
-     * @param zone where a time without an offset was read off the clock
+     * @param zone the time zone of times without an offset
      */
     public Notation(@Nullable Locale locale, List<String> formats, @Nullable ZoneId zone) {
         this(locale, locale == null ? List.of() : List.of(locale), formats, zone, null);
     }
 
-    /** Each value is read as the first of the locales writes it that gives it a meaning. */
+    /** Each value is parsed with the first of the locales in which it is valid. */
     public static Notation of(
             List<Locale> locales, List<String> formats, @Nullable ZoneId zone, @Nullable Integer pivotYear) {
         return new Notation(locales.isEmpty() ? null : locales.get(0), locales, formats, zone, pivotYear);
@@ -82,7 +85,7 @@ public final class Notation {
         TimeFormat.of(pattern, Locale.ENGLISH, null, USUAL_PIVOT_YEAR);
     }
 
-    /** False for most words and codes, such as {@code A17}, for a small part of what a failed reading costs. */
+    /** A quick test that rules out most words and codes, such as {@code A17}, far more cheaply than a failed parse. */
     public boolean mayBeNumberOrTime(String text) {
         return Texts.hasDigit(text)
                 && (!Character.isLetter(text.charAt(0))

@@ -5,14 +5,19 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Finds the one number in a phrase. Currencies and units around it go; whatever would change it makes it invalid. */
+/**
+ * Extracts the single number from a phrase. Currencies and units are dropped. Anything that would change the number's
+ * meaning, such as a multiplier, makes the phrase invalid.
+ */
 final class NumberPhrase {
     private static final Set<String> CURRENCIES = Currency.getAvailableCurrencies().stream()
             .map(Currency::getCurrencyCode)
             .collect(Collectors.toUnmodifiableSet());
     private static final Pattern CURRENCY = Pattern.compile("[A-Z]{0,2}\\p{Sc}|\\b[A-Z]{3}\\b");
 
-    /** A whole amount whose sign stands apart from its number. 0 stands for the number, and ¤ for a currency. */
+    /**
+     * A negative amount whose sign is not a minus right before the digits. 0 stands for the number, ¤ for a currency.
+     */
     private static final Pattern NEGATIVE_AMOUNT = Pattern.compile("""
             (?xs) [-\u2212\u2013] \\h* (¤\\h*)? 0 .*
             | ¤ \\h* [-\u2212\u2013] \\h* 0 .*
@@ -20,7 +25,9 @@ final class NumberPhrase {
             | .* [\\h:] [-\u2212\u2013] (¤\\h*)? 0 .*
             | (.* [\\h:])? 0 ( [-\u2212] \\h+ ¤ | \\h* ¤ [-\u2212] )""");
 
-    /** In these three, the number is replaced by 0. A lone m may be metres or millions, so it counts. */
+    /**
+     * This and the next patterns see the number replaced by 0. A lone m may be metres or millions, so it is rejected.
+     */
     private static final Pattern MULTIPLIED = Pattern.compile("""
             (?x) 0 [\\h¤-]* ( [kKmMbBT] | MM | [千万萬亿億만억] ) (?![\\p{IsLatin}²³/])
             | 0 \\h* [KkMmT] (EUR|USD|GBP|CHF|SEK|NOK|DKK) | \\b [KkMT] (EUR|USD|GBP|CHF|SEK|NOK|DKK) | \\b [KkMT] ¤ | ¤ \\h* 0 \\h* mm
@@ -36,7 +43,7 @@ final class NumberPhrase {
             | \\b ( (less|more|fewer|greater|lower|higher) \\h+ than | at \\h+ (least|most) | over | under | above | below ) [\\h¤]* 0
             | \\b (or|and) \\h+ (less|more|fewer|over|under|above|below|up) \\b""");
 
-    /** Whether a credit is positive depends on whose books it stands in. */
+    /** Credit and debit marks are rejected, because their sign depends on whose account it is. */
     private static final Pattern SIGNED = Pattern.compile(
             "(?<!\\p{L})(DB|(?i:cr|dr|credit|debit|crdt|dbit))\\.?[\\h¤:]*0|0[\\h¤(]*(DB|(?i:cr|dr|credit|debit|crdt|dbit))\\.?\\)?$|(?i)\\b(minus|negative|neg)\\b");
 
@@ -104,7 +111,7 @@ final class NumberPhrase {
         return NumberReader.isMinus(last);
     }
 
-    /** With ¤ for each symbol, such as R$, and each code, such as EUR. */
+    /** Replaces each currency symbol, such as R$, and each currency code, such as EUR, with ¤. */
     private static String marked(String text) {
         return CURRENCY.matcher(text)
                 .replaceAll(found ->

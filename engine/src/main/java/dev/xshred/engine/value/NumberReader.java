@@ -6,7 +6,7 @@ import java.text.DecimalFormatSymbols;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Reads numbers exactly: as the locale writes them, as XML Schema does, or in any spelling with one meaning. */
+/** Reads numbers exactly: as the locale writes them, as XML Schema does, or in any unambiguous format. */
 final class NumberReader {
     /** Bounds the work that one value can cause: {@code 1e999999999} would take minutes to write out. */
     private static final int MOST_DIGITS = 2_000;

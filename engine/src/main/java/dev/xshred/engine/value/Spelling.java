@@ -11,7 +11,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.Base64;
 import java.util.UUID;
 
-/** Writes a value as XML Schema spells it, which a column of its type reads back as the same value. */
+/** Formats a value in XML Schema's lexical form, which a column of its type parses back to the same value. */
 public final class Spelling {
     private Spelling() {}
 
@@ -43,7 +43,7 @@ public final class Spelling {
     /**
      * Undoes {@link #of}, for text that xshred wrote itself. A document's text goes through {@link Conversion}.
      *
-     * @throws IllegalArgumentException if it spells no such value. The message may quote the text
+     * @throws IllegalArgumentException if the text is not a value of that kind. The message may quote the text
      */
     public static Object parse(String text, Kind kind) {
         try {

@@ -2,7 +2,7 @@ package dev.xshred.engine.value;
 
 import java.util.Locale;
 
-/** Walks over the text of a date or time. Past the end it sees NUL, which matches nothing. */
+/** Walks over the text of a date or time. Past the end it returns NUL, which matches nothing. */
 final class TimeCursor {
     private final String text;
     private int at;

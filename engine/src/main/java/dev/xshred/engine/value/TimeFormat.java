@@ -46,7 +46,7 @@ sealed interface TimeFormat {
         };
     }
 
-    /** @param decimals the power of ten that its unit is of a second */
+    /** @param decimals 0 for seconds, 3 for milliseconds */
     record Epoch(int decimals, ZoneId zone) implements TimeFormat {
         private static final Pattern COUNT = Pattern.compile("[+-]?\\d{1,30}(\\.\\d{1,30})?");
         private static final BigDecimal YEAR_10000 = BigDecimal.valueOf(253_402_300_800L);
@@ -81,7 +81,7 @@ sealed interface TimeFormat {
     }
 
     record Patterned(DateTimeFormatter format) implements TimeFormat {
-        /** A year of two digits, or a quoted text, in which letters are no fields. */
+        /** Matches a two-digit year field. It also matches quoted literals, so that letters inside them are skipped. */
         private static final Pattern SHORT_YEAR = Pattern.compile("'[^']*'|(?<![yu])(yy|uu)(?![yu])");
 
         private static final ZonedDateTime TRIAL =
@@ -97,7 +97,7 @@ sealed interface TimeFormat {
                     appended = year.end();
                 }
             }
-            // A strict yyyy is a year of an era, and resolves only with one.
+            // In strict mode yyyy is the year of an era, and does not resolve unless the era is known.
             builder.appendPattern(pattern.substring(appended)).parseDefaulting(ChronoField.ERA, 1);
             TemporalAccessor fields = tried(builder.toFormatter(locale));
             if (fields.isSupported(ChronoField.YEAR)
@@ -143,7 +143,7 @@ sealed interface TimeFormat {
             ParsePosition position = new ParsePosition(0);
             TemporalAccessor parsed;
             try {
-                // The first only spares the cost of an exception, yet throws one itself for an offset such as +25:00.
+                // parseUnresolved avoids the cost of an exception on a mismatch, but can still throw, as for +25:00.
                 if (format.parseUnresolved(text, position) == null || position.getIndex() < text.length()) {
                     return null;
                 }

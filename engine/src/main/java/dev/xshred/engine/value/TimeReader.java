@@ -125,7 +125,7 @@ final class TimeReader {
             nanos *= 10;
         }
         for (int i = kept; i < digits; i++) {
-            // No column keeps the ninth digit, so it can stand for every non-zero digit after it.
+            // No column stores nine digits, so make the ninth non-zero to record that non-zero digits followed.
             if (in.number(1) != 0 && nanos % 10 == 0) {
                 nanos++;
             }

@@ -42,7 +42,7 @@ public final class Times {
         return time instanceof LocalTime clock ? clock : timestamp(time).toLocalTime();
     }
 
-    /** The date and time on the writer's clock, whatever its offset. */
+    /** The local date and time as written, ignoring any offset. */
     public static LocalDateTime asWritten(Temporal time) {
         if (!hasDate(time)) {
             throw new InvalidValue(FindingCode.INVALID, "a time of day without a date");
@@ -107,7 +107,7 @@ public final class Times {
             throw new InvalidValue(FindingCode.AMBIGUOUS, "the clocks of its zone showed that time twice");
         }
         OffsetDateTime moment = local.atOffset(offsets.get(0));
-        // Before standard time, a zone's offset had seconds, for which XML Schema has no spelling.
+        // Historical offsets can have seconds, which XML Schema cannot express, so such times are converted to UTC.
         return moment.getOffset().getTotalSeconds() % 60 == 0 ? moment : moment.withOffsetSameInstant(ZoneOffset.UTC);
     }
 

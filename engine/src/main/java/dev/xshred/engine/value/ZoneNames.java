@@ -12,8 +12,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the name of a zone in a text means. Java's parser takes a name for any region that ever used it, and then applies
- * that region's summer time: it reads BST as Bougainville's, and EST in August as EDT.
+ * Resolves time zone names such as EST to offsets. Java's parser takes a name for any region that ever used it, and
+ * then applies that region's summer time: it reads BST as Bougainville's, and EST in August as EDT.
  */
 final class ZoneNames {
     private static final Pattern WITH_OFFSET = Pattern.compile("(?i)(GMT|UTC?)[+-]\\d");
@@ -100,7 +100,7 @@ final class ZoneNames {
                 .orElseThrow(() -> ambiguous(text));
     }
 
-    /** Summer time is whatever the clocks showed, so it has a meaning only on a day that had it. */
+    /** A daylight saving name has an offset only on a day when the zone observed daylight saving time. */
     private static ZoneOffset offsetOf(ZoneRules rules, LocalDate day, boolean summer, String text) {
         for (LocalDate midnight : new LocalDate[] {day, day.plusDays(1)}) {
             var moment = midnight.atStartOfDay().toInstant(rules.getOffset(midnight.atStartOfDay()));

@@ -4,7 +4,10 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The attributes that are read in some places, in a table that is never full. */
+/**
+ * The names of the attributes read at some {@link ReadPlace}s, in an open-addressing hash table that always has free
+ * slots.
+ */
 final class AttributeNames {
     private final @Nullable String[] byHash;
     private final int[] hashes;

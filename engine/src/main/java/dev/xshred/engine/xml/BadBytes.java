@@ -7,8 +7,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Finds where a document's bytes stop being text. The parser cannot say, because it decodes thousands of bytes ahead of
- * the place that it reports.
+ * Finds the line and column of the first invalid byte or character. The parser cannot tell, because it decodes
+ * thousands of bytes ahead of the position that it reports.
  */
 final class BadBytes {
     /** The parser refuses these while it decodes, though they are valid in their encoding. */

@@ -18,10 +18,11 @@ import javax.xml.stream.XMLStreamException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What stands between a document as people store it and XML that a parser takes.
+ * Prepares a stored document for the parser. It unpacks gzip, converts binary MARC, applies the contract's encoding and
+ * entities, and accepts white space before the XML declaration.
  *
- * @param encoding of bytes without a byte order mark, whatever they declare
- * @param entities those that documents use without declaring them
+ * @param encoding overrides the declared encoding, unless the bytes start with a byte order mark
+ * @param entities entities that documents use without declaring them
  */
 public record Decoding(@Nullable Charset encoding, @Nullable Entities entities) {
     public static final Decoding STANDARD = new Decoding(null, null);
@@ -73,7 +74,7 @@ public record Decoding(@Nullable Charset encoding, @Nullable Entities entities) 
         }
     }
 
-    /** Empty if its declaration is at fault, which the parser says best. */
+    /** Returns empty if the XML declaration is invalid, so that the parser reports that with its position. */
     static Optional<String> text(byte[] bytes, @Nullable Charset known, Limits limits) {
         Charset charset;
         try {
@@ -93,7 +94,10 @@ public record Decoding(@Nullable Charset encoding, @Nullable Entities entities) 
         }
     }
 
-    /** Java takes UTF-16 without a mark for big-endian, and Windows writes the other. XML starts in ASCII, which tells. */
+    /**
+     * Picks the byte order of UTF-16 without a byte order mark. Java assumes big-endian, but Windows writes
+     * little-endian. XML starts with an ASCII character, so the position of its zero byte shows which it is.
+     */
     public static Charset ordered(Charset charset, byte[] start) {
         return charset.equals(StandardCharsets.UTF_16) && start.length > 1 && start[1] == 0
                 ? StandardCharsets.UTF_16LE
@@ -101,7 +105,7 @@ public record Decoding(@Nullable Charset encoding, @Nullable Entities entities) 
     }
 
     private Xml mended(String text, Limits limits) {
-        // The space moves behind the declaration, so that every later line keeps its number.
+        // Move leading white space behind the declaration instead of dropping it, so that line numbers stay right.
         Matcher late = LATE_DECLARATION.matcher(text);
         String declared = late.lookingAt() ? late.group(2) + late.group(1) + text.substring(late.end()) : text;
         return Xml.of(entities == null ? declared : entities.replacedIn(declared, limits));

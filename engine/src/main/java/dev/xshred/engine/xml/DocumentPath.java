@@ -7,13 +7,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A path at which documents have something unread, or one on the way there. They are shared between documents and threads, so
- * noting a known one takes a single look-up. Names may be data, so only so many are remembered.
+ * A path at which documents have unread content, or an ancestor of one. Instances are shared between documents and
+ * threads, so recording a known path takes one lookup. Element names can themselves be data, so the number of
+ * remembered paths is capped.
  */
 final class DocumentPath {
     private static final int LONGEST = 1_000;
 
-    /** Both hold for the ignored paths and for the others by themselves, so that neither kind crowds the other out. */
+    /** Both caps apply separately to ignored paths and to other paths, so that neither kind crowds out the other. */
     private static final int MOST_BELOW_ONE = 500;
 
     private static final int MOST_IN_ALL = 4_000;
@@ -37,7 +38,7 @@ final class DocumentPath {
     private final String text;
     private final boolean isIgnored;
 
-    /** Itself or, if it is not remembered, the nearest one above that is. */
+    /** This path if it is remembered, otherwise its nearest remembered ancestor. */
     private final DocumentPath remembered;
 
     private final Map<String, DocumentPath> elements = new ConcurrentHashMap<>();

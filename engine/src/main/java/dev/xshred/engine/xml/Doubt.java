@@ -1,6 +1,6 @@
 package dev.xshred.engine.xml;
 
-/** The scanner cannot vouch for a document, so the library parser must read it. */
+/** Thrown when the fast scanner cannot confirm that a document is well-formed, so Woodstox must parse it instead. */
 final class Doubt extends RuntimeException {
 
     @SuppressWarnings("StaticAssignmentOfThrowable") // It has no stack trace, and no other state.

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Which encoding a document's bytes are in, apart from what it declares. */
 public final class Encodings {
-    /** UTF-32's mark starts as UTF-16's does, so it comes first. */
+    /** The UTF-32LE byte order mark starts with the UTF-16LE one, so UTF-32 is tested first. */
     private static final List<Charset> WITH_MARK = Stream.of("UTF-8", "UTF-32LE", "UTF-32BE", "UTF-16LE", "UTF-16BE")
             .map(Charset::forName)
             .toList();
@@ -24,8 +24,8 @@ public final class Encodings {
     private Encodings() {}
 
     /**
-     * ISO-8859-1 means windows-1252, as in browsers: what is labelled so has dashes and euro signs where the
-     * standard has control characters. Throws {@link IllegalArgumentException}.
+     * Treats ISO-8859-1 as windows-1252, as browsers do: files with that label usually have dashes and euro signs where
+     * the standard has control characters. Throws {@link IllegalArgumentException} for an unknown name.
      */
     public static Charset named(String name) {
         Charset charset = Charset.forName(name);

@@ -32,7 +32,10 @@ public final class Entities {
                 : characters.codePoints().mapToObj(code -> "&#" + code + ";").collect(Collectors.joining());
     });
 
-    /** A reference, a document's own declaration, or a stretch in which an ampersand is only itself. */
+    /**
+     * Matches an entity reference, an entity declaration, or a CDATA section, comment or instruction, where & is
+     * literal.
+     */
     private static final Pattern MARKUP = Pattern.compile(
             "(?s)&([^\\s&;<#]{1,200}+);|<(?:!\\[CDATA\\[.*?(?:]]>|\\z)|!--.*?(?:-->|\\z)|\\?.*?(?:\\?>|\\z)|!ENTITY\\s++([^\\s%]++))");
 
@@ -47,7 +50,8 @@ public final class Entities {
 
     /** @param texts each entity's replacement, which is XML and may refer to others */
     public static Entities of(Map<String, String> texts) {
-        // The reference may stand in an attribute, where markup cannot.
+        // Escape quotes, since the reference may be inside an attribute value. Text with markup cannot be, so it is
+        // left alone.
         return new Entities(name -> {
             String text = texts.get(name);
             return text == null || text.contains("<")
@@ -81,7 +85,7 @@ public final class Entities {
         return texts;
     }
 
-    /** What a document declares itself wins, and an unknown name is left for the parser to report. */
+    /** The document's own declarations take precedence, and an unknown name is left for the parser to report. */
     String replacedIn(String document, Limits limits) {
         if (document.indexOf('&') < 0) {
             return document;

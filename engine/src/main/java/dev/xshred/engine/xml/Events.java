@@ -59,7 +59,7 @@ interface Events {
 
     String attributeValue(int index);
 
-    /** Gives the node a value that is decoded only if it is read, where that is possible. */
+    /** Points the node at the raw value, to be decoded only if it is read. Returns false if that is not possible. */
     default boolean lendAttributeValue(int index, Node attribute) {
         return false;
     }

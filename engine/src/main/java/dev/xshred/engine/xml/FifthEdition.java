@@ -9,20 +9,20 @@ import java.util.regex.Pattern;
 import javax.xml.stream.XMLStreamException;
 
 /**
- * The fifth edition of XML 1.0 took over the names of XML 1.1, and the parser knows only the fourth. So a document with
- * such a name is read as version 1.1, unless that would change anything else about it.
+ * The fifth edition of XML 1.0 allows the name characters of XML 1.1, but Woodstox implements the fourth. A document
+ * with such a name is therefore parsed again as version 1.1, unless 1.1 would read anything else in it differently.
  */
 final class FifthEdition {
     private static final Pattern REFUSED_CHARACTER = Pattern.compile("\\(code (\\d{1,7})");
     private static final Pattern DECLARATION = Pattern.compile("\uFEFF?(<\\?xml\\s+version\\s*=\\s*['\"]1\\.(\\d))?");
 
-    /** Other line ends, control characters, and the withdrawal of a prefix. */
+    /** What XML 1.1 treats differently: its extra line ends, control characters, and undeclaring a namespace prefix. */
     private static final Pattern DIFFERS_IN_1_1 = Pattern.compile(
             "[\\x7F-\\x9F\\u2028]|&#(0*([1-8]|1[124-9]|2\\d|3[01])|x0*([1-8bBcCeEfF]|1\\p{XDigit}));|xmlns:[^\\s=]{1,200}\\s*=\\s*(\"\"|'')");
 
     private FifthEdition() {}
 
-    /** Empty unless the fault may be about such a name. */
+    /** The document to parse again, or empty if the error cannot have been caused by such a name. */
     static Optional<Xml> retry(Xml xml, XMLStreamException fault, Limits limits) {
         Matcher refused = REFUSED_CHARACTER.matcher(String.valueOf(fault.getMessage()));
         if (!refused.find() || !mayBeNewInNames(Integer.parseInt(refused.group(1)))) {

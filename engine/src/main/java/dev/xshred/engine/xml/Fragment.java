@@ -18,7 +18,7 @@ import org.codehaus.stax2.XMLStreamReader2;
  *
  * @param markup the element alone, without a declaration before it
  * @param name with its prefix
- * @param content its tags and texts, whatever their spelling
+ * @param content its tags and texts, in a normal form for comparison
  */
 public record Fragment(String markup, String name, boolean declaresDefaultNamespace, List<Object> content) {
     private static final SafeParser PARSER = new SafeParser(new Limits(Integer.MAX_VALUE, 100_000, 1, 1));

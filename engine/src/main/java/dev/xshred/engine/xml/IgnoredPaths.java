@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** The paths that a contract leaves out on purpose, each with all that is below it. They go by local names. */
+/** The paths that a contract leaves out on purpose, each with all that is below it. They match by local name. */
 public final class IgnoredPaths {
     public static final IgnoredPaths NONE = new IgnoredPaths(List.of());
 
@@ -76,7 +76,7 @@ public final class IgnoredPaths {
     }
 
     private static boolean leads(List<String> pattern, List<String> steps) {
-        // How many of the steps the pattern may have taken so far.
+        // Bit n is set if the pattern so far can match the first n steps.
         BitSet taken = new BitSet();
         taken.set(0);
         for (int next = 0; next < pattern.size() && !taken.isEmpty(); next++) {

@@ -23,13 +23,19 @@ final class KeepState {
     final boolean textNodes;
     final boolean markup;
 
-    /** Whether only a {@code //} leads here, so that an element counts as read only for what it holds. */
+    /**
+     * Whether only a {@code //} step reaches this state. The element then counts as read only if something in it is
+     * read.
+     */
     final boolean isOnTheWay;
 
     /** Whether an element here or below may be read as XML, which needs the namespaces that are declared above it. */
     final boolean leadsToMarkup;
 
-    /** Null unless what is inside an element matters only if it has one of these names. See {@link Lexer#nameHash}. */
+    /**
+     * If not null, the element's content can be skipped unless it contains one of these
+     * {@linkplain Lexer#nameHash name hashes}.
+     */
     final long @Nullable [] sought;
 
     private KeepState(Set<ReadPlace> places, Map<Set<ReadPlace>, KeepState> states) {

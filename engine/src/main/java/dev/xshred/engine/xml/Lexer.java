@@ -39,7 +39,7 @@ final class Lexer {
     long nameHash;
 
     /**
-     * @param bytes eight at least
+     * @param bytes at least eight
      * @param original the text that the bytes stand for, with {@code ?} for each character past U+00FF
      */
     Lexer(byte[] bytes, Encoding encoding, @Nullable String original) {
@@ -53,7 +53,7 @@ final class Lexer {
         return bytes.length;
     }
 
-    /** Throws past the end, where only a document that is cut off leads.  */
+    /** Throws for a position past the end, which only a truncated document can reach. */
     int at(int position) {
         return bytes[position] & 0xFF;
     }
@@ -103,7 +103,7 @@ final class Lexer {
         while (true) {
             long word = word(position);
             long low = word & LOW;
-            // One bit also tells < from >, which must not follow ]].
+            // Setting one bit makes < look like >, so one test finds both. A > matters because it must not follow ]].
             long stops = (word | ~(isCharacter(low) & isNot(low | (2 * EACH), '>') & isNot(low, '&'))) & TOP;
             if (stops == 0) {
                 position += Long.BYTES;
@@ -224,7 +224,7 @@ final class Lexer {
                 && Arrays.equals(bytes, earlier, earlier + length, bytes, position, position + length);
     }
 
-    /** @param name of a word at least */
+    /** @param name at least eight bytes long */
     boolean has(byte[] name, int position) {
         int last = name.length - Long.BYTES;
         long differences = (long) WORDS.get(name, last) ^ word(position + last);

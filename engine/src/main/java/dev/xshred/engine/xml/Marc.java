@@ -29,7 +29,7 @@ public final class Marc {
 
     private static final int LEADER_LENGTH = 24;
 
-    /** The record's length, its codes, and where its data start. */
+    /** The 24-character record leader: record length, type codes, and the offset of the data. */
     private static final Pattern LEADER = Pattern.compile("\\d{5}[ -~]{5}[2 ]{2}\\d{5}[ -~]{7}");
 
     private static final int CODING_SCHEME = 9;
@@ -73,7 +73,7 @@ public final class Marc {
 
     private static String record(byte[] bytes, @Nullable Charset encoding) {
         try {
-            // Read a character for each byte, since marc4j would replace bad bytes without a word.
+            // Read as ISO-8859-1 and decode each value later, because marc4j would silently replace invalid bytes.
             MarcReader reader = new MarcStreamReader(new ByteArrayInputStream(bytes), "ISO-8859-1");
             org.marc4j.marc.Record record = reader.next();
             if (reader.hasNext()) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A node of the part of a document that a contract can reach. A tree belongs to one thread. */
 public final class Node {
-    /** The heap that one takes. A large document has millions, so a new field must earn its place. */
+    /** The heap size of one node. A large document has millions of nodes, so avoid adding fields. */
     static final int BYTES = 72;
 
     private static final Kind[] KINDS = Kind.values();
@@ -76,7 +76,7 @@ public final class Node {
         return KINDS[kind];
     }
 
-    /** That of its document. */
+    /** The work and memory budget of its document. */
     public Allowance allowance() {
         return tree.allowance;
     }
@@ -86,7 +86,7 @@ public final class Node {
         tree.allowance.start(tree.size);
     }
 
-    /** What its document has beside the tree, if its reader was asked to note that. */
+    /** The paths in its document that were not read. Empty unless the reader was asked to track them. */
     public List<UnreadPath> unread() {
         return tree.unread;
     }
@@ -205,7 +205,7 @@ public final class Node {
         return !sharesHash && localName.equals(name);
     }
 
-    /** A wide element is asked for hundreds of attributes, so they go into a table that is never full. */
+    /** Builds a hash table of the attributes, because a contract may look up hundreds of them on one element. */
     void indexAttributes(int count) {
         attributesByHash = new Node[4 * Integer.highestOneBit(count)];
         tree.allowance.keep(16 + (long) Footprint.REFERENCE * attributesByHash.length);

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a document's first bytes say, for the scanner.
+ * Reads a document's byte order mark and XML declaration, and sets up the scanner's input.
  *
  * @param end the position after the byte order mark and the XML declaration
  */
@@ -26,7 +26,9 @@ record Opening(Lexer lexer, Source source, int end) {
 
     private static final Declaration NONE = new Declaration("", null);
 
-    /** Documents of one source nearly always have the same, and matching it would show in their time. */
+    /**
+     * The last declaration seen. Documents from one source nearly always share it, and the regex is measurably slow.
+     */
     private static volatile Declaration latest = new Declaration("<?xml version=\"1.0\"?>", null);
 
     /** Throws {@link Doubt} for an encoding that the scanner does not read. */
@@ -51,7 +53,9 @@ record Opening(Lexer lexer, Source source, int end) {
                 start + declaration.text().length());
     }
 
-    /** The scanner doubts any declaration that is left for it. */
+    /**
+     * Returns NONE for a declaration that it does not recognise. The scanner then meets it, and falls back to Woodstox.
+     */
     private static Declaration declaration(String head, int start) {
         Declaration known = latest;
         if (head.startsWith(known.text(), start)) {
@@ -69,11 +73,14 @@ record Opening(Lexer lexer, Source source, int end) {
         return known;
     }
 
-    /** A view in which positions are those of the text. For most texts the JDK makes it with one block copy. */
+    /**
+     * One byte for each character, so that byte offsets equal string offsets. The JDK usually does this with one block
+     * copy.
+     */
     private static byte[] oneByteEach(String text) {
         byte[] bytes = text.getBytes(ISO_8859_1);
         if (bytes.length < text.length()) {
-            // It gave a surrogate pair one byte.
+            // getBytes turned each surrogate pair into a single byte, which shifts the offsets.
             bytes = new byte[text.length()];
             for (int i = 0; i < bytes.length; i++) {
                 bytes[i] = (byte) (text.charAt(i) > 0xFF ? '?' : text.charAt(i));
@@ -82,7 +89,10 @@ record Opening(Lexer lexer, Source source, int end) {
         return bytes;
     }
 
-    /** Only in these does ISO-8859-1 differ from what it {@linkplain Encodings#named means}. */
+    /**
+     * Whether a byte is in 0x80 to 0x9F, the only range where ISO-8859-1 differs from
+     * {@linkplain Encodings#named windows-1252}.
+     */
     private static boolean hasWindowsCharacter(byte[] bytes) {
         for (byte b : bytes) {
             if (b < (byte) 0xA0) {

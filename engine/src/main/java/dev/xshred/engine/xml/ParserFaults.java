@@ -3,7 +3,7 @@ package dev.xshred.engine.xml;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Says in our own words what kind of fault Woodstox has found. Its words quote the document, and cannot be logged. */
+/** Maps a Woodstox error to a fixed message. Woodstox's own messages quote the document, so they must not be logged. */
 final class ParserFaults {
     static final String EXTERNAL_ENTITY = "it refers to an external entity, and those are never opened";
 
@@ -13,7 +13,7 @@ final class ParserFaults {
         }
     }
 
-    /** The first that is found counts. */
+    /** The first match wins. */
     private static final List<Kind> KINDS = List.of(
             new Kind(EXTERNAL_ENTITY, EXTERNAL_ENTITY),
             new Kind(

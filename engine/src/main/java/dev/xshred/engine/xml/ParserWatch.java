@@ -23,7 +23,7 @@ final class ParserWatch {
     private static final int BYTES_PER_NAME = 112;
     private static final int STEPS_PER_NAME = 32;
 
-    /** A prefix is looked for among all that are in scope, which shows only far past this many. */
+    /** Woodstox searches all namespaces in scope for each prefix, which is slow only far beyond this many. */
     private static final int USUAL_NAMESPACES = 256;
 
     private final Allowance allowance;
@@ -32,7 +32,7 @@ final class ParserWatch {
     private long eventLength;
     private long longestEvent;
 
-    /** The input in which a name that is not yet in the table may lie. */
+    /** How much input has been read that may contain names not yet in the parser's symbol table. */
     private long uncharged;
 
     private int lastCount;
@@ -87,7 +87,7 @@ final class ParserWatch {
         return count;
     }
 
-    /** The tree may go on holding them. */
+    /** Names are charged as kept, not borrowed, because the tree may still refer to them after parsing. */
     private void chargeNames(int now) {
         if (now > names) {
             allowance.spend((long) STEPS_PER_NAME * (now - names));

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import javax.xml.XMLConstants;
 import org.jspecify.annotations.Nullable;
 
-/** The namespaces in scope for {@link Scanner}, as places in the document. */
+/** The namespaces in scope for {@link Scanner}, stored as offsets into the document. */
 final class Prefixes {
 
     /** More declarations in scope, or more prefixed names in a tag, are left to the library parser. */

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A place in a document that some path can reach, and what is read there. Places go by local name and ignore
+ * A place in a document that some path can reach, and what is read there. Places match by local name and ignore
  * predicates, so they cover more than the paths select, never less.
  */
 public final class ReadPlace {
@@ -111,7 +111,10 @@ public final class ReadPlace {
         markup = true;
     }
 
-    /** Each element here, whatever it holds. Those that a {@code //} merely passes through need not be kept. */
+    /**
+     * Keeps every element here, whatever it contains. Otherwise elements that a {@code //} only passes through may be
+     * dropped.
+     */
     public void selectEveryElement() {
         everyElement = true;
     }
@@ -156,7 +159,10 @@ public final class ReadPlace {
         }
     }
 
-    /** False if no document can have anything read at this path from here, which is spelled as an {@link UnreadPath} is. */
+    /**
+     * False if no document can have anything read at this path from here, which has the format of an
+     * {@link UnreadPath}.
+     */
     public boolean mayRead(String path) {
         Set<ReadPlace> places = at(List.of());
         for (String step : IgnoredPaths.steps(path)) {

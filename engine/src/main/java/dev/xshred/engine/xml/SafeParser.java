@@ -33,15 +33,15 @@ import org.jspecify.annotations.Nullable;
 public final class SafeParser {
     private static final int MOST_ATTRIBUTES = 10_000;
 
-    /** Woodstox decodes these itself. For the rest it would let the JDK replace bad bytes without a word. */
+    /** Woodstox decodes these itself. For the rest it would let the JDK silently replace invalid bytes. */
     private static final Set<String> STRICTLY_DECODED = Set.of("UTF-8", "US-ASCII", "UTF-32BE", "UTF-32LE");
 
     private static final int LONGEST_DECLARATION = 1_000;
 
-    /** A parser's words may quote a name of any length. */
+    /** A parser's message may quote a name of any length. */
     private static final int LONGEST_QUOTE = 1_000;
 
-    /** The documents whose names a factory remembers for the next may add up to this length. */
+    /** A factory caches element names across documents. It is replaced after this much input has added new names. */
     private static final int MOST_REMEMBERED = 2 * 1024 * 1024;
 
     private final Limits limits;
@@ -60,14 +60,15 @@ public final class SafeParser {
         factory.setProperty(WstxInputProperties.P_ENTITY_RESOLVER, (XMLResolver) (publicId, systemId, base, entity) -> {
             throw new XMLStreamException(ParserFaults.EXTERNAL_ENTITY);
         });
-        // Off, an external parameter entity would fail the DOCTYPE. On, both kinds go to the resolvers above.
+        // If this were off, an external parameter entity would fail the DOCTYPE. With it on, external entities go to
+        // the resolvers above, which open nothing.
         factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, true);
         factory.setProperty(WstxInputProperties.P_CACHE_DTDS, false);
         factory.setProperty(XMLInputFactory2.P_LAZY_PARSING, false);
-        // Only when this is said outright does a long text come in pieces.
+        // Woodstox delivers long text in pieces only if coalescing is turned off explicitly.
         factory.setProperty(XMLInputFactory.IS_COALESCING, false);
         factory.setProperty(WstxInputProperties.P_MIN_TEXT_SEGMENT, 4_000);
-        // They would go into a cache that outlives the document, however long they are.
+        // Interned URIs would stay in a cache that outlives the document, however long they are.
         factory.setProperty(XMLInputFactory2.P_INTERN_NS_URIS, false);
         factory.setProperty(WstxInputProperties.P_MAX_ELEMENT_DEPTH, limits.depth());
         factory.setProperty(WstxInputProperties.P_MAX_ATTRIBUTES_PER_ELEMENT, MOST_ATTRIBUTES);
@@ -83,7 +84,7 @@ public final class SafeParser {
 
     /** For a document. The reader throws {@link PastLimit} when what it holds no longer fits the allowance. */
     public XMLStreamReader2 open(Xml xml, Allowance allowance) throws XMLStreamException {
-        // A factory of its own starts without names, so that earlier documents have no say in the count.
+        // A new factory has no cached names, so the memory count does not depend on earlier documents.
         return xml.length() <= Limits.LONGEST_UNWATCHED
                 ? open(xml, allowance.length(), shared, null)
                 : open(xml, allowance.length(), factory(limits), new ParserWatch(allowance));
@@ -101,7 +102,7 @@ public final class SafeParser {
         return reader;
     }
 
-    /** Hands the parser's buffers and names on to the next document. */
+    /** Closes the reader, which lets the next document reuse its buffers and name table. */
     void close(XMLStreamReader2 reader, Xml xml) throws XMLStreamException {
         boolean hasNewNames = xml.length() <= Limits.LONGEST_UNWATCHED
                 && ((BasicStreamReader) reader).getConfig().getSymbols().isDirty();
@@ -119,7 +120,7 @@ public final class SafeParser {
 
     private static XMLStreamReader2 open(byte[] bytes, WstxInputFactory factory, @Nullable ParserWatch watch)
             throws XMLStreamException {
-        // An editor that saves in another encoding adds the mark, and leaves the declaration as it was.
+        // A byte order mark wins, because an editor that saves in another encoding leaves the declaration unchanged.
         Charset charset = Encodings.marked(bytes);
         if (charset == null) {
             InputStream in = new ByteArrayInputStream(bytes);
@@ -182,7 +183,7 @@ public final class SafeParser {
             }
         }
         long expansions = boundExpansion(reader, longest, allowance.length());
-        // They may all stand in one tag.
+        // In the worst case all expansions are in one tag, which the parser buffers whole.
         allowance.borrow(ParserWatch.BYTES_PER_BUFFERED_CHARACTER * expansions * longest);
     }
 
@@ -201,14 +202,14 @@ public final class SafeParser {
         return placed.orElseGet(() -> explain(fault, reached));
     }
 
-    /** @param reached where the reader was, for faults that carry no place of their own */
+    /** @param reached where the reader was, for errors that have no location of their own */
     public UnreadableXml explain(XMLStreamException fault, @Nullable Location reached) {
         String all = String.valueOf(fault.getMessage());
         String words = all.substring(0, Math.min(all.length(), LONGEST_QUOTE))
                 .lines()
                 .findFirst()
                 .orElse("");
-        // What follows a bare & is a part of a value, which a report shows only when it is asked to.
+        // The text after a bare & is part of a value, and reports print this message even when values are hidden.
         words = words.replaceFirst("(?<=after the reference).*", "");
         String limit = limitNamedBy(words);
         if (limit != null) {

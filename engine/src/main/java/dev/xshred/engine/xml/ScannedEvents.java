@@ -33,7 +33,7 @@ final class ScannedEvents implements Events {
     private boolean hasRoot;
     private int outerDeclarations;
 
-    /** The elements around the last one that was found. They are not searched again, so nothing is read more than twice. */
+    /** The ancestors of the last element found. They are not searched again, so no input is scanned more than twice. */
     private int[] wayToFound = {};
 
     private int textStart;
@@ -249,7 +249,7 @@ final class ScannedEvents implements Events {
         return decode(textStart, textEnd, form);
     }
 
-    /** An instruction inside an {@code xml} column is too rare to be worth reading here. */
+    /** Falls back to Woodstox: a processing instruction inside an {@code xml} column is too rare to handle here. */
     @Override
     public String target() {
         throw Doubt.RAISED;

@@ -15,12 +15,15 @@ final class ScannedNames {
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Known(long hash, byte[] bytes, Name name) {}
 
-    /** Threads may overwrite each other's entries, which only costs making one again. Each name has two places. */
+    /**
+     * Threads may overwrite each other's entries, which only costs making one again. Each name can be in one of two
+     * slots.
+     */
     private static final @Nullable Known[] KNOWN = new Known[1 << HASH_BITS];
 
     private final Lexer in;
 
-    /** The hashes that a long document has had lately. */
+    /** For a long document, the hashes of recently seen names. Used to estimate how many distinct names it has. */
     private final long @Nullable [] seen;
 
     private int count;
@@ -41,7 +44,7 @@ final class ScannedNames {
     }
 
     private boolean is(Known known, int start, int end, long hash) {
-        // No two names of less than a word have one hash.
+        // Names shorter than eight bytes never share a hash, so their bytes need no comparison.
         return known.hash == hash
                 && known.bytes.length == end - start
                 && (end - start < Long.BYTES || in.has(known.bytes, start));
@@ -62,7 +65,7 @@ final class ScannedNames {
         return name;
     }
 
-    /** Counts again a name that another has pushed out, which only errs on the safe side. */
+    /** A name that was evicted is counted again. Overcounting is safe: it only causes a fallback to Woodstox. */
     private void count(long hash, long[] hashes) {
         int slot = (int) (hash >>> 32) & (hashes.length - 1);
         if (hashes[slot] != hash && hashes[slot ^ 1] != hash) {

@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Checks XML's structure without building anything. As with {@link Lexer}, a method answers either "certainly
- * well-formed, ends here" or {@link Lexer#DOUBT}, after which the scanner is spent. It doubts a DOCTYPE, names outside
- * ASCII, and whatever else is rare.
+ * well-formed, ends here" or {@link Lexer#DOUBT}, after which the scanner must not be used again. It gives up on a
+ * DOCTYPE, on names outside ASCII, and on anything else that is rare.
  */
 final class Scanner {
     static final int FOUND = -2;
@@ -86,7 +86,9 @@ final class Scanner {
         return false;
     }
 
-    /** Takes back what it has seen inside the element at this depth, and gives where the name of each open element started. */
+    /**
+     * Rewinds to the element at this depth. Returns the name offsets of the elements that were open before rewinding.
+     */
     int[] backTo(int innerDepth) {
         int[] starts = new int[depth];
         Arrays.setAll(starts, level -> open[2 * level]);
@@ -136,7 +138,7 @@ final class Scanner {
         return in.at(end) == '>' ? end + 1 : DOUBT;
     }
 
-    /** @param tag is told where the parts lie */
+    /** @param tag receives the offsets of the name and the attributes */
     int startTag(int start, @Nullable Tag tag) {
         int localStart = start + 1;
         int nameEnd = in.name(localStart);

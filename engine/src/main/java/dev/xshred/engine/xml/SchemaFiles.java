@@ -21,8 +21,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files that a schema is made of, under names that say nothing of where they lay. Those that start on a disk are
- * gathered while the schema is compiled; those that are given whole never lead to one.
+ * The files of an XSD, under names that do not depend on their location. For a schema on disk, imported files are
+ * collected while it compiles. A schema embedded in a contract never reads the disk.
  */
 public final class SchemaFiles {
     private static final Pattern LOCAL_FILE = Pattern.compile("(jar:)?file:(?!//(?!/|localhost/)).*");
@@ -71,7 +71,7 @@ public final class SchemaFiles {
         return Optional.ofNullable(files.get(name)).map(File::content);
     }
 
-    /** The name of the file that one of them means by this location; null if that is no local file. */
+    /** Resolves a location used in the file {@code from} to a file name. Returns null if it is not a local file. */
     @Nullable
     String follow(String from, String location) {
         Map<String, String> links = Objects.requireNonNull(files.get(from)).links();

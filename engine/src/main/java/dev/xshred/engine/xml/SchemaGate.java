@@ -52,7 +52,7 @@ public final class SchemaGate {
         hasIdentifiers = sources.mention(ValidatorWatch.IDENTIFIERS);
     }
 
-    /** A digest of each file that the schema is made of, wherever it lies. */
+    /** A digest of each file that the schema is made of, independent of its location. */
     public List<String> contents() {
         return contents;
     }

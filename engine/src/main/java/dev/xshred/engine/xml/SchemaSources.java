@@ -46,7 +46,7 @@ final class SchemaSources implements LSResourceResolver {
                 .toArray(Source[]::new);
     }
 
-    /** Null for what is no local file. The JDK then refuses to open it. */
+    /** Returns null for anything but a local file. The JDK then refuses to open it. */
     @Override
     public @Nullable LSInput resolveResource(
             String type,
@@ -59,7 +59,8 @@ final class SchemaSources implements LSResourceResolver {
         if (name == null || location == null) {
             return null;
         }
-        // Ledgers hold fingerprints that were taken without such files.
+        // Files referenced by a drive letter stay out of the fingerprint, because existing ledgers hold fingerprints
+        // computed without them.
         if (!SchemaFiles.startsWithDrive(location)) {
             fingerprinted.add(name);
         }
@@ -78,7 +79,7 @@ final class SchemaSources implements LSResourceResolver {
                 .toList();
     }
 
-    /** Whether any of the files has that in it. */
+    /** Whether the pattern occurs in any of the files. */
     boolean mention(Pattern words) {
         // Without its NULs, UTF-16 reads like any other encoding.
         return texts(files.all().keySet())

@@ -7,7 +7,7 @@ import java.util.RandomAccess;
 
 /** A long list of nodes that many rows may be given, so that what is computed from it is worth remembering. */
 public final class SharedNodes extends AbstractList<Node> implements RandomAccess, Memo.Sized {
-    /** A list of no more nodes is as quickly walked as looked up. */
+    /** Up to this many nodes, scanning a list is as fast as a cache lookup. */
     public static final int FEW = 32;
 
     private final List<Node> nodes;
@@ -17,7 +17,7 @@ public final class SharedNodes extends AbstractList<Node> implements RandomAcces
         this.nodes = nodes;
     }
 
-    /** Takes the list over. A short one is given back as it is. */
+    /** Wraps the list without copying it. A short list is returned unwrapped. */
     public static List<Node> of(List<Node> nodes) {
         return nodes.size() <= FEW || nodes instanceof SharedNodes ? nodes : new SharedNodes(nodes);
     }

@@ -6,7 +6,10 @@ import dev.xshred.engine.cost.PastLimit;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A text that grows in pieces, so that it is never copied whole, and one wide character widens only its piece. */
+/**
+ * A growing text stored in chunks, so that it is never copied whole. A character outside Latin-1 doubles the size of
+ * its own chunk only.
+ */
 final class TextStore {
     private static final int PIECE = 16 * 1024;
 

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What the nodes of one document share, and what too few of them have to deserve a field. */
+/** State shared by the nodes of one document, and side tables for data that too few nodes have to justify a field. */
 final class Tree {
     private static final int BYTES_PER_NAME = 160;
 

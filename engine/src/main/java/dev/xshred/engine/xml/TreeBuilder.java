@@ -12,9 +12,12 @@ import javax.xml.XMLConstants;
 import javax.xml.stream.XMLStreamException;
 import org.jspecify.annotations.Nullable;
 
-/** One pass over one document. */
+/** Builds the tree of one document in a single pass. */
 final class TreeBuilder {
-    /** In a larger tree, a short value of an attribute lies in a store, where it takes a fraction of the room. */
+    /**
+     * Beyond this many nodes, short attribute values go into a {@link TextStore}, which is far smaller than a String
+     * each.
+     */
     private static final int SMALL_TREE = 100_000;
 
     private final Events in;
@@ -24,13 +27,16 @@ final class TreeBuilder {
     private final TextStore attributeValues;
     private final RecordedMarkup.Recorder recorder;
 
-    /** The order of the last element that a path does more than pass through. */
+    /** The document order of the last element that a path may select, rather than only pass through. */
     private int lastWanted;
 
-    /** As {@link #lastWanted}, where a {@code //} that is after attributes wants only the elements that have them. */
+    /**
+     * Like {@link #lastWanted}, but for unread paths: an element reached only by {@code //} counts if one of its
+     * attributes is read.
+     */
     private int lastRead;
 
-    /** Null if nobody asks what is unread. */
+    /** Null if unread paths are not tracked. */
     private final @Nullable DocumentPath top;
 
     private final UnreadNotes unread = new UnreadNotes();
@@ -231,7 +237,7 @@ final class TreeBuilder {
             noteUnread(Objects.requireNonNull(open.above), open.node.localName());
         }
         if (lastWanted < open.node.order()) {
-            // The element itself stays, since it counts in the locations of its namesakes.
+            // Drop only the children. The element still counts for the positions of its siblings, as in line[2].
             open.node.firstChild = null;
             open.node.wide = false;
         }

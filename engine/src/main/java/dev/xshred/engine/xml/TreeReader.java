@@ -39,7 +39,7 @@ public final class TreeReader {
         return read(xml, xml.length());
     }
 
-    /** @param givenLength of the document as its source gave it, from which its {@link Allowance} follows */
+    /** @param givenLength of the document as its source gave it, which determines its {@link Allowance} */
     public Node read(Xml given, int givenLength) {
         if (given.isLargerThan(limits.documentBytes())) {
             throw new UnreadableXml(
@@ -54,7 +54,7 @@ public final class TreeReader {
         return scanned != null ? scanned : parse(xml, length);
     }
 
-    /** Null if the scanner has a doubt. Only the library parser says that a document is wrong. */
+    /** Returns null if the fast scanner gives up. Only Woodstox ever reports a document as malformed. */
     @Nullable
     Node scan(Xml xml, int length) {
         Allowance allowance = new Allowance(limits, length);

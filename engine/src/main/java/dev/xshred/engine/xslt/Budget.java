@@ -4,7 +4,7 @@ import java.time.Duration;
 
 /**
  * The work that a stylesheet may do on one document. Steps are counted so that the verdict is the same on every
- * machine; the time is a last resort, against steps that grow ever dearer.
+ * machine; the time limit is a last resort for stylesheets whose single steps are slow.
  */
 final class Budget implements AutoCloseable {
     private static final long BASE_STEPS = 1_000_000;
@@ -28,7 +28,7 @@ final class Budget implements AutoCloseable {
         return budget;
     }
 
-    /** Takes one step. What the compiler works out in advance is free. */
+    /** Charges one step. Does nothing during compilation, when no budget is open. */
     static void charge() {
         Budget budget = CURRENT.get();
         if (budget != null) {

@@ -49,11 +49,11 @@ final class Metering implements CodeInjector {
         return loop && operand.isEvaluatedRepeatedly();
     }
 
-    /** As the condition of a choice, the step leaves the body in tail position. */
+    /** Wraps the body in a conditional whose test charges the step, which keeps the body in tail position. */
     private static Expression metered(Expression body) {
         Expression step = new Step();
         Expression otherwise = Literal.makeLiteral(BooleanValue.TRUE);
-        // Without this branch, the choice would seem able to give nothing, which a declared type may forbid.
+        // Without an else branch, Saxon would infer that the result may be empty, which a declared type may forbid.
         Expression never = new ErrorExpression();
         for (Expression part : List.of(step, otherwise, never)) {
             ExpressionTool.copyLocationInfo(body, part);

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A compiled stylesheet. Saxon's messages quote values, so they go only into a finding's value. */
 final class Transformation {
-    /** No function shows it, but its offset is the zone of every time that has none. */
+    /** The current time for Saxon. Stylesheets cannot read it, but its offset is the implicit time zone. */
     private static final OffsetDateTime NOW = OffsetDateTime.of(2000, 1, 1, 0, 0, 0, 0, ZoneOffset.UTC);
 
     private static final int BYTES_PER_NODE = 64;
@@ -130,7 +130,8 @@ final class Transformation {
         try {
             return transform(executable, xml, parser, limits);
         } catch (NamePool.NamePoolLimitException full) {
-            // Saxon remembers every name that it has seen, up to a million. Earlier documents must not count.
+            // Saxon's name pool holds a million names across documents. Retry with an empty pool, so that the outcome
+            // does not depend on earlier documents.
             executable = compile(text);
             try {
                 return transform(compile(text), xml, parser, limits);
@@ -167,7 +168,7 @@ final class Transformation {
         }
     }
 
-    /** The mapping reads the result as it is, whatever {@code xsl:output} would do for a reader. */
+    /** Overrides {@code xsl:output}, because the mapping needs plain XML without added indentation. */
     private static Serializer serializer(Processor processor, Result result) {
         Serializer serializer = processor.newSerializer(result);
         serializer.setOutputProperty(Serializer.Property.METHOD, "xml");
@@ -178,7 +179,7 @@ final class Transformation {
 
     private static UnreadableXml failure(Exception error, @Nullable String detail) {
         String what = "";
-        // Saxon wraps what it does not know, once for each template on the way.
+        // Saxon wraps a foreign exception once for each template on the stack, so search all the causes.
         for (Throwable cause = error; cause != null; cause = cause.getCause()) {
             if (cause instanceof UnreadableXml verdict) {
                 return verdict;
@@ -204,7 +205,7 @@ final class Transformation {
                 new Finding(FindingCode.XSLT, null, null, null, "the stylesheet failed" + what, detail));
     }
 
-    /** Only the standard's own codes, since a stylesheet can make one of a value. */
+    /** Reports only standard error codes, because a stylesheet could build a custom code from a document's value. */
     private static String code(XPathException fault) {
         String code = fault.getErrorCodeQName() == null
                 ? ""
