@@ -35,7 +35,7 @@ final class LayoutUnion {
     }
 
     private static Table unite(Table one, Table other) {
-        requireSame(one, other, "spelling of the name", Table::name);
+        requireSame(one, other, "name, including letter case", Table::name);
         requireSame(one, other, "key", Table::key);
         requireSame(one, other, "id", Table::id);
         requireSame(one, other, "parent and parent_key", Table::parent);
@@ -78,7 +78,7 @@ final class LayoutUnion {
         for (Column column : one.columns()) {
             Column twin = rest.remove(folded(column.name()));
             if (twin != null && !meaning(twin).equals(meaning(column))) {
-                throw disagreement(one, "column " + column.name() + ", in spelling, type, refers and audit");
+                throw disagreement(one, "column " + column.name() + " (letter case, type, refers and audit)");
             }
             columns.add(twin == null ? column.optional() : column.and(twin));
         }

@@ -75,7 +75,7 @@ public final class Allowance {
     public void spend(long count) {
         steps += count;
         if (steps > mostSteps) {
-            throw new PastLimit("the document takes more work than its limit, which max.rows raises");
+            throw new PastLimit("the document takes more work than its limit; to allow more, raise max.rows");
         }
     }
 

@@ -13,7 +13,7 @@ public final class PastLimit extends RuntimeException {
 
     /** @param place in the contract */
     public PastLimit at(String place) {
-        return new PastLimit(getMessage() + "; it was at " + place);
+        return new PastLimit(getMessage() + "; the limit was reached at " + place);
     }
 
     public Finding finding() {

@@ -150,7 +150,7 @@ final class Columns {
                         ? Value.firstOf(List.of(value, lookups.throughEnum(sources.read(mapping), mapping)))
                         : lookups.throughEnum(value, mapping);
             } else {
-                passOver(mapping, step);
+                skip(mapping, step);
             }
             first = false;
         }
@@ -179,7 +179,7 @@ final class Columns {
     }
 
     /** Skips a step that adds nothing to what {@link #start} gave, with a note where the user should know. */
-    void passOver(OldMapping mapping, Step step) {
+    void skip(OldMapping mapping, Step step) {
         if (step.name().equals(Step.CURRENT_TIME)) {
             notes.mended(
                     mapping.place(),

@@ -16,9 +16,9 @@ final class FormulaReview {
     static void of(Formula formula, OldMapping mapping, Notes notes) {
         String place = mapping.place();
         if (!mapping.has(Step.CALCULATED)) {
-            notes.mended(place, "the expression runs; the extractor skipped it, for want of calculated_field");
+            notes.mended(place, "the expression runs; the extractor skipped it, because calculated_field is missing");
         }
-        formula.all().forEach(part -> mending(part).ifPresent(text -> notes.mended(place, text)));
+        formula.all().forEach(part -> differenceIn(part).ifPresent(text -> notes.mended(place, text)));
         if (formula.all().anyMatch(FormulaReview::addsNames)) {
             notes.suspicious(place, "the sum is null if any one of its attributes is blank");
         }
@@ -29,12 +29,12 @@ final class FormulaReview {
         }
     }
 
-    private static Optional<String> mending(Formula part) {
+    private static Optional<String> differenceIn(Formula part) {
         if (part instanceof Formula.Comparison test && test.right() instanceof Formula.Numeral) {
             return Optional.of("a number in a condition is a number; the extractor took it for an empty text");
         }
         if (part instanceof Formula.Comparison test && test.right() instanceof Formula.Moment) {
-            return Optional.of("dates compare as dates, in any spelling");
+            return Optional.of("dates compare as dates, in any format");
         }
         if (part instanceof Formula.AddDays) {
             return Optional.of("DATEADD keeps the time of day");

@@ -54,7 +54,7 @@ final class ListTables {
     Optional<ObjectNode> fill(ObjectNode table) {
         mappings.forEach(mapping -> mapping.steps().stream()
                 .filter(other -> !other.name().equals(step))
-                .forEach(other -> columns.passOver(mapping, other)));
+                .forEach(other -> columns.skip(mapping, other)));
         switch (step) {
             case SCORE -> scores(table);
             case INDICATOR -> indicators(table);

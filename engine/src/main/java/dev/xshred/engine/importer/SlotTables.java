@@ -154,7 +154,7 @@ final class SlotTables {
             } else if (other.takesNumber() && isCollateral) {
                 value = Columns.number(value, mapping, other);
             } else if (!other.name().equals(step)) {
-                columns.passOver(mapping, other);
+                columns.skip(mapping, other);
             }
         }
         return roundedAsAlone(value, mapping, Types.ofAll(Objects.requireNonNull(byColumn.get(mapping.column()))));

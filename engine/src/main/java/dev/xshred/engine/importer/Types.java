@@ -138,7 +138,7 @@ final class Types {
                             ? DecimalNode.valueOf(new BigDecimal(spelled))
                             : StringNode.valueOf(type.kind().hasTime() ? spelled.replace("T00:00:00", "") : spelled));
         } catch (InvalidValue misfit) {
-            notes.suspicious(mapping.place(), "the default " + text + " is no " + type + ", and is left out");
+            notes.suspicious(mapping.place(), "the default " + text + " is not a valid " + type + ", and is left out");
             return Optional.empty();
         }
     }

@@ -160,7 +160,8 @@ public record Path(String text, Term term, @Nullable AttributeShortcut shortcut,
     public static @Nullable String valueOf(Node node) {
         String text = node.text();
         if (node.isNil() && !Texts.isBlank(text)) {
-            throw new InvalidValue(FindingCode.INVALID, "is nil, yet has content", node.location(), text);
+            throw new InvalidValue(
+                    FindingCode.INVALID, "the element has xsi:nil=\"true\" but is not empty", node.location(), text);
         }
         return node.isNil() ? null : text;
     }

@@ -206,7 +206,7 @@ final class PathParser {
         }
         if (name != null && in.sees("(")) {
             throw new SyntaxError(
-                    name + "() is no step here: a step names an element, an attribute or text()" + WITH_XSLT, start);
+                    name + "() cannot be a step: a step names an element, an attribute or text()" + WITH_XSLT, start);
         }
         if (name == null || !in.take(":")) {
             return new Step(axis, name, null, predicates());
@@ -248,7 +248,7 @@ final class PathParser {
         if (Texts.isDigit(in.peek(0)) || (in.peek(0) == '.' && Texts.isDigit(in.peek(1)))) {
             double number = in.number();
             if (number != Math.rint(number) || number > Integer.MAX_VALUE) {
-                requirePredicate("such a number", start);
+                requirePredicate("a fractional or very large number", start);
             }
             return new Term.Literal(number);
         }

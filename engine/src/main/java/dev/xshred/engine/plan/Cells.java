@@ -166,7 +166,7 @@ final class Cells {
                     ? secondReading.compute(row)
                     : null;
             if (second != null && second.notes.isEmpty()) {
-                return new Cell(second.value, true, note(fault, read, "; read as a later locale writes it"));
+                return new Cell(second.value, true, note(fault, read, "; parsed with a later locale in the list"));
             }
             Leniency leniency = mapping.column().leniency();
             boolean forgiven = leniency.replaceInvalid()

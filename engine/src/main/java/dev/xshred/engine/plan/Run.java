@@ -189,7 +189,7 @@ final class Run {
 
     void fault(Finding finding) {
         if (faults.size() == MOST_FAULTS) {
-            throw new PastLimit("the document has more faults than the " + MOST_FAULTS + " listed");
+            throw new PastLimit("the document has more errors than the " + MOST_FAULTS + " listed");
         }
         if (!faults.contains(finding)) {
             count(finding);

@@ -65,7 +65,9 @@ final class ColumnReader {
         if (!column.get("audit").isPresent()) {
             return null;
         }
-        requireOnly(Vocabulary.AUDIT_COLUMN, "the writer fills an \"audit\" column, and nothing of the document does");
+        requireOnly(
+                Vocabulary.AUDIT_COLUMN,
+                "an \"audit\" column is filled when the row is written, not from the document");
         return column.get("audit").option(List.of(Audit.values()));
     }
 

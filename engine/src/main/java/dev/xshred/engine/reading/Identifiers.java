@@ -31,7 +31,7 @@ final class Identifiers {
     static void checkFormer(JsonEntry entry, Set<String> taken) {
         JsonEntry was = entry.get(ContractReader.WAS);
         if (was.isPresent() && !taken.add(checked(was.text(), List.of(), was).toLowerCase(Locale.ROOT))) {
-            throw was.wrong("another one says that it was " + was.text() + " too; only one can take its place");
+            throw was.wrong("another table or column also has \"was\": " + was.text() + "; only one can replace it");
         }
     }
 }

@@ -131,8 +131,9 @@ final class TableShape {
         for (String column : key) {
             if (column.equals(table.get("id").textIfPresent())
                     && !names(columns).contains(column)) {
-                throw entry.wrong(column
-                        + " is the id, which no document knows; list the columns by which a document names the row");
+                throw entry.wrong(
+                        column
+                                + " is the id, which the database generates; list the columns that identify the row in a document");
             }
             requireAmong(column, names(columns), "column", entry);
             ColumnType.Kind kind =

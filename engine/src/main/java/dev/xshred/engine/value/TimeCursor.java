@@ -86,6 +86,6 @@ final class TimeCursor {
     }
 
     InvalidValue unreadable() {
-        return InvalidValue.invalid("not a date or time in a known spelling; name its \"formats\"", text);
+        return InvalidValue.invalid("not a date or time in a known format; give its pattern in \"formats\"", text);
     }
 }

@@ -59,7 +59,8 @@ sealed interface TimeFormat {
             BigDecimal seconds = new BigDecimal(text).movePointLeft(decimals);
             if (seconds.abs().compareTo(YEAR_10000) >= 0) {
                 throw new InvalidValue(
-                        FindingCode.OUT_OF_RANGE, "outside the years 1 to 9999; is its unit a smaller one?");
+                        FindingCode.OUT_OF_RANGE,
+                        "outside the years 1 to 9999; check whether it counts seconds, milliseconds or a smaller unit");
             }
             return Instant.EPOCH.plus(Times.duration(seconds)).atZone(zone).toOffsetDateTime();
         }
@@ -160,7 +161,8 @@ sealed interface TimeFormat {
             }
             if (date == null) {
                 if (named != null && !(named instanceof ZoneOffset)) {
-                    throw InvalidValue.ambiguous("without a date, its zone has no one offset", text);
+                    throw InvalidValue.ambiguous(
+                            "its time zone's offset depends on the date, and it has no date", text);
                 }
                 return (time != null && named instanceof ZoneOffset fixed) ? time.atOffset(fixed) : time;
             }

@@ -101,10 +101,12 @@ public final class Times {
     static OffsetDateTime inZone(LocalDateTime local, ZoneId zone) {
         List<ZoneOffset> offsets = zone.getRules().getValidOffsets(local);
         if (offsets.isEmpty()) {
-            throw new InvalidValue(FindingCode.INVALID, "the clocks of its zone skipped that time");
+            throw new InvalidValue(
+                    FindingCode.INVALID, "that time does not exist in its time zone, because the clocks went forward");
         }
         if (offsets.size() > 1) {
-            throw new InvalidValue(FindingCode.AMBIGUOUS, "the clocks of its zone showed that time twice");
+            throw new InvalidValue(
+                    FindingCode.AMBIGUOUS, "that time occurs twice in its time zone, because the clocks went back");
         }
         OffsetDateTime moment = local.atOffset(offsets.get(0));
         // Historical offsets can have seconds, which XML Schema cannot express, so such times are converted to UTC.

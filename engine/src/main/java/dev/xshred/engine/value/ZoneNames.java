@@ -113,7 +113,7 @@ final class ZoneNames {
 
     private static InvalidValue ambiguous(String text) {
         return InvalidValue.ambiguous(
-                "the name of its zone may mean several; name the \"zone\", such as Europe/London", text);
+                "its time zone name is unknown or ambiguous; set the \"zone\", such as Europe/London", text);
     }
 
     private static String words(String text) {

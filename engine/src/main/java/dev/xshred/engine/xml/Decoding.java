@@ -44,10 +44,10 @@ public record Decoding(@Nullable Charset encoding, @Nullable Entities entities) 
                 return xml;
             }
             return text(raw.bytes(), charset, limits)
-                    .map(text -> mended(text, limits))
+                    .map(text -> prepared(text, limits))
                     .orElse(xml);
         }
-        return mended(((Xml.Text) xml).text(), limits);
+        return prepared(((Xml.Text) xml).text(), limits);
     }
 
     private static boolean startsWithMarkup(Xml xml) {
@@ -69,8 +69,7 @@ public record Decoding(@Nullable Charset encoding, @Nullable Entities entities) 
             }
             return bytes;
         } catch (IOException e) {
-            throw new UnreadableXml(
-                    FindingCode.MALFORMED, "the document starts as gzip does, and is damaged or cut off");
+            throw new UnreadableXml(FindingCode.MALFORMED, "the document is gzip data that is damaged or cut off");
         }
     }
 
@@ -104,7 +103,7 @@ public record Decoding(@Nullable Charset encoding, @Nullable Entities entities) 
                 : charset;
     }
 
-    private Xml mended(String text, Limits limits) {
+    private Xml prepared(String text, Limits limits) {
         // Move leading white space behind the declaration instead of dropping it, so that line numbers stay right.
         Matcher late = LATE_DECLARATION.matcher(text);
         String declared = late.lookingAt() ? late.group(2) + late.group(1) + text.substring(late.end()) : text;

@@ -23,29 +23,29 @@ final class ParserFaults {
             new Kind("^Unexpected EOF", "the document ends too soon"),
             new Kind(
                     "expected a semi-colon after the reference|\\(missing name\\?\\)",
-                    "an & or a < starts no entity or tag; write it as &amp; or &lt;"),
+                    "an & or a < is not escaped; write it as &amp; or &lt;"),
             new Kind(
                     "^Undeclared general entity",
                     "an entity is not declared in the document, and its external DTD is never read; the contract's \"entities\" can be html, or name the DTD"),
             new Kind(
                     "^Illegal processing instruction target",
-                    "an XML declaration stands after the start; if several documents follow each other, read them with --split"),
+                    "an XML declaration is not at the start of the document; if several documents follow each other, read them with --split"),
             new Kind("^Undeclared namespace prefix", "a namespace prefix is not declared"),
             new Kind("^Duplicate (attribute|declaration for)", "a tag has an attribute twice"),
             new Kind(
                     "^Illegal to have multiple roots",
                     "a second root element starts; read each as a document with --split"),
-            new Kind("in prolog|in epilog", "something that is not allowed there stands outside the root element"),
+            new Kind("in prolog|in epilog", "there is text or invalid markup outside the root element"),
             new Kind("^Illegal character|^Invalid character|^Illegal null", "XML does not allow a character"),
             new Kind("^String '--' not allowed", "a comment holds two hyphens"),
             new Kind("^String ']]>' not allowed", "a text holds ]]>; write the > as &gt;"),
             new Kind(
                     "(?i)encoding",
                     "its encoding is unknown, or is not the one that it declares; the contract's \"encoding\" can name the right one"),
-            new Kind("in xml declaration", "the XML declaration is at fault"),
-            new Kind("DTD|DOCTYPE", "the DOCTYPE is at fault"),
+            new Kind("in xml declaration", "the XML declaration is invalid"),
+            new Kind("DTD|DOCTYPE", "the DOCTYPE is invalid"),
             new Kind("(?i)namespace|colon", "a namespace or a prefix is misused"),
-            new Kind("^Unexpected character", "a character stands where it cannot"));
+            new Kind("^Unexpected character", "unexpected character"));
 
     private ParserFaults() {}
 

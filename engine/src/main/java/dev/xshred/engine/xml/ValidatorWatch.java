@@ -26,7 +26,7 @@ final class ValidatorWatch extends StreamReader2Delegate {
     private long characters;
     private long items;
     private boolean wide;
-    private long dearestValue;
+    private long mostBytesOfAValue;
 
     ValidatorWatch(XMLStreamReader2 reader, Allowance allowance, boolean hasLists, boolean hasIdentifiers) {
         super(reader);
@@ -65,8 +65,8 @@ final class ValidatorWatch extends StreamReader2Delegate {
             items += hasLists && c > ' ' && (i == 0 || text.charAt(i - 1) <= ' ') ? 1 : 0;
         }
         long bytes = COPIES * characters * (wide ? 2 : 1) + BYTES_PER_ITEM * items;
-        allowance.borrow(Math.max(0, bytes - dearestValue));
-        dearestValue = Math.max(dearestValue, bytes);
+        allowance.borrow(Math.max(0, bytes - mostBytesOfAValue));
+        mostBytesOfAValue = Math.max(mostBytesOfAValue, bytes);
     }
 
     private void endValue() {

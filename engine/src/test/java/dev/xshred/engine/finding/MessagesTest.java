@@ -71,6 +71,6 @@ class MessagesTest {
                         .findings()
                         .get(0)
                         .message())
-                .isEqualTo("the clocks of its zone skipped that time");
+                .isEqualTo("that time does not exist in its time zone, because the clocks went forward");
     }
 }

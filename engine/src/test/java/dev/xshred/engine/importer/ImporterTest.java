@@ -167,7 +167,7 @@ class ImporterTest {
             suspicious | is left out        | int     | `default_value`: `XX`
             suspicious | is empty           | int     | `mapping_type`: `enum`, `enum_name`: `empty`
             mended     | no limit           | string  | `data_length`: -1
-            mended     | for want of        | int     | `expression`: `a`
+            mended     | field is missing   | int     | `expression`: `a`
             mended     | is a number        | int     | `expression`: `CASE WHEN a > 0 THEN 1 END`
             mended     | regular expression | int     | `expression`: `CASE WHEN a LIKE 'a.c' THEN 1 END`
             mended     | blanks only        | int     | `mapping_type`: `enum`, `enum_name`: `with_blank`

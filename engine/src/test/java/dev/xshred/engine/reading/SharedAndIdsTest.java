@@ -61,7 +61,7 @@ class SharedAndIdsTest {
             `key`:`k`                 # `key`:`r_id`                           # r_id is the id
             `id`:`r_id`               # `id`:`k`                               # leave it out of "columns"
             `from`:`position()`,`type`:`int` # `audit`:`offset`                # cannot be in the key
-            `from`:`@name`            # `from`:`@name`,`audit`:`topic`         # nothing of the document
+            `from`:`@name`            # `from`:`@name`,`audit`:`topic`         # not from the document
             `rows`:`i`                # `rows`:`i`,`on_taken`:`skip`           # no other document can have
             `rows`:`i`                # `rows`:`i`,`id`:`r_id`                 # parent_key
             """)
