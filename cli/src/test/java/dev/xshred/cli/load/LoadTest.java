@@ -19,6 +19,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -303,5 +305,16 @@ class LoadTest {
         assertThat(counts(load(contract, "--source", database.settings().url(), "--split", "record")))
                 .isEqualTo("2 0 0");
         assertThat(database.query("SELECT title FROM book ORDER BY id")).containsExactly("Größe", "b", "c");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"numeric(1) | null", "numeric | 10"})
+    void aKeyThatTheLogCannotHoldRefusesNoDocument(String type, String logged) throws Exception {
+        stage(10);
+        database.execute("CREATE TABLE processing_log (app_id " + type + ", status varchar(20), failure_reason text)");
+        assertThat(counts(loadTable("--app-id-start", 10))).isEqualTo("1 0 0");
+        assertThat(database.query("SELECT app_id FROM processing_log")).containsExactly(logged);
     }
 }

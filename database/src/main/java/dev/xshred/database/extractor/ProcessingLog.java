@@ -13,6 +13,8 @@ import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.Layout;
 import dev.xshred.engine.layout.Table;
 import dev.xshred.engine.rows.Row;
+import dev.xshred.engine.value.Fitting;
+import dev.xshred.engine.value.InvalidValue;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
@@ -199,10 +201,13 @@ public final class ProcessingLog {
                 case SMALLINT -> Short.valueOf(text);
                 case INT -> Integer.valueOf(text);
                 case BIGINT -> Long.valueOf(text);
-                case DECIMAL -> BigDecimal.valueOf(Long.parseLong(text));
+                case DECIMAL ->
+                    type.precision() == 0
+                            ? BigDecimal.valueOf(Long.parseLong(text))
+                            : Fitting.number(BigDecimal.valueOf(Long.parseLong(text)), type, Fitting.Excess.REJECT);
                 default -> null;
             };
-        } catch (NumberFormatException e) {
+        } catch (NumberFormatException | InvalidValue e) {
             return null;
         }
     }

@@ -42,11 +42,8 @@ record ContractList(List<Contract> members, Layout layout) implements ContractSe
                 .mapToLong(member -> member.heapBytes(limits, length))
                 .max()
                 .orElseThrow();
-        boolean readsTwice = members.stream()
-                        .map(member -> member.stylesheet() == null)
-                        .distinct()
-                        .count()
-                > 1;
+        boolean readsTwice =
+                members.stream().map(Contract::readsAsGiven).distinct().count() > 1;
         return most + (readsTwice ? limits.memoryBytes(length) : 0);
     }
 

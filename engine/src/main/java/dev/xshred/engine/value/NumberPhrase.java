@@ -47,6 +47,9 @@ final class NumberPhrase {
     private static final Pattern SIGNED = Pattern.compile(
             "(?<!\\p{L})(DB|(?i:cr|dr|credit|debit|crdt|dbit))\\.?[\\h¤:]*0|0[\\h¤(]*(DB|(?i:cr|dr|credit|debit|crdt|dbit))\\.?\\)?$|(?i)\\b(minus|negative|neg)\\b");
 
+    /** Inside a longer phrase, parentheses around an amount may be an accountant's minus or just an aside. */
+    private static final Pattern IN_PARENTHESES = Pattern.compile("\\(\\h*(¤\\h*0|0\\h*[¤%])\\h*\\)");
+
     private static final Pattern OTHER_NUMERAL = Pattern.compile("(?<!\\p{L})\\p{No}|[\\p{Nd}&&[^0]]");
 
     private static final int NEAR = 40;
@@ -136,6 +139,10 @@ final class NumberPhrase {
         }
         if (SIGNED.matcher(phrase).find()) {
             throw InvalidValue.invalid("has a word for its sign, such as CR or DR, that cleaning would drop", text);
+        }
+        if (IN_PARENTHESES.matcher(phrase).find()
+                && !NEGATIVE_AMOUNT.matcher(phrase).matches()) {
+            throw InvalidValue.invalid("stands in parentheses, which may or may not make it negative", text);
         }
         // The ² of m² belongs to a unit; that of 10² does not.
         if (OTHER_NUMERAL.matcher(phrase).find()) {

@@ -28,6 +28,7 @@ public final class Marc {
     public static final String NAMESPACE = Constants.MARCXML_NS_URI;
 
     private static final int LEADER_LENGTH = 24;
+    private static final int DIRECTORY_ENTRY_LENGTH = 12;
 
     /** The 24-character record leader: record length, type codes, and the offset of the data. */
     private static final Pattern LEADER = Pattern.compile("\\d{5}[ -~]{5}[2 ]{2}\\d{5}[ -~]{7}");
@@ -79,6 +80,12 @@ public final class Marc {
             if (reader.hasNext()) {
                 throw new MarcException("its length is not what its leader says");
             }
+            // marc4j keeps only the last of several 001 fields.
+            int listed = (record.getLeader().getBaseAddressOfData() - LEADER_LENGTH) / DIRECTORY_ENTRY_LENGTH;
+            if (record.getVariableFields().size() != listed) {
+                throw new UnreadableXml(
+                        FindingCode.MALFORMED, "the MARC record repeats its control number, 001, or has a field 000");
+            }
             Charset charset = encoding != null ? encoding : bytes[CODING_SCHEME] == 'a' ? StandardCharsets.UTF_8 : null;
             record.getLeader().setCharCodingScheme('a');
             StringBuilder xml = new StringBuilder(
@@ -101,6 +108,8 @@ public final class Marc {
             throw new UnreadableXml(
                     FindingCode.MALFORMED,
                     "the MARC record's bytes are not valid in its encoding; the contract's \"encoding\" can name another");
+        } catch (UnreadableXml e) {
+            throw e;
         } catch (RuntimeException e) {
             throw new UnreadableXml(new Finding(
                     FindingCode.MALFORMED, null, null, null, "the MARC record is damaged or cut off", e.getMessage()));

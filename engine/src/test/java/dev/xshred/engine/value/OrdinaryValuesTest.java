@@ -56,6 +56,8 @@ class OrdinaryValuesTest {
                 "minus 5",
                 "1½",
                 "10²",
+                "Total: ($5.00)",
+                "(5%)",
                 "½"
             })
     void whatChangesANumberMakesItInvalid(String text) {

@@ -196,5 +196,9 @@ class DecodingTest {
                 .isEqualTo("Ko\u0308ln|Bonn");
         assertThat(read.apply(marc('a', "K\u00F6ln"))).isEqualTo("!malformed");
         assertThat(read.apply(marc('a', "Bonn").substring(0, 40))).isEqualTo("!malformed");
+        String twoNumbers = "00056nam a2200049   4500001000300000001000300003\u001EA1\u001EB2\u001E\u001D";
+        assertThat(read.apply(twoNumbers)).isEqualTo("!malformed");
+        assertThat(read.apply(twoNumbers.replace("001000300003", "003000300003")))
+                .doesNotContain("malformed");
     }
 }
