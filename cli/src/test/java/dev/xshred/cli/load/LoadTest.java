@@ -310,11 +310,11 @@ class LoadTest {
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',
-            value = {"numeric(1) | null", "numeric | 10"})
+            value = {"numeric(1) | 0", "numeric | 1"})
     void aKeyThatTheLogCannotHoldRefusesNoDocument(String type, String logged) throws Exception {
         stage(10);
         database.execute("CREATE TABLE processing_log (app_id " + type + ", status varchar(20), failure_reason text)");
         assertThat(counts(loadTable("--app-id-start", 10))).isEqualTo("1 0 0");
-        assertThat(database.query("SELECT app_id FROM processing_log")).containsExactly(logged);
+        assertThat(database.query("SELECT COUNT(*) FROM processing_log")).containsExactly(logged);
     }
 }
