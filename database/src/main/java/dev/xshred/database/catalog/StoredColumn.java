@@ -62,6 +62,12 @@ public record StoredColumn(
         return nullable ? null : fallback;
     }
 
+    /** Whether a null gets another value each time that it is written, as from a clock or a sequence. */
+    public boolean nullVaries() {
+        Default forNull = forNull();
+        return forNull != null && !forNull.constant();
+    }
+
     /** Whether the database gives it a value when a row is inserted without one. */
     public boolean fillsItself() {
         return fallback != null || generation != Generation.NONE;

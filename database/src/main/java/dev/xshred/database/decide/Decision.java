@@ -6,6 +6,7 @@ import dev.xshred.database.fit.Incoming;
 import dev.xshred.database.ledger.Booking;
 import dev.xshred.database.ledger.DocumentId;
 import dev.xshred.database.ledger.Entry;
+import dev.xshred.database.ledger.LedgerPosition;
 import dev.xshred.database.ledger.Status;
 import dev.xshred.engine.finding.Finding;
 import java.util.ArrayList;
@@ -197,12 +198,29 @@ public final class Decision {
                     known |= state.holders().containsKey(key);
                     moves |= TableState.isAnothers(key, write.document().key(), state.holders());
                 }
-                documents.add(new WritePlan.DocumentChange(write.version().arrival(), write.rows(), !known, gone));
+                boolean repeats = repeats(write, award.options().timeline().before());
+                documents.add(
+                        new WritePlan.DocumentChange(write.version().arrival(), write.rows(), !known, repeats, gone));
             } else if (taken != null && gone != null) {
-                documents.add(new WritePlan.DocumentChange(taken.version().arrival(), null, false, gone));
+                documents.add(new WritePlan.DocumentChange(taken.version().arrival(), null, false, false, gone));
             }
         }
         documents.sort(Comparator.comparingInt(WritePlan.DocumentChange::arrival));
         return new WritePlan.RowChanges(documents, state.holders().keySet(), moves);
+    }
+
+    private boolean repeats(Action.Write write, @Nullable Entry before) {
+        if (before == null
+                || before.applied().keptFor() != null
+                || !write.document().equals(policy.ownedBy(before))) {
+            return false;
+        }
+        String hash = write.version().change().contentHash();
+        if (hash != null && before.seen().status() == Status.LOADED) {
+            return hash.equals(before.seen().contentHash());
+        }
+        // The ledger has no hash of what the tables hold, so only the order tells.
+        LedgerPosition applied = before.applied().position();
+        return applied != null && !applied.isOlderThan(write.version().position());
     }
 }

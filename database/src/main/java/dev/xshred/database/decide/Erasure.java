@@ -83,7 +83,7 @@ public record Erasure(
         return new WritePlan(
                 new WritePlan.RowChanges(
                         documents.stream()
-                                .map(document -> new WritePlan.DocumentChange(0, null, false, document))
+                                .map(document -> new WritePlan.DocumentChange(0, null, false, false, document))
                                 .toList(),
                         Set.of(),
                         false),

@@ -17,6 +17,7 @@ import dev.xshred.engine.value.Spelling;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +57,7 @@ public final class SharedRules {
         Map<Integer, Content> revised = new HashMap<>();
         Map<FreeKey, Row> written = new HashMap<>();
         Map<FreeKey, SharedStamps.Stamp> stamps = new HashMap<>();
+        Set<FreeKey> renewed = new HashSet<>();
         for (WritePlan.DocumentChange change : changes.documents()) {
             Version version = Objects.requireNonNull(versions.get(change.arrival()));
             if (change.rows() != null && version.content() instanceof Content.Rows document) {
@@ -67,7 +69,11 @@ public final class SharedRules {
                     shared.forEach(table -> document.tables().get(table.index()).stream()
                             .filter(row -> !repeats.contains(change.arrival())
                                     || !state.rows().containsKey(FreeKey.of(table, row)))
-                            .forEach(row -> note(table, row, version, written, stamps)));
+                            .forEach(row -> {
+                                if (note(table, row, version, written, stamps) && !change.isRepeat()) {
+                                    renewed.add(FreeKey.of(table, row));
+                                }
+                            }));
                 }
             }
         }
@@ -81,11 +87,13 @@ public final class SharedRules {
                     if (stored == null) {
                         inserted.get(key.table())
                                 .add(BareRows.completed(tables.all().get(key.table()), row));
-                    } else if (!differences(key.table(), row, stored).isEmpty()) {
+                    } else if (!differences(key.table(), row, stored).isEmpty()
+                            || (renewed.contains(key)
+                                    && tables.all().get(key.table()).takesVaryingDefault(row))) {
                         updated.get(key.table()).add(row);
                     }
                 });
-        return new SharedWrites(revised, inserted, updated, stamps);
+        return new SharedWrites(revised, inserted, updated, renewed, stamps);
     }
 
     /**
@@ -102,7 +110,8 @@ public final class SharedRules {
                 .collect(Collectors.toSet());
     }
 
-    private void note(
+    /** @return whether the version is the latest to give the row its values */
+    private boolean note(
             TargetTable table,
             Row row,
             Version version,
@@ -119,6 +128,7 @@ public final class SharedRules {
             if (last == null || own.compareTo(last) > 0 || (own.equals(last) && version.isNew())) {
                 stamps.put(key, own);
                 written.put(key, row);
+                return true;
             }
         } else if (!isStored) {
             written.merge(
@@ -129,6 +139,7 @@ public final class SharedRules {
                                     ? later
                                     : first);
         }
+        return false;
     }
 
     /** @param written what the documents before it in the batch bring */

@@ -6,6 +6,7 @@ import dev.xshred.database.ledger.SharedStamps;
 import dev.xshred.engine.rows.Row;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * What a batch writes to the shared tables.
@@ -14,9 +15,11 @@ import java.util.Map;
  *     there are none, the batch must be decided again
  * @param inserted by table, each in the order of the keys, so that writers who wait for each other cannot deadlock
  * @param updated by table
+ * @param renewed the rows that a new version has given their values
  */
 public record SharedWrites(
         Map<Integer, Content> revised,
         List<List<Row>> inserted,
         List<List<Row>> updated,
+        Set<FreeKey> renewed,
         Map<FreeKey, SharedStamps.Stamp> stamps) {}

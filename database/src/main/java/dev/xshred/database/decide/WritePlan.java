@@ -33,12 +33,14 @@ public record WritePlan(
      * @param arrival its place in the batch
      * @param rows null if it only removes
      * @param isNew whether the tables have nothing of these rows
+     * @param isRepeat whether the tables were last written from this very content
      * @param removed a document that loses all its rows, if one does
      */
     public record DocumentChange(
             int arrival,
             Content.@Nullable Rows rows,
             boolean isNew,
+            boolean isRepeat,
             @Nullable DocumentId removed) {}
 
     /**

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Stage {
     static final String ALIAS = "xshred_s";
     static final String IS_NEW = "xshred_new";
+    static final String IS_RENEWED = "xshred_renewed";
 
     private static final String NUMBER = "xshred_row";
     private static final String ID = "xshred_id";
@@ -55,6 +56,9 @@ final class Stage {
         if (table.keyIsFree()) {
             columns.add(plain(IS_NEW, Kind.SMALLINT));
         }
+        if (table.hasVaryingDefault()) {
+            columns.add(plain(IS_RENEWED, Kind.SMALLINT));
+        }
         if (isNumbered) {
             columns.add(plain(NUMBER, Kind.INT));
         }
@@ -69,9 +73,10 @@ final class Stage {
     /**
      * @param row with the ids of shared rows
      * @param isNew whether its free key was not in the table
+     * @param isRenewed see {@link TableOperations.Share}
      * @param numbers gives the number of a table's row by its key
      */
-    Row staged(Row row, boolean isNew, int number, ToIntBiFunction<TargetTable, String> numbers) {
+    Row staged(Row row, boolean isNew, boolean isRenewed, int number, ToIntBiFunction<TargetTable, String> numbers) {
         if (columns.size() == row.size() && links.isEmpty()) {
             return row;
         }
@@ -79,8 +84,12 @@ final class Stage {
         Arrays.setAll(values, i -> i < row.size() ? row.get(i) : null);
         links.forEach((place, target) ->
                 values[place] = row.get(place) instanceof String key ? (Object) numbers.applyAsInt(target, key) : null);
+        int next = row.size();
         if (table.keyIsFree()) {
-            values[row.size()] = (short) (isNew ? 1 : 0);
+            values[next++] = (short) (isNew ? 1 : 0);
+        }
+        if (table.hasVaryingDefault()) {
+            values[next] = (short) (isRenewed ? 1 : 0);
         }
         if (isNumbered) {
             values[values.length - 1] = number;

@@ -112,7 +112,7 @@ final class StagedOperations implements TableOperations {
                         table.layout().nestsById() && !rows.get(table.index()).isEmpty())) {
             // Such rows need the ids of others that go in with them.
             Staging staging = new Staging(Stages.of(database), tables);
-            staging.fill(List.of(new Share(tables.noRows(), rows)), (table, row) -> false);
+            staging.fill(List.of(new Share(tables.noRows(), rows, (table, row) -> false)), (table, row) -> false);
             database.execute(staging.insert());
             return;
         }
@@ -124,7 +124,7 @@ final class StagedOperations implements TableOperations {
                             || table.bound().stored().traits().isGuarded())) {
                 Stage stage = new Stage(Stages.of(database), tables, table, false);
                 stage.fill(List.of(stored.stream()
-                        .map(row -> stage.staged(row, true, 0, (target, key) -> 0))
+                        .map(row -> stage.staged(row, true, false, 0, (target, key) -> 0))
                         .toList()));
                 database.execute(new TableSql(database, table).insertAll(stage));
             } else {

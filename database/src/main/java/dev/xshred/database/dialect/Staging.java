@@ -77,6 +77,7 @@ final class Staging {
                 rows.add(stage.staged(
                         stored.get(number),
                         table.keyIsFree() && !exists.test(table, row),
+                        table.hasVaryingDefault() && trial.renewed().test(table, row),
                         number,
                         (target, key) -> Objects.requireNonNull(numbered.get(new RowName(target, key)))));
                 number++;

@@ -75,8 +75,9 @@ public interface TableOperations {
      * What one document, or many, bring to a merge. Both lists are by table.
      *
      * @param scope for each root table, the keys of the documents that are replaced or removed
+     * @param renewed whether a row is of a new version, so that its nulls take a clock's or a sequence's default anew
      */
-    record Share(List<List<Row>> scope, List<List<Row>> rows) {}
+    record Share(List<List<Row>> scope, List<List<Row>> rows, BiPredicate<TargetTable, Row> renewed) {}
 
     /**
      * Stages the rows, and takes the steps in order.

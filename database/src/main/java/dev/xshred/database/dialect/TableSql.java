@@ -19,6 +19,7 @@ final class TableSql {
     private static final int SHORT_VALUE_BYTES = 1024;
     private static final int SHORT_ROW_BYTES = 16 * 1024;
     private static final String STAGED = Stage.ALIAS;
+    private static final String RENEWED = STAGED + "." + Stage.IS_RENEWED + " = 1";
 
     private final TargetConnection database;
     private final TargetDialect dialect;
@@ -216,9 +217,7 @@ final class TableSql {
                         key.stream()
                                 .filter(column -> column.collation() != null)
                                 .toList(),
-                        columnsWhere(column -> column.audit() == null
-                                && !table.layout().key().contains(column.name())
-                                && !column.name().equals(table.layout().id())))
+                        columnsWhere(table::isValue))
                 .filter(columns -> !columns.isEmpty())
                 .flatMap(columns -> dialect.change(bound, update(columns, stage)).stream())
                 .toList();
@@ -236,7 +235,7 @@ final class TableSql {
         StringJoiner differs = new StringJoiner(" OR ");
         for (StoredColumn column : columns) {
             assignments.add(database.name(column) + " = " + updated(column));
-            differs.add(dialect.differs(current(column), updated(column), column));
+            differs.add(differs(column));
         }
         columnsWhere(column -> column.audit() != null && column.audit() != Audit.INSERTED_AT)
                 .forEach(column -> assignments.add(database.name(column) + " = " + updated(column)));
@@ -245,8 +244,33 @@ final class TableSql {
                 + differs + ")";
     }
 
-    /** A clock's or a sequence's default would give another value with each replay. */
+    /**
+     * The default is spelled out as for an insert. {@code SET x = DEFAULT} would need a statement of its own, and
+     * constraints and triggers would then see half of a row's change.
+     */
     private String updated(StoredColumn column) {
+        StoredColumn.Default fallback = column.forNull();
+        return fallback != null && isRenewable(column)
+                ? staged(
+                        column,
+                        "CASE WHEN " + RENEWED + " THEN " + fallback.sql() + " ELSE " + current(column) + " END")
+                : repeated(column);
+    }
+
+    /** It asks no sequence for a value, which would use one up. */
+    private String differs(StoredColumn column) {
+        String differs = dialect.differs(current(column), repeated(column), column);
+        return isRenewable(column)
+                ? differs + " OR (" + RENEWED + " AND " + staged(column, null) + " IS NULL)"
+                : differs;
+    }
+
+    private boolean isRenewable(StoredColumn column) {
+        return table.hasVaryingDefault() && column.nullVaries();
+    }
+
+    /** A clock's or a sequence's default would give another value with each replay. */
+    private String repeated(StoredColumn column) {
         StoredColumn.Default fallback = column.forNull();
         return staged(column, fallback == null ? null : fallback.constant() ? fallback.sql() : current(column));
     }

@@ -23,6 +23,7 @@ public final class TargetTable {
 
     private final int[] keyPlaces;
     private final int[] defaultedPlaces;
+    private final int[] varyingPlaces;
     private final boolean keyIsFree;
     private final List<StoredColumn> naturalKey;
 
@@ -35,6 +36,10 @@ public final class TargetTable {
         this.keyPlaces = table.key().stream().mapToInt(table::indexOf).toArray();
         this.defaultedPlaces = IntStream.range(0, bound.columns().size())
                 .filter(i -> bound.columns().get(i).forNull() != null)
+                .toArray();
+        this.varyingPlaces = Arrays.stream(defaultedPlaces)
+                .filter(i -> bound.columns().get(i).nullVaries()
+                        && isValue(table.columns().get(i)))
                 .toArray();
         this.naturalKey = bound.naturalKey();
         this.keyIsFree = table.parent() == null
@@ -134,6 +139,23 @@ public final class TargetTable {
     public boolean linkIsEnforced() {
         StoredTable.Name above = Objects.requireNonNull(parent).bound().stored().name();
         return bound.stored().references().stream().anyMatch(key -> key.table().equals(above));
+    }
+
+    /** Whether it is the document's to change: no key, no id and no audit column. */
+    boolean isValue(Column column) {
+        return column.audit() == null
+                && !layout().key().contains(column.name())
+                && !column.name().equals(layout().id());
+    }
+
+    /** Whether a clock, a sequence or the like can stand in for one of its values. */
+    public boolean hasVaryingDefault() {
+        return varyingPlaces.length > 0;
+    }
+
+    /** Whether one does so in this row. */
+    public boolean takesVaryingDefault(Row row) {
+        return Arrays.stream(varyingPlaces).anyMatch(place -> row.get(place) == null);
     }
 
     /** Whether a row has a null that the column's default must stand in for, which a bulk load cannot do. */

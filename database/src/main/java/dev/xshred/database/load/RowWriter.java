@@ -77,7 +77,7 @@ final class RowWriter {
     void updateShared(SharedWrites writes) throws SQLException {
         if (!writes.updated().stream().allMatch(List::isEmpty)) {
             operations.merge(
-                    new Share(tables.noRows(), withClock(writes.updated())),
+                    new Share(tables.noRows(), withClock(writes.updated()), among(writes.renewed())),
                     (table, row) -> true,
                     tables.shared().stream()
                             .<Merge>map(Merge.UpdateChanged::new)
@@ -88,7 +88,8 @@ final class RowWriter {
     void apply(WritePlan.RowChanges changes) throws SQLException {
         if (changes.touchesKnownRows()) {
             operations.merge(
-                    new Share(scope(changes.removed(), changes.replaced()), rowsOf(changes.replaced())),
+                    new Share(
+                            scope(changes.removed(), changes.replaced()), rowsOf(changes.replaced()), renewed(changes)),
                     exists(changes),
                     steps(changes));
         }
@@ -102,7 +103,9 @@ final class RowWriter {
             List<Content.Rows> written = Stream.ofNullable(change.rows()).toList();
             List<DocumentId> removed = Stream.ofNullable(change.removed()).toList();
             trials.add(new Share(
-                    scope(removed, change.isNew() && removed.isEmpty() ? List.of() : written), rowsOf(written)));
+                    scope(removed, change.isNew() && removed.isEmpty() ? List.of() : written),
+                    rowsOf(written),
+                    (table, row) -> !change.isRepeat()));
         }
         Map<Integer, SQLException> errors = new HashMap<>();
         if (!trials.isEmpty()) {
@@ -126,7 +129,25 @@ final class RowWriter {
     }
 
     private static BiPredicate<TargetTable, Row> exists(WritePlan.RowChanges changes) {
-        return (table, row) -> changes.existing().contains(FreeKey.of(table, row));
+        return among(changes.existing());
+    }
+
+    private BiPredicate<TargetTable, Row> renewed(WritePlan.RowChanges changes) {
+        Set<FreeKey> keys = new HashSet<>();
+        for (WritePlan.DocumentChange change : changes.documents()) {
+            Content.Rows rows = change.rows();
+            if (rows != null && !change.isNew() && !change.isRepeat()) {
+                childrenFirst.stream()
+                        .filter(TargetTable::hasVaryingDefault)
+                        .forEach(table ->
+                                rows.tables().get(table.index()).forEach(row -> keys.add(FreeKey.of(table, row))));
+            }
+        }
+        return among(keys);
+    }
+
+    private static BiPredicate<TargetTable, Row> among(Set<FreeKey> keys) {
+        return (table, row) -> keys.contains(FreeKey.of(table, row));
     }
 
     /**

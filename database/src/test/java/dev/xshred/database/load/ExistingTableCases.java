@@ -111,6 +111,101 @@ interface ExistingTableCases extends Cases {
                 .containsExactly("required");
     }
 
+    /** A column that gets another value each time, and never one that a document gives. */
+    private String random(String column) {
+        return column + " varchar(40) NOT NULL DEFAULT "
+                + (database().settings().url().startsWith("jdbc:postgresql:")
+                        ? "gen_random_uuid()::text"
+                        : "CONVERT(varchar(40), NEWID())");
+    }
+
+    private Shop shopWithRandomDefaults() {
+        database()
+                .execute(
+                        "CREATE TABLE orders (order_id bigint PRIMARY KEY, " + random("note") + ")",
+                        "CREATE TABLE line (order_id bigint, line_no int CHECK (line_no > 0), " + random("sku")
+                                + ", PRIMARY KEY (order_id, line_no))");
+        return shop();
+    }
+
+    private List<String> notesAndSkus() {
+        return Stream.of("SELECT note FROM orders ORDER BY order_id", "SELECT sku FROM line ORDER BY order_id, line_no")
+                .flatMap(query -> database().query(query).stream())
+                .toList();
+    }
+
+    @Test
+    default void aNewVersionTakesAVaryingDefaultAndTheSameContentKeepsIt() {
+        Shop shop = shopWithRandomDefaults();
+        String bare = "<order id='1'><line no='1'/>" + line(2, "ink") + "</order>";
+        shop.load("a", order(1, "given", line(1, "pen"), line(2, "cap")));
+
+        shop.load("a", bare);
+        List<String> defaults = notesAndSkus();
+        assertThat(defaults).hasSize(3).doesNotContain("given", "pen").endsWith("ink");
+
+        shop.write(shop.at(1, "a", bare));
+        shop.load("a", bare);
+        assertThat(notesAndSkus()).as("replayed, and sent again").isEqualTo(defaults);
+
+        shop.load("a", bare.replace("ink", "nib"));
+        List<String> renewed = notesAndSkus();
+        assertThat(renewed).as("a null that stays null").doesNotContainAnyElementsOf(defaults);
+
+        shop.write(shop.reread("a", bare.replace("ink", "nib")));
+        assertThat(notesAndSkus()).as("loaded again").isEqualTo(renewed);
+    }
+
+    @Test
+    default void aReplayOfTheLastGoodVersionKeepsAVaryingDefault() {
+        Shop shop = shopWithRandomDefaults();
+        shop.load("a", "<order id='1'/>");
+        assertThat(shop.load("a", "<order id='one'/>").result()).isEqualTo(REJECTED);
+        List<String> defaults = notesAndSkus();
+
+        shop.write(shop.at(0, "a", "<order id='1'/>"));
+        assertThat(notesAndSkus()).isEqualTo(defaults);
+
+        shop.load("a", "<order id='1' />");
+        assertThat(notesAndSkus()).doesNotContainAnyElementsOf(defaults);
+    }
+
+    @Test
+    default void onlyTheNewVersionsOfABatchTakeAVaryingDefault() {
+        Shop shop = shopWithRandomDefaults();
+        shop.write(shop.next("a", "<order id='1'/>"), shop.next("b", order(2, "given")), shop.next("c", order(3, "x")));
+        String first = notesAndSkus().get(0);
+
+        // The refused one has the server try each document.
+        assertThat(shop.write(
+                        shop.next("a", "<order id='1'/>"),
+                        shop.next("b", "<order id='2'/>"),
+                        shop.next("c", "<order id='3'><line no='0'/></order>")))
+                .containsExactly(LOADED, LOADED, REJECTED);
+
+        assertThat(notesAndSkus()).startsWith(first).doesNotContain("given").endsWith("x");
+    }
+
+    @Test
+    default void aSharedRowTakesAVaryingDefaultFromANewVersionOnly() {
+        database().execute("CREATE TABLE buyer (code int PRIMARY KEY, name varchar(9), " + random("tag") + ")");
+        Shop shop = shop("""
+                {"xshred": 1, "root": "/sale",
+                  "tables": {"sale": {"key": "id", "columns": {
+                    "id": {"from": "@id", "type": "int"}, "code": {"from": "buyer", "refers": "buyer"}}}},
+                  "shared": {"buyer": {"key": "code", "on_change": "update", "columns": {
+                    "code": {"from": "@code", "type": "int"}, "name": {"from": "@name", "type": "text(9)"},
+                    "tag": {"from": "@tag", "type": "text(40)"}}}}}""");
+        String untagged = "<sale id='1'><buyer code='7' name='Ann'/></sale>";
+        shop.load("a", "<sale id='1'><buyer code='7' name='Ann' tag='given'/></sale>");
+
+        shop.load("a", untagged);
+        List<String> defaults = shop.rows("buyer");
+        shop.load("a", untagged);
+
+        assertThat(shop.rows("buyer")).hasSize(1).isEqualTo(defaults).doesNotContain("7|Ann|given");
+    }
+
     @Test
     default void listsEveryMismatchAndRefusesToStart() throws SQLException {
         database().execute("CREATE TABLE sale (id bigint PRIMARY KEY, name varchar(3), qty date, owner int NOT NULL)");

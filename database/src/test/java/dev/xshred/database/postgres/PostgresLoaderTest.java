@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.assertj.core.util.Throwables;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledIfEnvironmentVariable;
@@ -175,7 +176,17 @@ class PostgresLoaderTest extends LoaderSuite {
     }
 
     @Test
-    void keepsAClockDefaultThroughUpdates() {
+    void drawsOneValueFromASequenceForEachNewVersion() {
+        database.execute("CREATE TABLE v (id int PRIMARY KEY, x serial)");
+        Shop shop = shop(VALUE.formatted("int", "int"));
+
+        Stream.of("<v id='1'/>", "<v id='1' />", "<v id='1' />", "<v id='1'/>").forEach(xml -> shop.load("a", xml));
+
+        assertThat(shop.rows("v")).containsExactly("1|3");
+    }
+
+    @Test
+    void keepsAClockDefaultThroughReplays() {
         database.execute("CREATE TABLE v (id int PRIMARY KEY, x timestamp NOT NULL DEFAULT clock_timestamp())");
         Shop shop = shop(VALUE.formatted("int", "timestamp"));
         shop.load("a", "<v id='1'/>");

@@ -90,6 +90,20 @@ public abstract class VerifierSuite {
     }
 
     @Test
+    void findsNothingOnceANewVersionHasTakenAClocksDefault() {
+        database()
+                .execute("CREATE TABLE shelf (id bigint PRIMARY KEY, width decimal(5,1),"
+                        + " room varchar(40) DEFAULT CAST(CURRENT_TIMESTAMP AS varchar(40)) NOT NULL)");
+        Library library = library(KEEP, 0);
+        library.put("a", "<shelf id='1' room='attic'/>");
+        library.put("a", "<shelf id='1'/>");
+
+        assertThat(database().query("SELECT room FROM shelf")).hasSize(1).doesNotContain("attic");
+        assertThat(library.verify(LOOK).of(Verdict.SAME)).isEqualTo(1);
+        assertThat(library.found).isEmpty();
+    }
+
+    @Test
     void booksRowsThatAnotherContractGaveAlike() {
         Library library = library(KEEP, 2);
         database().execute("UPDATE xshred_documents SET contract = 'former' WHERE source_key = 's1'");
