@@ -68,6 +68,14 @@ class DeployIT {
     }
 
     @Test
+    void incrementingModeWithoutAVersionColumnIsRefused() throws Exception {
+        TestPipeline pipeline = pipelines.create(Teams.CONTRACT).withSource("version.column", "");
+
+        assertThat(pipeline.xshred("deploy").err())
+                .contains("nothing was deployed", "source.version.column", "the key column itself");
+    }
+
+    @Test
     void aContractThatCannotFitIsRefusedAndThenDeploysFromAFileOnTheWorkers() throws Exception {
         byte[] noise = new byte[800_000];
         new Random(1).nextBytes(noise);

@@ -48,7 +48,7 @@ final class ProbeAnswer {
                 Poller.open(config.connection(), config.spec(), config.start().position())) {
             List<@Nullable String> reached = new ArrayList<>();
             probe.offsets().stream()
-                    .filter(stored -> offsets.allPartitions().contains(stored.partition()))
+                    .filter(stored -> offsets.knows(stored.partition()))
                     .forEach(stored ->
                             reached.add(offsets.read(stored.offset()).position().version()));
             probe.sent()

@@ -75,6 +75,9 @@ final class SettingChecks {
     }
 
     private void checkMode() {
+        if (config.mode() != Mode.FULL && config.given(SourceSpec.VERSION_COLUMN) == null) {
+            faults.put(SourceSpec.VERSION_COLUMN, config.mode().askForColumn(SourceSpec.VERSION_COLUMN));
+        }
         for (String setting : List.of(SourceSpec.VERSION_COLUMN, SourceSpec.VERSION_AFTER)) {
             if (config.mode() == Mode.FULL && config.given(setting) != null) {
                 faults.put(

@@ -39,28 +39,44 @@ final class SourceOffsets {
     private static final String RUN_STARTED = "run_started";
 
     private final SourceSpec spec;
-    private final String rows;
+    /** The name that offsets are stored under, and then any that they once were. */
+    private final List<String> names;
 
     SourceOffsets(ConnectionSettings connection, SourceSpec spec) {
         this.spec = spec;
-        this.rows = SourceIdentity.of(spec).inOffsets(connection);
+        this.names = SourceIdentity.of(spec).withFormer().stream()
+                .map(identity -> identity.inOffsets(connection))
+                .toList();
     }
 
     /** One entry, because Connect compares partitions by their JSON, in which the order of several would count. */
     Map<String, String> partition(int share, int shares) {
+        return partition(names.get(0), share, shares);
+    }
+
+    private static Map<String, String> partition(String rows, int share, int shares) {
         return Map.of("source", rows + " task=" + (share + 1) + "/" + shares);
     }
 
-    private List<Map<String, String>> partitions(int shares) {
+    private static List<Map<String, String>> partitions(String rows, int shares) {
         return IntStream.range(0, shares)
-                .mapToObj(share -> partition(share, shares))
+                .mapToObj(share -> partition(rows, share, shares))
                 .toList();
     }
 
     /** For any number of tasks. */
     List<Map<String, String>> allPartitions() {
+        return allPartitions(names.get(0));
+    }
+
+    /** Whether it is a task's, or one that a task may go on from. */
+    boolean knows(Map<String, ?> partition) {
+        return names.stream().anyMatch(rows -> allPartitions(rows).contains(partition));
+    }
+
+    private static List<Map<String, String>> allPartitions(String rows) {
         return IntStream.rangeClosed(1, MOST_SHARES)
-                .mapToObj(this::partitions)
+                .mapToObj(shares -> partitions(rows, shares))
                 .flatMap(List::stream)
                 .toList();
     }
@@ -124,13 +140,20 @@ final class SourceOffsets {
 
     /** A task's own offset or, when the number of tasks has changed, a place that all the former tasks had passed. */
     Optional<Progress> stored(OffsetStorageReader reader, int share, int shares) {
-        Map<Map<String, String>, Map<String, Object>> stored = reader.offsets(allPartitions());
-        Map<String, Object> own = stored.get(partition(share, shares));
+        return names.stream()
+                .flatMap(rows -> stored(reader, rows, share, shares).stream())
+                .findFirst();
+    }
+
+    private Optional<Progress> stored(OffsetStorageReader reader, String rows, int share, int shares) {
+        Map<Map<String, String>, Map<String, Object>> stored = reader.offsets(allPartitions(rows));
+        Map<String, Object> own = stored.get(partition(rows, share, shares));
         if (own != null) {
             return Optional.of(read(own));
         }
         return IntStream.rangeClosed(1, MOST_SHARES)
-                .mapToObj(count -> partitions(count).stream().map(stored::get).toList())
+                .mapToObj(count ->
+                        partitions(rows, count).stream().map(stored::get).toList())
                 .filter(offsets -> offsets.stream().allMatch(Objects::nonNull))
                 .flatMap(offsets -> passedByAll(offsets.stream().map(this::read).toList()).stream())
                 .max(order());

@@ -88,7 +88,7 @@ final class SourceSettings {
         optional(
                 definition,
                 SourceSpec.VERSION_COLUMN,
-                "The column that shows a change. In incrementing mode it defaults to the key, which shows inserts only.");
+                "The column that changes with every update. Every mode but `full` needs it. For a table that is only inserted into, it may be the key.");
         optional(
                 definition,
                 SourceSpec.VERSION_AFTER,

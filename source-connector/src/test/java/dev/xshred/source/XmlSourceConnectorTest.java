@@ -42,7 +42,7 @@ class XmlSourceConnectorTest extends ConnectorFixture {
             key.column       | ''                                 | key.column       | tell one row from another
             xml.column       | version                            | xml.column       | text, xml or binary
             topic            | my docs                            | topic            | no topic name
-            mode             | incrementing                       | version.column   | not filled by the database
+            mode             | incrementing                       | version.column   | the key column itself
             mode             | rowversion                         | version.column   | needs version.column
             version.column   | version                            | version.column   | mode full has no use
             version.zone     | Oslo                               | version.zone     | Europe/Oslo

@@ -30,8 +30,9 @@ final class MarkOptions {
         if (mode == Mode.FULL && (column != null || zone != null || trusted)) {
             throw new CommandException("a version column needs --mode incrementing, timestamp or rowversion.");
         }
-        if (mode != Mode.FULL && mode != Mode.INCREMENTING && column == null) {
-            throw new CommandException("--mode " + mode + " needs --version-column.");
+        if (mode != Mode.FULL && column == null) {
+            throw new CommandException(
+                    mode.askForColumn("--version-column (version.column in a pipeline's file)") + ".");
         }
         return mode == Mode.FULL ? null : new Versioning(mode, column, zone, Versioning.DEFAULT_DELAY, !trusted);
     }

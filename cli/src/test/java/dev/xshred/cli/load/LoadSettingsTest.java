@@ -98,9 +98,10 @@ class LoadSettingsTest {
         "--server a, both --server and --database",
         "--server a --database b --shards 2 --shard 2, from 0 to N - 1",
         "--server a --database b --version-column v, needs --mode",
-        "--server a --database b --mode incrementing --shards 2 --shard 0, a mark speaks for all keys",
         "--server a --database b --split order --mode timestamp --version-column v, without --split",
         "--server a --database b --carry a=/b/@c, Give --split too",
+        "--server a --database b --mode incrementing, the key column itself",
+        "--server a --database b --mode incrementing --version-column v --shards 2 --shard 0, a mark speaks for all keys",
         "--server a --database b --workers 0, --workers must be",
         "a.xml, name the target"
     })

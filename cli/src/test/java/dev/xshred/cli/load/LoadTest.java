@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.xshred.cli.Run;
 import dev.xshred.database.postgres.TestPostgres;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.HexFormat;
@@ -213,6 +214,28 @@ class LoadTest {
                 .singleElement()
                 .asString()
                 .startsWith("11@");
+    }
+
+    @Test
+    void aMarkOfTheFirstReleaseWithoutAVersionColumnIsFoundForTheKey() throws SQLException, IOException {
+        stage(3);
+        loadTable("--pipeline", "p", "--mode", "incrementing", "--version-column", "app_id", "--no-validate-version");
+        database.execute("UPDATE xshred_marks SET format = 1,"
+                + " source = 'table=staged key.column=app_id xml.column=xml mode=incrementing'");
+
+        assertThat(deployFromMark("app_id").out()).containsPattern("\"version.after\" : \"3@");
+        assertThat(deployFromMark("version").err()).contains("has no mark");
+    }
+
+    private Run deployFromMark(String versionColumn) throws IOException {
+        Files.writeString(folder.resolve("c.json"), CONTRACT);
+        Path file = Files.writeString(
+                folder.resolve("p.json"), """
+                {"xshred": 1, "name": "p", "contract": "c.json",
+                 "source": {"connection.url": "%1$s", "table": "staged", "key.column": "app_id", "xml.column": "xml",
+                            "mode": "incrementing", "version.column": "%2$s"},
+                 "target": {"connection.url": "%1$s", "connection.user": "postgres"}}""".formatted(database.settings().url(), versionColumn));
+        return Run.xshred("deploy", "--dry-run", "--from-mark", file);
     }
 
     @Test

@@ -15,6 +15,12 @@ public enum Mode {
 
     public static final String SETTING = "mode";
 
+    /** For a source that names no version column. */
+    public String askForColumn(String setting) {
+        return "mode " + this + " needs " + setting + ": name the column that changes with every update"
+                + (this == INCREMENTING ? ", or the key column itself if rows are only ever inserted" : "");
+    }
+
     /** As settings spell it. */
     @Override
     public String toString() {

@@ -12,6 +12,7 @@ import static dev.xshred.database.source.SourceSpec.XML_COLUMN;
 import static java.util.stream.Collectors.joining;
 
 import dev.xshred.database.connection.ConnectionSettings;
+import dev.xshred.database.dialect.Mode;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -79,6 +80,24 @@ public final class SourceIdentity {
         settings.put(KEY_FROM, spec.selection().keyFrom());
         settings.put(KEY_TO, spec.selection().keyTo());
         return new SourceIdentity(settings);
+    }
+
+    /**
+     * This one, and then any other under which a place among the same rows may be stored. Release 0.1.0 took the key
+     * for the version if none was named.
+     */
+    public List<SourceIdentity> withFormer() {
+        if (!tidied(MODE).equals(Mode.INCREMENTING.toString())
+                || !tidied(VERSION_COLUMN).equals(tidied(KEY_COLUMN))) {
+            return List.of(this);
+        }
+        Map<String, String> unnamed = new HashMap<>(given);
+        unnamed.remove(VERSION_COLUMN);
+        return List.of(this, new SourceIdentity(unnamed));
+    }
+
+    private String tidied(String name) {
+        return tidy(name, given.getOrDefault(name, ""));
     }
 
     /** What a load records its mark under. Unlike an offset, it names no database. */

@@ -56,7 +56,7 @@ public record SourceSpec(
     }
 
     /**
-     * @param column null in full mode, and where an incrementing key is its own version
+     * @param column null in full mode
      * @param zone the zone in which a timestamp column without one is written
      * @param delay how far a timestamp ceiling stays behind the database's clock
      * @param validate whether to refuse a column that the catalog shows to be unsafe

@@ -143,7 +143,7 @@ record SourceTable(
                     "the column " + xml.name() + " is of type " + xml.type()
                             + "; name a text, xml or binary column, or convert this one in a query");
         }
-        SourceColumn version = version(columns, key, spec.versioning());
+        SourceColumn version = version(columns, spec.versioning());
         Map<String, SourceColumn> source = new LinkedHashMap<>();
         List<String> names = spec.sourceColumns();
         if (names != null) {
@@ -159,8 +159,7 @@ record SourceTable(
         return new SourceTable(dialect, from, key, xml, version, source, Sql.of("1 = 1"));
     }
 
-    private static @Nullable SourceColumn version(
-            List<SourceColumn> columns, List<SourceColumn> key, SourceSpec.Versioning versioning) {
+    private static @Nullable SourceColumn version(List<SourceColumn> columns, SourceSpec.Versioning versioning) {
         Mode mode = versioning.mode();
         if (mode == Mode.FULL) {
             return null;
@@ -168,11 +167,7 @@ record SourceTable(
         if (versioning.column() != null) {
             return find(columns, versioning.column(), SourceSpec.VERSION_COLUMN);
         }
-        if (mode == Mode.INCREMENTING && key.size() == 1) {
-            return key.get(0);
-        }
-        throw new InvalidSource(
-                SourceSpec.VERSION_COLUMN, "mode " + mode + " needs version.column: the column that shows a change");
+        throw new InvalidSource(SourceSpec.VERSION_COLUMN, mode.askForColumn(SourceSpec.VERSION_COLUMN));
     }
 
     static SourceColumn find(List<SourceColumn> columns, String name, String setting) {

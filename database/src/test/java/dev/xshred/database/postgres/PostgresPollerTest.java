@@ -177,7 +177,7 @@ class PostgresPollerTest extends PollerSuite {
         database.execute("CREATE TABLE other (id int GENERATED ALWAYS AS IDENTITY (CACHE 5), doc text)");
         assertRefused(
                 SourceSpec.query("SELECT * FROM other", List.of("id"), "doc")
-                        .with(SourceSpec.Versioning.of(Mode.INCREMENTING, null)),
+                        .with(SourceSpec.Versioning.of(Mode.INCREMENTING, "id")),
                 "version.column",
                 "CACHE 1");
     }

@@ -325,11 +325,12 @@ public abstract class PollerSuite {
         versionColumn(Mode.INCREMENTING);
         createDocuments(2);
 
+        assertRefused(docs().with(Versioning.of(Mode.INCREMENTING, null)), "version.column", "the key column itself");
         assertRefused(
-                docs().with(Versioning.of(Mode.INCREMENTING, null)), "version.column", "not filled by the database");
+                docs().with(Versioning.of(Mode.INCREMENTING, "id")), "version.column", "not filled by the database");
 
         Poller trusting =
-                open(docs().with(new Versioning(Mode.INCREMENTING, null, null, Duration.ZERO, false)), Position.START);
+                open(docs().with(new Versioning(Mode.INCREMENTING, "id", null, Duration.ZERO, false)), Position.START);
         List<SourceRow> rows = run(trusting);
         assertThat(keys(rows)).containsExactly("1", "2");
         assertThat(rows.get(0).version().scheme()).as("a key is no version").isEqualTo("reading");

@@ -91,9 +91,9 @@ public record Deployment(ConnectClient connect, Pipeline pipeline, Duration time
         return (mark != null
                         && Mark.parse(mark).lineage() != null
                         && !connector.config().containsKey(VERSION_AFTER)
-                        && SourceIdentity.of(deployed)
-                                .inLedger()
-                                .equals(SourceIdentity.of(connector.config()).inLedger())
+                        && SourceIdentity.of(connector.config()).withFormer().stream()
+                                .map(SourceIdentity::inLedger)
+                                .anyMatch(SourceIdentity.of(deployed).inLedger()::equals)
                         && connect.offsets(connector.name()).isEmpty())
                 ? connector.with(VERSION_AFTER, mark)
                 : connector;

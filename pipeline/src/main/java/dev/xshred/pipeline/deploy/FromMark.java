@@ -23,13 +23,15 @@ public final class FromMark {
         if (!pipeline.hasSource() || pipeline.source().containsKey(VERSION_AFTER)) {
             throw new PipelineException("--from-mark needs a pipeline with a \"source\" that has no version.after.");
         }
-        String wanted = SourceIdentity.of(Connectors.source(pipeline).config()).inLedger();
+        SourceIdentity wanted = SourceIdentity.of(Connectors.source(pipeline).config());
         List<Marks.Mark> marks = marks(pipeline, target);
-        Marks.Mark mark = marks.stream()
-                .filter(recorded -> recorded.source().equals(StoredText.asKey(wanted)))
+        Marks.Mark mark = wanted.withFormer().stream()
+                .map(identity -> StoredText.asKey(identity.inLedger()))
+                .flatMap(name ->
+                        marks.stream().filter(recorded -> recorded.source().equals(name)))
                 .findFirst()
                 .orElseThrow(() -> new PipelineException("the pipeline " + pipeline.name() + " has no mark for "
-                        + wanted + ".\n"
+                        + wanted.inLedger() + ".\n"
                         + (marks.isEmpty()
                                 ? "Run xshred load to its end, with --mode and --version-column."
                                 : "It has one for " + marks.get(0).source() + ".")));
