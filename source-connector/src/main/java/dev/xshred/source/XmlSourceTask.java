@@ -5,6 +5,7 @@ import dev.xshred.database.MemoryBudget;
 import dev.xshred.database.SetupException;
 import dev.xshred.database.source.PacedPoller;
 import dev.xshred.database.source.PacedPoller.Progress;
+import dev.xshred.database.source.Position;
 import dev.xshred.database.source.SourceRow;
 import dev.xshred.database.source.SourceSpec;
 import dev.xshred.transform.PublishedBean;
@@ -12,9 +13,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.source.SourceTask;
@@ -26,12 +32,25 @@ public final class XmlSourceTask extends SourceTask {
     /** Connect can stop or pause a task only between two polls. */
     private static final Duration LONGEST_WAIT = Duration.ofMillis(250);
 
+    private final LongSupplier nanoTime;
+    private final List<Delivery> deliveries = new ArrayList<>();
+
     private @Nullable PacedPoller poller;
     private @Nullable FetchAllowance allowance;
     private @Nullable PublishedBean published;
     private SourceMetrics metrics;
     private Emitter emitter;
     private Map<String, String> partition;
+    private Progress reached;
+    private boolean justReadAgain;
+
+    public XmlSourceTask() {
+        this(System::nanoTime);
+    }
+
+    XmlSourceTask(LongSupplier nanoTime) {
+        this.nanoTime = nanoTime;
+    }
 
     @Override
     public String version() {
@@ -45,14 +64,13 @@ public final class XmlSourceTask extends SourceTask {
         int shares = Integer.parseInt(settings.getOrDefault(XmlSourceConnector.SHARES, "1"));
         SourceSpec spec = config.spec(share, shares);
         SourceOffsets offsets = new SourceOffsets(config.connection(), spec);
-        Progress progress =
-                offsets.stored(context.offsetStorageReader(), share, shares).orElse(config.start());
+        reached = offsets.stored(context.offsetStorageReader(), share, shares).orElse(config.start());
         partition = offsets.partition(share, shares);
         emitter = config.emitsRows() ? new RowRecords(config) : new DocumentRecords(config);
         allowance = new FetchAllowance(
                 MemoryBudget.ofJvm(),
                 Math.max(spec.bounds().pageBytes(), spec.bounds().documentBytes()));
-        poller = new PacedPoller(config.connection(), spec, config.timetable(), progress, InstantSource.system());
+        poller = new PacedPoller(config.connection(), spec, config.timetable(), reached, InstantSource.system());
         metrics = new SourceMetrics(poller);
         published =
                 new PublishedBean(metrics, "source", settings.getOrDefault("name", "xshred"), Integer.toString(share));
@@ -61,6 +79,25 @@ public final class XmlSourceTask extends SourceTask {
     @Override
     public @Nullable List<SourceRecord> poll() throws InterruptedException {
         PacedPoller paced = Objects.requireNonNull(poller);
+        List<SourceRecord> records = new ArrayList<>();
+        try {
+            // Late rows go before a new page, but not twice running, so that they cannot hold the rest up for good.
+            if (justReadAgain || overdue().isEmpty()) {
+                records.addAll(nextPage(paced));
+            }
+            // Last, since Connect still sends what this call returns if it has begun to stop the task meanwhile.
+            List<Delivery> overdue = overdue();
+            justReadAgain = !overdue.isEmpty();
+            if (justReadAgain) {
+                records.addAll(readAgain(paced, overdue));
+            }
+        } catch (SetupException e) {
+            throw new ConnectException(e.getMessage(), e);
+        }
+        return records.isEmpty() ? null : records;
+    }
+
+    private List<SourceRecord> nextPage(PacedPoller paced) throws InterruptedException {
         FetchAllowance memory = Objects.requireNonNull(allowance);
         Instant now = Instant.now();
         if (paced.due().isAfter(now)) {
@@ -71,51 +108,71 @@ public final class XmlSourceTask extends SourceTask {
         }
         if (paced.due().isAfter(Instant.now())) {
             memory.rest();
-            return null;
+            return List.of();
         }
         if (!memory.await(LONGEST_WAIT)) {
-            return null;
+            return List.of();
         }
+        long readAt = nanoTime.getAsLong();
+        List<SourceRow> rows = paced.poll();
+        long bytes = rows.stream()
+                .map(row -> row.document().xml())
+                .mapToLong(xml -> xml == null ? 0 : xml.length())
+                .sum();
+        metrics.read(rows.size(), bytes);
+        // They are in memory until Connect has sent them, and asks for more.
+        memory.arrived(bytes);
+        if (!rows.isEmpty()) {
+            reached = paced.progressAt(rows.get(rows.size() - 1).position());
+        }
+        return deliver(rows, readAt, paced::progressAt);
+    }
+
+    private List<Delivery> overdue() {
+        deliveries.removeIf(Delivery::isSettled);
+        long now = nanoTime.getAsLong();
+        return deliveries.stream().filter(delivery -> delivery.isOverdue(now)).toList();
+    }
+
+    /** Only rows that have changed are sent, so a slow broker gets no more work. They leave the offset where it is. */
+    private List<SourceRecord> readAgain(PacedPoller paced, List<Delivery> overdue) {
+        Map<String, String> sent = new LinkedHashMap<>();
+        overdue.forEach(delivery -> sent.putAll(delivery.fingerprints()));
+        long readAt = nanoTime.getAsLong();
+        Optional<List<SourceRow>> changed = paced.changedSince(sent);
+        if (changed.isEmpty()) {
+            return List.of();
+        }
+        overdue.forEach(delivery -> delivery.readAgainAt(readAt));
+        return deliver(changed.get(), readAt, position -> reached);
+    }
+
+    private List<SourceRecord> deliver(List<SourceRow> rows, long readAt, Function<Position, Progress> progress) {
+        if (rows.isEmpty()) {
+            return List.of();
+        }
+        Delivery delivery = new Delivery(rows, readAt);
         List<SourceRecord> records = new ArrayList<>();
-        try {
-            List<SourceRow> rows = paced.poll();
-            long bytes = rows.stream()
-                    .map(row -> row.document().xml())
-                    .mapToLong(xml -> xml == null ? 0 : xml.length())
-                    .sum();
-            metrics.read(rows.size(), bytes);
-            // They are in memory until Connect has sent them, and asks for more.
-            memory.arrived(bytes);
-            rows.forEach(row -> addRecords(paced, row, records));
-        } catch (SetupException e) {
-            throw new ConnectException(e.getMessage(), e);
+        for (SourceRow row : rows) {
+            List<Emitter.Message> messages = emitter.emit(row);
+            int last = messages.size() - 1;
+            if (last > 0) {
+                // Only a row's last record moves the offset past it, so a crash among its records repeats them all.
+                Map<String, Object> before = SourceOffsets.write(progress.apply(row.before()));
+                messages.subList(0, last).forEach(message -> records.add(delivery.add(partition, before, message)));
+            }
+            records.add(
+                    delivery.add(partition, SourceOffsets.write(progress.apply(row.position())), messages.get(last)));
         }
-        return records.isEmpty() ? null : records;
+        deliveries.add(delivery);
+        return records;
     }
 
-    private void addRecords(PacedPoller paced, SourceRow row, List<SourceRecord> records) {
-        List<Emitter.Message> messages = emitter.emit(row);
-        int last = messages.size() - 1;
-        if (last > 0) {
-            // Only a row's last record moves the offset past it, so a crash among its records repeats them all.
-            Map<String, Object> before = SourceOffsets.write(paced.progressAt(row.before()));
-            messages.subList(0, last).forEach(message -> records.add(record(message, before)));
+    @Override
+    public void commitRecord(SourceRecord record, @Nullable RecordMetadata metadata) {
+        if (record instanceof Delivery.Part part) {
+            part.acknowledge(nanoTime.getAsLong());
         }
-        records.add(record(messages.get(last), SourceOffsets.write(paced.progressAt(row.position()))));
-    }
-
-    private SourceRecord record(Emitter.Message message, Map<String, Object> offset) {
-        return new SourceRecord(
-                partition,
-                offset,
-                message.topic(),
-                null,
-                message.key().schema(),
-                message.key().value(),
-                message.value().schema(),
-                message.value().value(),
-                null,
-                message.headers());
     }
 
     @Override

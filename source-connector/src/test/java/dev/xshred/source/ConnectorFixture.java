@@ -22,6 +22,7 @@ abstract class ConnectorFixture {
     final Map<String, String> settings = new HashMap<>();
     final StoredOffsets offsets = new StoredOffsets();
     private final List<XmlSourceTask> running = new ArrayList<>();
+    private long nanoTime;
 
     @BeforeEach
     void createSource() {
@@ -59,11 +60,20 @@ abstract class ConnectorFixture {
         XmlSourceConnector connector = new XmlSourceConnector();
         connector.start(Map.copyOf(settings));
         for (Map<String, String> config : connector.taskConfigs(tasks)) {
-            XmlSourceTask task = new XmlSourceTask();
+            XmlSourceTask task = new XmlSourceTask(() -> nanoTime);
             running.add(task);
             task.initialize(offsets);
             task.start(config);
         }
+    }
+
+    /** The tasks' monotonic clock stands still otherwise. */
+    final void pass(Duration time) {
+        nanoTime += time.toNanos();
+    }
+
+    final void acknowledge(List<SourceRecord> records) {
+        records.forEach(record -> running.get(0).commitRecord(record, null));
     }
 
     final List<SourceRecord> pollOnce() throws InterruptedException {

@@ -1,6 +1,7 @@
 package dev.xshred.database.source;
 
 import dev.xshred.database.Backoff;
+import dev.xshred.database.Fault;
 import dev.xshred.database.SetupException;
 import dev.xshred.database.connection.ConnectionSettings;
 import dev.xshred.database.dialect.Dialect;
@@ -8,8 +9,11 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,6 +26,7 @@ public final class PacedPoller implements AutoCloseable {
     private static final Duration LONGEST_PAUSE = Duration.ofMillis(500);
     private static final Duration FIRST_REPORT = Duration.ofSeconds(5);
     private static final Duration LATER_REPORTS = Duration.ofMinutes(1);
+    private static final int KEYS_AT_ONCE = 250;
 
     /**
      * All that is needed to resume.
@@ -118,6 +123,46 @@ public final class PacedPoller implements AutoCloseable {
         }
     }
 
+    /**
+     * Reads rows again that {@link #poll} has returned, and gives those that are different now. Runs are not affected.
+     *
+     * @param fingerprints by key
+     * @return empty after a fault that may pass
+     * @throws SetupException for any other
+     */
+    public Optional<List<SourceRow>> changedSince(Map<String, String> fingerprints) {
+        List<String> keys = List.copyOf(fingerprints.keySet());
+        Map<String, SourceRow> changed = new LinkedHashMap<>();
+        try {
+            for (int from = 0; from < keys.size(); from += KEYS_AT_ONCE) {
+                List<String> some = keys.subList(from, Math.min(keys.size(), from + KEYS_AT_ONCE));
+                // Where a key has several versions in the source, the last one counts.
+                Objects.requireNonNull(poller)
+                        .find(
+                                some,
+                                rows -> rows.forEach(row -> changed.compute(
+                                        row.key(),
+                                        (key, earlier) ->
+                                                row.fingerprint().equals(fingerprints.get(key)) ? null : row)));
+            }
+            return Optional.of(List.copyOf(changed.values()));
+        } catch (SQLException e) {
+            if (settings.dialect().classify(e) != Fault.PASSING) {
+                throw cannotRead(e);
+            }
+            LOG.debug(
+                    "Cannot read rows of {} again yet: {}",
+                    settings,
+                    settings.dialect().describe(e));
+            return Optional.empty();
+        }
+    }
+
+    private SetupException cannotRead(SQLException error) {
+        return new SetupException(
+                "cannot read the source " + settings + ": " + settings.dialect().describe(error));
+    }
+
     private void plan(Page page, Instant now) {
         health = new Health(
                 now, null, page.waitingFor() == null ? null : stalledSince, page.waitingFor(), health.retries());
@@ -150,9 +195,7 @@ public final class PacedPoller implements AutoCloseable {
                 null,
                 health.retries() + 1);
         Dialect dialect = settings.dialect();
-        Duration pause = backoff.after(dialect.classify(error))
-                .orElseThrow(() ->
-                        new SetupException("cannot read the source " + settings + ": " + dialect.describe(error)));
+        Duration pause = backoff.after(dialect.classify(error)).orElseThrow(() -> cannotRead(error));
         LOG.warn("Cannot read the source {}, and will try again: {}", settings, dialect.describe(error));
         due = clock.instant().plus(pause);
     }

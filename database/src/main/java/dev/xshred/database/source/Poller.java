@@ -155,14 +155,18 @@ public final class Poller implements AutoCloseable {
             }
             return read(reach);
         } catch (SQLException e) {
-            if (horizon != null) {
-                // The next connection may reach a source that has gone back.
-                horizon.reset();
-                reach = null;
-            }
-            closeAfter(e, session);
+            disconnectAfter(e);
             throw e;
         }
+    }
+
+    private void disconnectAfter(SQLException cause) {
+        if (horizon != null) {
+            // The next connection may reach a source that has gone back.
+            horizon.reset();
+            reach = null;
+        }
+        closeAfter(cause, session);
     }
 
     /** Read once for each range of versions, so that the continuity check covers all that is then read. */
@@ -252,7 +256,7 @@ public final class Poller implements AutoCloseable {
             page = page != null ? page : reader.read(possible(keys), after);
             return new Page(page.rows(), !page.more(), null);
         } catch (SQLException e) {
-            closeAfter(e, session);
+            disconnectAfter(e);
             throw e;
         }
     }

@@ -1,5 +1,6 @@
 package dev.xshred.database.source;
 
+import dev.xshred.database.ContentHash;
 import dev.xshred.engine.change.Change;
 import dev.xshred.engine.change.SourceVersion;
 import dev.xshred.engine.document.Document;
@@ -30,6 +31,13 @@ public record SourceRow(
 
     public String key() {
         return Objects.requireNonNull(document.key());
+    }
+
+    /** The same for two readings of a row, unless what it says has changed in between. */
+    public String fingerprint() {
+        return refusal != null
+                ? refusal.code()
+                : Objects.requireNonNullElse(ContentHash.of(document.xml(), document.source()), "");
     }
 
     /** The row as the loader takes it. */
