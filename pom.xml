@@ -5,7 +5,7 @@
 
   <groupId>dev.xshred</groupId>
   <artifactId>xshred</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>Turns XML documents into rows of related tables, on Kafka Connect.</description>
 

@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.xshred</groupId>
     <artifactId>xshred</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>xshred-bench</artifactId>

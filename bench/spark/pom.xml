@@ -6,7 +6,7 @@
   <!-- It has no parent, so that Spark gets the versions of libraries that it asks for. -->
   <groupId>dev.xshred</groupId>
   <artifactId>xshred-bench-spark</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>The example contract as a Spark job, which the benchmark measures xshred beside.</description>
 
   <properties>

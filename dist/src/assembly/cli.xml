@@ -18,6 +18,7 @@
       <includes>
         <include>README.md</include>
         <include>CHANGELOG.md</include>
+        <include>CONTRIBUTING.md</include>
         <include>LICENSE*</include>
         <include>docs/**</include>
         <include>monitoring/**</include>

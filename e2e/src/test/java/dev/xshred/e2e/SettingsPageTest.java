@@ -26,7 +26,7 @@ class SettingsPageTest {
 
             ## The source
 
-            `dev.xshred.source.XmlSourceConnector`. [Sources](sources.md) explains the modes, the grants and the records.
+            `dev.xshred.source.XmlSourceConnector`. [Sources](sources.md) explains the modes and the grants.
 
             %s
 
@@ -39,7 +39,7 @@ class SettingsPageTest {
 
             ## The sink
 
-            `dev.xshred.sink.XmlSinkConnector`. [Guarantees](guarantees.md) explains batches, deletes and the ledger.
+            `dev.xshred.sink.XmlSinkConnector`. [Guarantees](guarantees.md) says what it promises.
 
             %s
             """;
