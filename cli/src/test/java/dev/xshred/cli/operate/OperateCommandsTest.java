@@ -143,6 +143,25 @@ class OperateCommandsTest {
     }
 
     @Test
+    void aRepairDoesNotDeleteTheRecordsBehindTheBreakInAFile() throws Exception {
+        StringBuilder xml = new StringBuilder("<notes>");
+        for (int id = 1; id <= 30; id++) {
+            xml.append(note(id, "2024-03-04"));
+        }
+        Path file = Files.writeString(folder.resolve("all.xml"), xml + "</notes>");
+        run("load", file, "--split", "note");
+        Files.writeString(file, xml.substring(0, xml.indexOf("<note id='28'")));
+
+        Run refused = run("verify", file, "--split", "note", "--repair", "--deletes", "apply");
+        assertThat(database.query("SELECT count(*) FROM note")).containsExactly("30");
+        assertThat(refused.out()).contains("all.xml#28 could not be read", "add --max-deletes 3");
+        assertThat(refused.status()).isEqualTo(1);
+
+        run("verify", file, "--split", "note", "--repair", "--deletes", "apply", "--max-deletes", 3);
+        assertThat(database.query("SELECT id FROM note WHERE id > 28")).isEmpty();
+    }
+
+    @Test
     void aTableIsVerifiedThroughThePipelinesFileByALoginThatOnlyReads() throws Exception {
         database.execute(
                 "CREATE TABLE docs AS SELECT n AS id, '<note id=\"' || n || '\"/>' AS xml FROM generate_series(1, 20) n");

@@ -15,6 +15,7 @@ import dev.xshred.database.stored.KeySet;
 import dev.xshred.database.stored.Spool;
 import dev.xshred.database.stored.StoredDocuments;
 import dev.xshred.database.stored.StoredLedger;
+import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.pipeline.verify.Difference.Repair;
 import dev.xshred.pipeline.verify.Judgement.Subject;
 import java.time.Duration;
@@ -82,6 +83,9 @@ public final class Verifier {
     private final Tally tally = new Tally();
     private @Nullable Suspects suspects;
     private @Nullable Repair refusalToDelete;
+
+    /** The first file or record that could not be read. Documents that seem to be gone may be inside it. */
+    private @Nullable String firstUnread;
 
     private Verifier(Target target, Transactions transactions, Loader loader, Options options, Listener listener) {
         this.options = options;
@@ -167,17 +171,30 @@ public final class Verifier {
         });
     }
 
-    private static void note(Fitted document, KeySet sourceKeys, KeySet documentKeys) {
+    private void note(Fitted document, KeySet sourceKeys, KeySet documentKeys) {
         sourceKeys.add(document.sourceKey());
         Optional.ofNullable(document.nameKey()).ifPresent(sourceKeys::add);
         if (document.content() instanceof Content.Rows rows) {
             documentKeys.add(Strays.name(rows.root(), rows.documentKey()));
         }
+        if (firstUnread == null && isUnread(document)) {
+            firstUnread = document.name();
+        }
+    }
+
+    /** A null in a split column has no XML either, but it was read, and hides no documents. */
+    private static boolean isUnread(Fitted document) {
+        return document.incoming() instanceof Incoming.FromFile file
+                && file.change().xml() == null
+                && !file.change().rows().findings().get(0).code().equals(FindingCode.NO_DOCUMENT);
     }
 
     private void judgeUnseen(Spool unseen, long entries) {
         long most = Objects.requireNonNullElse(options.mostDeletes(), Math.max(1, entries / SHARE_OF_DELETES));
-        if (unseen.size() > most) {
+        if (firstUnread != null && options.mostDeletes() == null) {
+            refusalToDelete = Repair.failed(firstUnread + " could not be read, and may hold it; if the documents are"
+                    + " really gone, add --max-deletes " + unseen.size());
+        } else if (unseen.size() > most) {
             // The wrong table or half a folder looks just like this.
             refusalToDelete = Repair.failed("the source lacks " + unseen.size() + " of " + entries
                     + " documents; if they are really gone, add --max-deletes " + unseen.size());
