@@ -137,6 +137,13 @@ class MergeTest {
         assertThat(run.err()).contains("Left out the document 1: limit");
     }
 
+    @Test
+    void aSyntaxErrorDoesNotQuoteAPassword() throws IOException {
+        Run run = merge("'one': {'connection.password': hunter2}");
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.err()).contains("not valid JSON at line 1, column").doesNotContain("hunter2");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             'one': {'files': 'merge.json'}                                 | inputs.one: give "key"

@@ -47,7 +47,7 @@ public record MergeFile(String root, List<MergeInput> inputs) {
         if (!Files.isRegularFile(file)) {
             throw new NoSuchFileException(file.toString());
         }
-        JsonNode json = Contracts.parse(file);
+        JsonNode json = parse(file);
         try {
             requireKnown(json, KEYS);
             if (json.path("xshred").asInt(0) != FORMAT) {
@@ -64,6 +64,18 @@ public record MergeFile(String root, List<MergeInput> inputs) {
             return new MergeFile(name(Objects.requireNonNullElse(text(json, "root"), "document")), inputs);
         } catch (PipelineException e) {
             throw new PipelineException(file + ": " + e.getMessage(), e);
+        }
+    }
+
+    /** A syntax error is reported by its position only, since the parser quotes text that may be a password. */
+    private static JsonNode parse(Path file) {
+        try {
+            return Contracts.parse(file);
+        } catch (ContractException e) {
+            throw new PipelineException(
+                    String.valueOf(e.getMessage())
+                            .replaceFirst("(?s)(not valid (?:JSON|YAML)[^:]*): (?!Duplicate).*", "$1."),
+                    e);
         }
     }
 
