@@ -70,13 +70,7 @@ final class StatusReport {
                     "  " + count(documents.outdated())
                             + " of the loaded were written under another contract, or lost their rows. xshred migrate --apply backfills them.");
         }
-        if (!documents.reasons().isEmpty()) {
-            var table = new TextTable("rejected", "reason", "table", "column");
-            documents
-                    .reasons()
-                    .forEach(reason -> table.add(reason.documents(), reason.code(), reason.table(), reason.column()));
-            table.print(out);
-        }
+        Lines.printReasons(out, documents.reasons());
     }
 
     private static void print(SourceHealth source, PrintWriter out) {

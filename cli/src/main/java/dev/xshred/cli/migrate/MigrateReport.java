@@ -84,12 +84,7 @@ final class MigrateReport implements Migration.Listener {
                         + (trial.rejected() == 0
                                 ? "none."
                                 : count(trial.rejected()) + ", such as " + String.join(", ", trial.examples()) + "."));
-        if (!trial.reasons().isEmpty()) {
-            TextTable table = new TextTable("rejected", "reason", "table", "column");
-            trial.reasons()
-                    .forEach(reason -> table.add(reason.documents(), reason.code(), reason.table(), reason.column()));
-            table.print(out);
-        }
+        Lines.printReasons(out, trial.reasons());
     }
 
     /** @param differsFromFile whether the pipeline has another contract now than the command was given */

@@ -1,6 +1,7 @@
 package dev.xshred.cli.terminal;
 
 import dev.xshred.authoring.Counts;
+import dev.xshred.database.ledger.Reason;
 import dev.xshred.engine.finding.Finding;
 import java.io.PrintWriter;
 import java.time.Instant;
@@ -54,6 +55,15 @@ public final class Lines {
             if (finding.value() != null) {
                 print(out, "    value: " + finding.value());
             }
+        }
+    }
+
+    /** The table of rejection counts by reason. Prints nothing if there are none. */
+    public static void printReasons(PrintWriter out, List<Reason> reasons) {
+        if (!reasons.isEmpty()) {
+            TextTable table = new TextTable("rejected", "reason", "table", "column");
+            reasons.forEach(reason -> table.add(reason.documents(), reason.code(), reason.table(), reason.column()));
+            table.print(out);
         }
     }
 

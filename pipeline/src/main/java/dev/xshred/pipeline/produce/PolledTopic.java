@@ -1,5 +1,6 @@
 package dev.xshred.pipeline.produce;
 
+import dev.xshred.authoring.Counts;
 import dev.xshred.engine.change.SourceVersion;
 import dev.xshred.pipeline.definition.Pipeline;
 import dev.xshred.pipeline.deploy.Connectors;
@@ -63,7 +64,7 @@ public final class PolledTopic implements AutoCloseable {
 
     /** What to tell the user; empty if there was nothing to delete. */
     public Optional<String> summary() {
-        String documents = deleted + (deleted == 1 ? " document" : " documents");
+        String documents = Counts.count(deleted, "document");
         return deleted == 0
                 ? Optional.empty()
                 : Optional.of(
