@@ -61,7 +61,7 @@ public final class Xshred {
         }
     }
 
-    /** Setting all of them up would be a fifth of a short command's time. */
+    /** Only the named command, since setting up all of them would take a fifth of a short command's time. */
     private static List<Class<?>> commandsFor(String... arguments) {
         List<Class<?>> named = CommandGroups.ALL.stream()
                 .filter(command -> arguments.length > 0

@@ -5,7 +5,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** Waits for a state of another process, which can only be asked. */
+/** Polls until another process reaches some state. */
 public final class Await {
     private static final long PAUSE_MILLIS = 100;
 

@@ -35,7 +35,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The demo's steps, in the order in which it tells them. */
+/** The demo's steps, in the order in which it prints them. */
 final class Demo {
     private static final Duration TIMEOUT = Duration.ofMinutes(2);
     private static final int REJECTIONS_SHOWN = 10;

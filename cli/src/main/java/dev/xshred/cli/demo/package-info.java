@@ -1,5 +1,5 @@
 /**
- * The {@code demo} command, which starts the local stack and tells each step. The steps themselves are in
+ * The {@code demo} command, which starts the local stack and prints each step. The steps themselves are in
  * {@code dev.xshred.pipeline.demo}.
  */
 package dev.xshred.cli.demo;

@@ -132,7 +132,7 @@ final class MigrateReport implements Migration.Listener {
         }
     }
 
-    /** A step that is tried again is told once. */
+    /** A step that is retried is printed only once. */
     @Override
     public void step(String title) {
         if (!title.equals(step)) {

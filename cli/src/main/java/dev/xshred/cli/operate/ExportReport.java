@@ -5,7 +5,7 @@ import dev.xshred.pipeline.export.ExportTally;
 import java.io.PrintWriter;
 import org.jspecify.annotations.Nullable;
 
-/** Prints what an export left out, and what its documents do not give back. */
+/** Prints what an export left out, and which values do not survive the round trip. */
 final class ExportReport {
     private ExportReport() {}
 

@@ -80,7 +80,7 @@ public final class FileOptions {
         return split == null ? null : Splitting.parse(split, carries);
     }
 
-    /** The others' values then count as left behind. */
+    /** Drops the other carries, so that their values are reported as left behind. */
     public void carryOnly(Set<String> names) {
         carries = carries.stream()
                 .filter(carry -> !carry.contains("=")

@@ -6,7 +6,7 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 import java.util.List;
 
-/** Takes from a command those options of its mixins that it has no use for, so that it refuses them. */
+/** Removes mixin options that a command does not use, so that it refuses them instead of ignoring them. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.TYPE)
 public @interface Omits {

@@ -51,7 +51,7 @@ public final class PostOptions {
 
     private @Nullable String authorization() {
         String header = Login.setting(null, terminal.environment(), "XSHRED_POST_AUTHORIZATION");
-        // The HTTP client would quote it in its refusal.
+        // Checked here, since the HTTP client's own error would quote the secret.
         if (header != null && !header.strip().matches("[ -~]*")) {
             throw new CommandException("XSHRED_POST_AUTHORIZATION must be one line of ASCII, such as Bearer TOKEN.");
         }

@@ -95,7 +95,7 @@ public final class SourceOptions {
         this.environment = terminal.environment();
     }
 
-    /** Whether any of its options is, for commands that can do without documents. */
+    /** Whether any option selects a source, for commands that can do without documents. */
     public boolean isGiven() {
         return limit != 0
                 || !keyColumns.isEmpty()
@@ -178,7 +178,9 @@ public final class SourceOptions {
         return Logins.ofSource(new ConnectionSettings(address, login, password), other);
     }
 
-    /** A pipeline's file names its source in full, and its sync reads every row there. */
+    /**
+     * Ignores the contract's source hints: a pipeline's file names its source in full, and its sync reads every row.
+     */
     void describePipelinesSource() {
         isPipelines = true;
     }

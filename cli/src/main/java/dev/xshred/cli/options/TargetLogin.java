@@ -39,7 +39,7 @@ public final class TargetLogin {
             description = "Holds its password. Default: the password in $XSHRED_TARGET_PASSWORD.")
     private @Nullable Path passwordFile;
 
-    /** Known only so that the parser does not take the password for a path, and print it. */
+    /** Declared only so that the parser does not take the password for a path, and print it. */
     @Option(names = "--password", hidden = true)
     private @Nullable String refusedPassword;
 
@@ -73,7 +73,10 @@ public final class TargetLogin {
         return url != null || server != null || database != null;
     }
 
-    /** Takes what the options leave out from a sink's settings, unless they name a server: its login is for no other. */
+    /**
+     * Fills missing options from a sink's settings, unless the options name a server, which must not get the sink's
+     * login.
+     */
     public void defaultTo(Map<String, String> sink) {
         if (hasAddress()) {
             return;

@@ -75,7 +75,7 @@ public final class TargetOptions {
                 evolve != null ? evolve : contract == null || contract.autoEvolve());
     }
 
-    /** For how long work is tried again while it meets passing faults. */
+    /** How long to retry after transient errors. */
     public Duration patience() {
         if (patienceSeconds < 0) {
             throw new CommandException("--retry-timeout must be 0 or more.");

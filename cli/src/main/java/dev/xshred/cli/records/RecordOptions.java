@@ -64,7 +64,7 @@ final class RecordOptions {
         return source.open(files, decoding.decoding(), limits.limits());
     }
 
-    /** Whether a record that was cut from its file differs from what is to be written. */
+    /** Whether records must be rewritten, and cannot be copied byte for byte. */
     boolean changesRecords() {
         Splitting splitting = files.splitting();
         return xslt != null

@@ -10,7 +10,9 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
-/** Tells on standard error how a long command is getting on: on one line for a person, and now and then for a log. */
+/**
+ * Shows a long command's progress on standard error: one redrawn line on a terminal, and a line now and then in a log.
+ */
 public final class ProgressLine implements ProgressListener, AutoCloseable {
     private static final Duration WATCHED = Duration.ofMillis(500);
     private static final Duration LOGGED = Duration.ofSeconds(10);

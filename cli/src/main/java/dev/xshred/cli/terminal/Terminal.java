@@ -44,7 +44,7 @@ public record Terminal(
         return new PrintWriter(stream, true, UTF_8);
     }
 
-    /** A {@code PrintWriter} swallows checked faults, so a full disk would leave half a contract and status 0. */
+    /** A {@code PrintWriter} swallows I/O errors, so a full disk would leave half a contract and status 0. */
     private static OutputStream loud(OutputStream out) {
         return new ProxyOutputStream(out) {
             @Override

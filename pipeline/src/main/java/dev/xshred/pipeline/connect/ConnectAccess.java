@@ -8,7 +8,7 @@ import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a worker is asked.
+ * The login, TLS settings and timeout for requests to a Connect worker.
  *
  * @param authorization the value of the header
  * @param tls null for Java's own

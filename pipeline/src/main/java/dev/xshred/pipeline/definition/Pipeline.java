@@ -7,7 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way from a source to the tables of one contract, or of several.
+ * A pipeline's definition: its source, its topic, and the tables of one or more contracts.
  *
  * @param name the pipeline's name in the ledger
  * @param source settings of the source connector; empty if something else fills the topic

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A pipeline's tables and ledger, and what is needed to work on them.
  *
  * @param contract null if neither it nor a pipeline's file was given
- * @param patience for how long work is tried again while it meets passing faults
+ * @param patience how long to retry after transient errors
  */
 public record PipelineTarget(
         @Nullable ContractSet contract,

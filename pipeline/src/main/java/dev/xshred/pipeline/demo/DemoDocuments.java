@@ -43,7 +43,7 @@ public sealed interface DemoDocuments {
             return count;
         }
 
-        /** Three that were loaded, and one that was rejected and is now mended. */
+        /** Three documents that were loaded, and one that was rejected and is now fixed. */
         public List<Long> changedIds() {
             return LongStream.rangeClosed(1, Math.min(count, 4)).boxed().toList();
         }

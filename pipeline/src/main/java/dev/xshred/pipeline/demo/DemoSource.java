@@ -59,7 +59,7 @@ public final class DemoSource implements AutoCloseable {
         this.storage = storage;
         connection = database.open();
         try (Statement statement = connection.createStatement()) {
-            // Versions start at the time, so that a target which outlives this table takes the next one's as newer.
+            // Versions start at the current time, so that a target kept from an earlier demo sees these rows as newer.
             statement.execute("""
                     CREATE SEQUENCE IF NOT EXISTS documents_version START %d;
                     CREATE TABLE IF NOT EXISTS documents (

@@ -82,7 +82,8 @@ public final class Connectors {
         settings.put("max.message.bytes", Long.toString(batchBytes(documentBytes)));
         // The topic always holds each document's last version, for a replay.
         settings.put("cleanup.policy", "compact");
-        // Kafka would otherwise keep a replaced document, with its personal data, until half the topic is as stale.
+        // Kafka would otherwise keep a replaced document, with its personal data, until half of the topic is
+        // uncompacted.
         settings.put("max.compaction.lag.ms", Long.toString(Duration.ofDays(14).toMillis()));
         return settings;
     }
@@ -135,7 +136,8 @@ public final class Connectors {
         // A sink that starts first would otherwise have the topic made with the broker's size limit and retention.
         chosen.put("consumer.override.allow.auto.create.topics", "false");
 
-        // A poll is unpacked whole before the sink can count it. The first bounds it for LZ4, the second for any codec.
+        // A poll is decompressed before the sink can count its memory. The first setting bounds it for LZ4, the second
+        // for any codec.
         chosen.put("consumer.override.fetch.max.bytes", Integer.toString(MEBIBYTE / 8));
         chosen.put("consumer.override.max.poll.records", "8");
         chosen.put("transforms", "shred");

@@ -43,7 +43,7 @@ public record Deployment(ConnectClient connect, Pipeline pipeline, Duration time
         change(effects -> effects);
     }
 
-    /** As {@link #apply}, and takes the change back unless every connector starts. */
+    /** As {@link #apply}, and rolls the change back unless every connector starts. */
     public Map<String, Outcome> applyAndAwait() {
         return change(effects -> {
             Map<String, Outcome> outcomes = new LinkedHashMap<>();
@@ -55,7 +55,7 @@ public record Deployment(ConnectClient connect, Pipeline pipeline, Duration time
         });
     }
 
-    /** As {@link #applyAndAwait}, for tables that the former settings no longer fit. Nothing is taken back. */
+    /** As {@link #applyAndAwait}, for tables that the former settings no longer fit. Nothing is rolled back. */
     public void applyForGood() {
         new Rollout(connect).put(validated()).keySet().forEach(this::awaitStarted);
     }
@@ -84,7 +84,9 @@ public record Deployment(ConnectClient connect, Pipeline pipeline, Duration time
         }
     }
 
-    /** A source that began at a load's mark has only that to go by, until it has sent a record. */
+    /**
+     * Keeps the high-water mark from {@code load} in a redeployed source, which has no offset until it sends a record.
+     */
     private ConnectorConfig withPendingMark(ConnectorConfig connector) {
         Map<String, String> deployed = connect.config(connector.name()).orElse(Map.of());
         String mark = deployed.get(VERSION_AFTER);

@@ -13,7 +13,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Hands a source's mark from {@code load} to {@code deploy}. It holds only for the very rows that were loaded. */
+/**
+ * Hands a source's high-water mark from {@code load} to {@code deploy}. It is valid only for the same source and key
+ * range.
+ */
 public final class FromMark {
 
     private FromMark() {}

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.common.config.ConfigTransformer;
 
-/** Tells when a connector's name is taken by one for another database, as by a copy of the pipeline's file. */
+/** Detects a deployed connector of the same name for another database, as happens when a pipeline's file is copied. */
 public final class Moves {
     private Moves() {}
 
@@ -29,7 +29,10 @@ public final class Moves {
                 + (ledger.isEmpty() || ledger.equals(schema) ? "" : ", with its ledger in " + ledger);
     }
 
-    /** A URL that only the workers can read stands for itself, without the properties that may hold a password. */
+    /**
+     * A URL with references that only the workers can resolve is compared as text, without the properties that may hold
+     * a password.
+     */
     private static String database(String url) {
         ConnectionSettings connection = new ConnectionSettings(url, null, null);
         String address = url.replaceFirst("(?s)[?;].*", "");

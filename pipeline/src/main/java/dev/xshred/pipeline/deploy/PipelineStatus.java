@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param source null if Connect could not be asked
  * @param documents null if the ledger could not be read
  * @param partitions null if the brokers are not known, or could not be asked
- * @param owed the foreign keys that new tables get once they are filled
+ * @param owed the pending foreign keys, which new tables get once they are filled
  * @param problems why a part is missing, or what keeps documents from the tables
  */
 public record PipelineStatus(
@@ -91,11 +91,11 @@ public record PipelineStatus(
     public record DriftCounts(int unreadPaths, int stoppedColumns) {}
 
     /**
-     * When one server is down, what the others say matters most, so each is asked whatever came before.
+     * When one server is down, what the others say matters most, so each is asked even if an earlier one failed.
      *
-     * @param login to the target; it may fail as the servers may
+     * @param login gives the target's login. A failure is reported as one more problem
      * @param brokers a Kafka client's settings, if they are known
-     * @param patience how long a partition with lag may stand still; zero to leave that unjudged
+     * @param patience how long a lagging partition may make no progress; zero skips this check
      */
     public static PipelineStatus gather(
             Deployment deployment,
@@ -154,7 +154,7 @@ public record PipelineStatus(
             List<TopicEnd> ends,
             Map<Partition, PartitionProgress> before,
             Duration patience) {
-        // Without a record in sight, a lag of one may be a transaction's marker.
+        // If the last record is unknown, a lag of one may be a transaction's marker.
         List<TopicEnd> behind = new ArrayList<>(ends.stream()
                 .filter(end -> Lag.of(topic, end, before).behind() > (end.last() == null ? 1 : 0))
                 .toList());

@@ -24,7 +24,7 @@ public final class Replay {
         try {
             return rewind(deployment, wishes);
         } finally {
-            // Also after a refusal: a mistyped offset must not leave the pipeline standing.
+            // Also after a refusal: a mistyped offset must not leave the sink stopped.
             deployment.resume(sink);
         }
     }
@@ -41,7 +41,7 @@ public final class Replay {
         return next;
     }
 
-    /** Never forwards: that would pass over documents that nobody has accounted for. */
+    /** Never forwards: that would skip documents without recording them in the ledger. */
     private static Map<Integer, Long> targets(List<Wish> wishes, Map<Integer, Long> current) {
         Map<Integer, Long> next = new TreeMap<>();
         for (Wish wish : wishes) {

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** One change to a pipeline's connectors, which can be taken back. Connect has no transaction for that. */
+/** One change to a pipeline's connectors, which can be rolled back. Connect has no transaction for that. */
 public final class Rollout {
     public enum Effect {
         CREATED,
@@ -61,7 +61,7 @@ public final class Rollout {
         return effects;
     }
 
-    /** Takes the steps back, the last first, and says in a sentence for each what the cluster has now. */
+    /** Undoes the steps in reverse order, and says in a sentence for each what the cluster has now. */
     List<String> undo() {
         if (begun.isEmpty()) {
             return List.of("Nothing was changed.");

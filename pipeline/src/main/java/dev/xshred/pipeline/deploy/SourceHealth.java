@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * How a pipeline's source stands.
+ * The state of a pipeline's source.
  *
  * @param lastRead when the newest record of the topic was written; null if that is unknown
  * @param behind how many rows the poller has yet to read; null if that is unknown, or there is no poller

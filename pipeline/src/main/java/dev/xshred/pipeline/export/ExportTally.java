@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Counts what an export left out, and what its documents do not give back when they are shredded again. */
+/** Counts what an export left out, and which values do not survive when its documents are shredded again. */
 public final class ExportTally {
     /** @param pipeline the other pipeline that the documents belong to; null if they were deleted at the source */
     public record Omission(@Nullable String pipeline) {

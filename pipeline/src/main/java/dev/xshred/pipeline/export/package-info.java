@@ -1,5 +1,5 @@
 /**
- * Rebuilds XML documents from a pipeline's tables with the reverse mapper, and counts what they do not give back.
- * {@link Export} is the way in.
+ * Rebuilds XML documents from a pipeline's tables with the reverse mapper, and counts the values that do not survive
+ * the round trip. Start at {@link Export}.
  */
 package dev.xshred.pipeline.export;

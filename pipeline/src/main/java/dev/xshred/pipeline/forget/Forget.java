@@ -46,7 +46,8 @@ public final class Forget {
                 told.accept(key, erased);
             }
         }
-        // Last, so that brokers that are away hold no erasure up. The sink skips these as it does the versions before.
+        // Last, so that unreachable brokers delay no erasure. The sink skips these tombstones, like the erased
+        // versions.
         if (topic != null) {
             erasedUpTo.forEach((key, upTo) -> topic.delete(key, null, upTo));
             topic.flush();

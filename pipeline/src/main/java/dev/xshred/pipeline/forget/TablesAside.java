@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** The tables that a migration is filling, or has kept for a rollback. An erasure reaches them too. */
+/** Erases documents from the side tables, which a migration is filling or has kept for a rollback. */
 final class TablesAside implements AutoCloseable {
     private final PipelineTarget target;
     private final StoredLedger ledger;
@@ -28,7 +28,7 @@ final class TablesAside implements AutoCloseable {
         this.ledger = new StoredLedger(new Transactions(target.connection(), target.patience()), target.settings());
     }
 
-    /** Call it once the tables in use are done, so that nothing mirrors the document again. */
+    /** Call it after erasing from the live tables, so that a migration cannot copy the document again. */
     void erase(Erasure erased) {
         String sourceKey = Objects.requireNonNull(erased.sourceKey());
         for (StoredContracts.Stored contract : ledger.contracts(StoredContracts.Stage.ASIDE)) {

@@ -34,9 +34,10 @@ sealed interface Archive extends Closeable {
     }
 
     /**
-     * Takes the stream over.
+     * Takes ownership of the stream.
      *
-     * @param file that which holds the very bytes of the stream, if there is one
+     * @param file the file that the stream reads unchanged, or null. A zip needs random access, so without a file it is
+     *     copied to a temporary one
      */
     static Archive open(Unpacking.Plain archive, @Nullable Path file) throws IOException {
         if (!ZipArchiveInputStream.matches(archive.start(), archive.start().length)) {
@@ -48,7 +49,7 @@ sealed interface Archive extends Closeable {
         }
     }
 
-    /** As the file would be named below the folder that it is unpacked into. */
+    /** Makes an entry's name a relative path, by removing any leading "/" and "./". */
     private static String below(String name) {
         return name.replaceFirst("^(\\.?/)+", "");
     }
@@ -103,7 +104,7 @@ sealed interface Archive extends Closeable {
             this.tar = new TarArchiveInputStream(in, StandardCharsets.UTF_8.name()) {
                 private boolean sawEnd;
 
-                /** The library takes an archive that is cut off between two files for a whole one. */
+                /** The library does not notice an archive that is truncated between two files. */
                 @Override
                 protected byte @Nullable [] readRecord() throws IOException {
                     byte[] record = super.readRecord();

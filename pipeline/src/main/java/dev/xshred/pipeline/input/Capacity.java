@@ -7,8 +7,8 @@ import dev.xshred.database.MemoryBudget;
  * How much of the machine a run may use.
  *
  * @param workers the threads that shred, as far as the heap has room for what each may take
- * @param memoryBytes the bound on the documents and rows that wait. Half is for reading and shredding ahead, and half
- *     for whoever takes the results
+ * @param memoryBytes the most memory for queued documents and rows. Half is for reading and shredding ahead, and half
+ *     for the consumer of the results
  */
 public record Capacity(int workers, long memoryBytes) {
     private static final int MOST_WRITERS = 4;
@@ -29,7 +29,7 @@ public record Capacity(int workers, long memoryBytes) {
         return memoryBytes / 2;
     }
 
-    /** For a batch that is compared with as much again from the tables. */
+    /** The size of one batch. It leaves as much room again for the stored rows that it is compared with. */
     public long batchBytes() {
         return Math.min(Batches.USUAL_BYTES, queueBytes() / 2);
     }

@@ -38,7 +38,10 @@ enum Compression {
         };
     }
 
-    /** Reads all members. Parallel compressors write many, and a stream that stopped after the first would not say so. */
+    /**
+     * Reads all concatenated streams. Parallel compressors write many, and stopping after the first would lose data
+     * silently.
+     */
     InputStream open(InputStream packed) throws IOException {
         return switch (this) {
             case GZIP ->

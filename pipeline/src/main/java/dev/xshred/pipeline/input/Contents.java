@@ -31,9 +31,9 @@ final class Contents implements Closeable {
     /**
      * A file, an archive's entry or a value.
      *
-     * @param whole what its documents have in common
+     * @param whole the name, key, source columns and read time that its documents start from
      * @param keyPrefix what the keys of the files in it start with, if it is an archive
-     * @param file that which holds its very bytes, if there is one
+     * @param file the file on disk with exactly this content, or null
      */
     record Item(Input whole, String keyPrefix, @Nullable Path file, IOSupplier<InputStream> content) {}
 
@@ -70,7 +70,7 @@ final class Contents implements Closeable {
         return next;
     }
 
-    /** Null if its documents are still to come. */
+    /** Returns the item's one document, or null after opening it as an archive or a record file. */
     private @Nullable Input open(Item item) {
         try {
             Unpacking.Plain plain = unpacking.decompressed(item.content().get());
@@ -112,7 +112,7 @@ final class Contents implements Closeable {
             if (entry != null) {
                 return open(entry, around);
             }
-            // One that lies in a folder may well hold other things.
+            // An archive without documents is an error only if the user named it, and not if it was found in a folder.
             refusal = unpacking.isPastLimit()
                     ? unreadable(around, "the rest of the archive is past the limit on what it unpacks to")
                     : hasDocuments || !around.keyPrefix().isEmpty()

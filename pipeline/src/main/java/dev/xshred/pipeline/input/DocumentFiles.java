@@ -15,8 +15,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files that a command was given, in order. A folder stands for the files below it that have a document's name,
- * in the order of those; only the folders on the way to the current file are held in memory.
+ * The files that a command was given, in order. A folder expands to the files below it that {@link FileNames} accepts,
+ * sorted by name; only the folders on the way to the current file are held in memory.
  */
 public final class DocumentFiles implements Iterable<DocumentFile> {
     private final List<Path> paths;
@@ -112,7 +112,7 @@ public final class DocumentFiles implements Iterable<DocumentFile> {
             return null;
         }
 
-        /** A folder that a link leads to again is passed over. */
+        /** Skips a folder that was already visited, so that symbolic links cannot form a loop. */
         private void enter(Path folder, String prefix) {
             try {
                 if (entered.add(folder.toRealPath())) {

@@ -67,7 +67,7 @@ final class FileInputs extends Unpacked {
         return enter(new Contents(item, () -> Math.max(size, bytesRead.get() - before), rules));
     }
 
-    /** The usual file goes straight into an array of its size. Null for one that is packed or cannot be read so. */
+    /** The fast path for a plain file. Null if it is compressed, is an archive or cannot be read. */
     private static byte @Nullable [] plain(Path file) {
         try {
             byte[] bytes = Files.readAllBytes(file);

@@ -21,8 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param paths files, folders, or {@code -} for standard input
  * @param list a file with a further path on each line
- *
- * @param notes is told at the end which files were passed over for their names
+ * @param notes is told at the end which files were skipped because of their names
  */
 public record FileSelection(
         List<Path> paths,
@@ -72,7 +71,7 @@ public record FileSelection(
                 this, streams(), splitting == null ? null : new Splitter.Setup(splitting, decoding, limits), limits);
     }
 
-    /** A command that writes documents there would go on to read them. */
+    /** Refuses an output folder inside an input folder, where the command would read its own output. */
     public void refuseFolderAround(Path output) {
         for (Path path : paths) {
             if (output.toAbsolutePath()

@@ -9,7 +9,7 @@ import dev.xshred.pipeline.split.Splitting;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Where documents lie that are known by their own keys: in files, or as records in the values of a column. */
+/** A source whose documents are identified by the key in their XML: files, or the records in a column's values. */
 public sealed interface FileSource permits FileSelection, SplitColumn {
     /** Null if each file is one document. */
     @Nullable

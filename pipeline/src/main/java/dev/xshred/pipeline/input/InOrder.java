@@ -15,14 +15,16 @@ import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads documents on one thread and works on them on several, and gives the results in input order. A fault is thrown
- * in its place, after the results before it. It can be iterated once.
+ * Reads documents on one thread and works on them on several, and gives the results in input order. An exception is
+ * thrown at its position in that order. It can be iterated once.
  *
- * <p>Work starts only once the budget has room for the most that it may take, and while the results that wait are
- * within their bound. The result that the consumer waits for is exempt from that bound, since only it lets others go.
+ * <p>Work starts only when the memory budget has room for its peak use, and the queued results are within their bound.
+ * The result that the consumer is waiting for is exempt from that bound, or the two would deadlock.
  */
 public final class InOrder<T> implements Iterable<T>, AutoCloseable {
-    /** Small documents change threads in parcels, since a hand-over costs as much as shredding one. */
+    /**
+     * Small documents go to the workers in parcels, since a hand-over between threads costs as much as shredding one.
+     */
     private static final int PARCEL_BYTES = 256 * 1024;
 
     private static final int LEAST_DOCUMENT_BYTES = 2 * 1024;
@@ -31,7 +33,7 @@ public final class InOrder<T> implements Iterable<T>, AutoCloseable {
     private static final int PORTION_BYTES = 2 * 1024 * 1024;
 
     /**
-     * A document that is past either goes through alone.
+     * The memory limits. A document that exceeds either is processed alone.
      *
      * @param xmlBytes of documents that were read, until their results are used
      * @param resultBytes of results, until they are used
@@ -252,7 +254,7 @@ public final class InOrder<T> implements Iterable<T>, AutoCloseable {
         return new Results();
     }
 
-    /** A portion counts until the consumer asks for what follows it. */
+    /** A portion's memory stays reserved until the consumer asks for the next portion. */
     private final class Results implements Iterator<T> {
         private Iterator<T> current = Collections.emptyIterator();
         private long currentBytes;
@@ -262,7 +264,7 @@ public final class InOrder<T> implements Iterable<T>, AutoCloseable {
         public boolean hasNext() {
             while (!current.hasNext() && !ended) {
                 current = Collections.emptyIterator();
-                // Stays so after a fault.
+                // Set first, so that the iterator stays ended if exchange throws.
                 ended = true;
                 try {
                     Portion<T> portion = exchange(currentBytes);

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One document that a command has read, or failed to read.
  *
- * @param name tells it from the others of its run. This is its key, except where two files could have one key
+ * @param name identifies it within its run. This is its key, except where two files could have one key
  * @param refusal why it could not be read. Its XML is then null, or as much as there was
  * @param readAt when reading it began
  * @param surroundings what was around it, if it was cut from a file
@@ -54,7 +54,9 @@ public record Input(
         return new Input(name, document, reason, kind, version, readAt);
     }
 
-    /** A record that was cut from it. Like a file, a record is known by its document's key, wherever it stands. */
+    /**
+     * A record that was cut from it. Like a file, a record is identified by the key in its XML, not by its position.
+     */
     Input record(Piece piece) {
         Map<String, @Nullable String> source = piece.carried();
         if (!document.source().isEmpty()) {

@@ -19,12 +19,12 @@ public interface Inputs extends AutoCloseable {
     }
 
     /**
-     * The part of the input that so many documents are, from 0 to 1; empty while that is unknown. It is for the caller to
-     * say how many are done, since reading runs ahead. The first call starts the measuring.
+     * The fraction of the input that {@code done} documents make up, from 0 to 1; empty while that is unknown. The
+     * caller gives the count, since reading runs ahead of the work. The first call starts the measuring.
      */
     OptionalDouble progress(long done);
 
-    /** Once all are read: how many values lay outside the records and reached none, by path. */
+    /** Once all are read: how many values were outside the records and not carried into any, by path. */
     default Map<String, Long> leftOutside() {
         return Map.of();
     }

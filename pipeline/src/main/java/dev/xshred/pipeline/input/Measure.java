@@ -5,7 +5,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.LoggerFactory;
 
-/** The size of an input, found beside the work and only if someone asks. The work does not depend on it. */
+/** The total size of an input, for the progress display. It is measured on a background thread when first asked for. */
 final class Measure {
     private final Callable<Long> measuring;
     private final AtomicBoolean started = new AtomicBoolean();

@@ -2,9 +2,9 @@ package dev.xshred.pipeline.input;
 
 import java.util.function.LongSupplier;
 
-/** Is told how a long run is getting on. */
+/** Receives the progress of a long run. */
 public interface ProgressListener {
-    /** Called once, when the work starts. Any thread may ask both from then on. */
+    /** Called once, when the work starts. From then on, any thread may query both arguments. */
     void follow(Inputs inputs, LongSupplier documents);
 
     /** Something that the user should know now, and not only at the end. */

@@ -14,7 +14,10 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 
-/** The names in a folder, in order. A folder of millions is listed several times, for a part of its names each time. */
+/**
+ * The names in a folder, in order. To bound memory, a very large folder is listed several times, and each pass keeps
+ * the next range of names.
+ */
 final class SortedNames implements Iterator<String> {
     /** Twice as many may be held while they are listed, at some hundred bytes each. */
     private static final int FEWEST_AT_ONCE =

@@ -42,7 +42,7 @@ final class Streams implements AutoCloseable {
         this.list = list == null ? null : lines(list);
     }
 
-    /** PowerShell writes such a list as UTF-16. */
+    /** Honours a byte order mark, since PowerShell writes such a list as UTF-16. */
     private static BufferedReader lines(InputStream list) {
         try {
             BOMInputStream text = BOMInputStream.builder()
@@ -88,7 +88,7 @@ final class Streams implements AutoCloseable {
         return new Named(file.path(), file.key(), repeated ? file.path().toString() : file.key(), isInFolder);
     }
 
-    /** A list may be too long to remember its names, so each file goes by its path. */
+    /** A list may be too long to check for repeated names in memory, so each file is named by its whole path. */
     private @Nullable Stream<Named> listed() {
         String line = nextLine();
         if (line == null) {

@@ -27,7 +27,7 @@ public final class TableInputs implements Inputs {
     private final Queue<Input> page = new ArrayDeque<>();
     private boolean ended;
 
-    /** @param patience for how long a page is asked for again after a passing fault */
+    /** @param patience how long to retry a page after a transient error */
     public TableInputs(ConnectionSettings connection, SourceSpec spec, Duration patience) {
         this.connection = connection;
         this.retries = new Retries(connection, "read from", patience, fault -> {});
@@ -43,7 +43,7 @@ public final class TableInputs implements Inputs {
         });
     }
 
-    /** Leaves the error out, since its message may quote a value. */
+    /** Does not keep the driver's error as the cause, since its message may quote a value. */
     public static PipelineException failure(ConnectionSettings source, SQLException error) {
         return new PipelineException(
                 "cannot read from " + source + ": " + source.dialect().describe(error));

@@ -8,7 +8,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the documents in a run of files or values, and says at the end what it has passed by. */
+/** Reads the documents in a sequence of files or values, and reports skipped files and unused carries at the end. */
 abstract class Unpacked implements Inputs {
     final Contents.Rules rules;
 
@@ -59,7 +59,7 @@ abstract class Unpacked implements Inputs {
         return next;
     }
 
-    /** As many of the things read as so many documents stand for. */
+    /** Scales the bytes or rows read so far to the share that {@code documents} of the documents read make up. */
     final long share(long read, long documents) {
         return (long) ((double) read * documents / Math.max(1, documentsRead.get()));
     }

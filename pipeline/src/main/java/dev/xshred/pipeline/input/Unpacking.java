@@ -8,9 +8,9 @@ import java.util.function.LongSupplier;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.ProxyInputStream;
 
-/** Unpacks one file or value, with all that is inside it, and stops one that unpacks to far more than real data does. */
+/** Decompresses one file or value and everything nested in it, and guards against decompression bombs. */
 final class Unpacking {
-    /** Enough to tell any format. */
+    /** Enough to detect any supported format. */
     static final int START_BYTES = 512;
 
     private static final long FREE_BYTES = 256L << 20;

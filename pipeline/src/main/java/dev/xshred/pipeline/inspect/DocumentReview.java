@@ -38,7 +38,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One source key: its entry, its rows, and the XML that they came from. */
+/** One source key: its ledger entry, its rows, and the XML that they came from. */
 public final class DocumentReview implements AutoCloseable {
     /** A document may be written between two reads. */
     private static final int MOST_READS = 5;
@@ -48,7 +48,7 @@ public final class DocumentReview implements AutoCloseable {
 
     public record StoredRow(String table, String key, List<Cell> cells) {}
 
-    /** @param isTraced whether the origins are places in the document, and not just the contract's words */
+    /** @param isTraced whether the origins are places in the document, and not just the contract's mappings */
     public record Review(Entry entry, List<Finding> findings, List<StoredRow> rows, boolean isTraced) {}
 
     private final PipelineTarget target;
@@ -125,7 +125,7 @@ public final class DocumentReview implements AutoCloseable {
         }
     }
 
-    /** Of a rejected document the rejected version, and else the one that gave the rows. */
+    /** The rejected version's XML if the document is rejected, otherwise the XML that its rows came from. */
     public byte[] xml() {
         Entry entry = entry();
         boolean isRejected = entry.seen().status() == Status.REJECTED;
@@ -146,7 +146,10 @@ public final class DocumentReview implements AutoCloseable {
         return entry;
     }
 
-    /** The ledger has a hash only of the newest version, so an earlier one can be told only by its place in the topic. */
+    /**
+     * The ledger has a hash only of the newest version, so an earlier one can be identified only by its offset in the
+     * topic.
+     */
     private Optional<Document> applied(Entry entry) {
         LedgerPosition position = entry.applied().position();
         ContractSet contract = target.requiredContract();

@@ -26,12 +26,15 @@ import org.jspecify.annotations.Nullable;
  * @param unread the newest first
  */
 public record DriftReview(List<Unread> unread, List<Stopped> stopped) {
-    /** A column needs less proof that it has stopped where a path has appeared that could be its new name. */
+    /**
+     * The significance level for reporting a column as stopped. It is looser where a new path could be the column's new
+     * name.
+     */
     private static final double BY_LUCK_BESIDE_A_NEW_PATH = 0.05;
 
     /**
      * @param key of one document that has it
-     * @param contract the one whose lines these are
+     * @param contract the contract that the suggested lines belong in
      * @param map the line of a new column; null for a path that stands for many
      */
     public record Unread(
@@ -45,7 +48,7 @@ public record DriftReview(List<Unread> unread, List<Stopped> stopped) {
             @Nullable String map,
             String ignore) {}
 
-    /** The lines that have these columns or tables read the path too, should it be their new name. */
+    /** A suggested edit that makes a column or table also read the path, in case the path is its new name. */
     public record Renaming(String of, String line) {}
 
     /**
@@ -114,7 +117,7 @@ public record DriftReview(List<Unread> unread, List<Stopped> stopped) {
                         .toList());
     }
 
-    /** A path that was there long before the column fell silent is not its new name. */
+    /** A path that was there long before the column stopped filling is not its new name. */
     private static boolean mayReplace(Sighting path, Sighting column) {
         return path.documents() <= column.missedSince() + Math.min(column.missedSince(), column.documents() / 2)
                 && column.isSilenceRarerThan(BY_LUCK_BESIDE_A_NEW_PATH);

@@ -1,6 +1,6 @@
 package dev.xshred.pipeline.load;
 
-/** Maps hashes to numbers in two words each, for millions. It is full after a fixed number. Zero is no value. */
+/** A compact map from long to long with open addressing and a fixed maximum size. The value zero means absent. */
 final class HashTable {
 
     private final int most;

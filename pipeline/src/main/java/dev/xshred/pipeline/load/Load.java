@@ -41,10 +41,10 @@ public final class Load {
 
     private static final Duration MARK_NOTICE = Duration.ofSeconds(2);
 
-    /** @param done names it if it is rejected */
+    /** @param done prints its name if it is rejected */
     private record Shredded(Fitted change, Consumer<Outcome> done) implements Prepared {}
 
-    /** A file that the ledger had, as it is now, when the run began. */
+    /** A file that was already loaded with this content when the run began. */
     private record Known(Input file, long key) implements Prepared {}
 
     private sealed interface Prepared {}
@@ -71,7 +71,7 @@ public final class Load {
 
     public Summary run() throws InterruptedException {
         LoadPlan.FromTable table = plan.from() instanceof LoadPlan.FromTable source ? source : null;
-        // Before any row is read, so that whatever the load may miss has a later version.
+        // The high-water mark is taken before any row is read, so that whatever the load may miss has a later version.
         Marks.Mark mark = table == null ? null : awaitMark(table);
         try (Loader loader = loader()) {
             return run(loader, table, mark);

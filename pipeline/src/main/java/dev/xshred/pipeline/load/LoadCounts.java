@@ -72,7 +72,7 @@ final class LoadCounts {
         }
     }
 
-    /** @param unread what could not be read may stand for the whole rest of a file, so it is never left out */
+    /** @param unread whether it could not be read. That may hide the rest of a file, so it is always shown */
     synchronized void show(Outcome outcome, String name, boolean unread) {
         if (outcome.result() == Outcome.Result.REJECTED && (++shown <= REJECTIONS_SHOWN || unread)) {
             notes.accept("Rejected " + name + ": " + outcome.findings().get(0));

@@ -17,7 +17,7 @@ public record LoadPlan(ContractSet contract, Limits limits, From from, Into targ
 
     public record FromFiles(FileSource files) implements From {}
 
-    /** @param versioning null if no mark is recorded */
+    /** @param versioning null if no high-water mark is recorded */
     public record FromTable(ConnectionSettings connection, SourceSpec spec, SourceSpec.@Nullable Versioning versioning)
             implements From {}
 

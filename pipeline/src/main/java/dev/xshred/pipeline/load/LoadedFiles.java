@@ -19,19 +19,19 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * Lets a run pass over the files that are loaded already, without shredding them. A file is booked under its document's
- * key, which only shredding finds, so the ledger's names and hashes are read into memory beside the run. Any file that is
- * not found there goes to the loader, which skips by the same rule.
+ * Lets a run skip files that are already loaded, without shredding them. The ledger records a file under its document's
+ * key, which only shredding finds, so the ledger's names and hashes are read into memory in the background. Any file
+ * that is not found there goes to the loader, which skips by the same rule.
  *
- * <p>The ledger does not hear of a file that is passed over, so this also keeps the rule that of two files with one key
- * the first wins. Only {@link #keyOf} is for any thread.
+ * <p>The loader never sees a skipped file, so this class also enforces that the first of two files with one key wins.
+ * Only {@link #keyOf} is thread-safe.
  */
 final class LoadedFiles implements AutoCloseable {
 
-    /** A run of fewer is not worth reading a ledger that may have millions. */
+    /** For fewer files, it is not worth reading a ledger that may have millions of entries. */
     private static final int FEWEST_FILES = 500;
 
-    /** In the two tables, at their emptiest. */
+    /** Memory per file in the two hash tables, at their lowest load factor. */
     private static final int BYTES_PER_FILE = 86;
 
     private static final long UNTOUCHED = 1;
@@ -66,10 +66,10 @@ final class LoadedFiles implements AutoCloseable {
         this.applies = plan.from() instanceof LoadPlan.FromFiles && !plan.work().reloads();
     }
 
-    /** What stands for the key of the entry that has this very file loaded, if one is known. */
+    /** The hash of the source key under which this file is loaded with the same content, if that is known. */
     OptionalLong keyOf(Input file) {
         Index known = index;
-        // One path may stand for two values of $key, by the way in which it was given.
+        // A path can give different values of $key, depending on whether the file or its folder was named.
         if (known == null
                 || known.keys.isEmpty()
                 || file.refusal() != null
@@ -82,13 +82,16 @@ final class LoadedFiles implements AutoCloseable {
         return key == 0 ? OptionalLong.empty() : OptionalLong.of(key);
     }
 
-    /** In the order of the input. False if an earlier file has written that entry since. */
+    /**
+     * Marks a file as skipped. Call in input order. False if an earlier file of this run has rewritten that ledger
+     * entry.
+     */
     boolean passOver(long key) {
         HashTable fates = fates();
         return fates != null && fates.get(key) != WRITTEN && fates.put(key, PASSED_OVER);
     }
 
-    /** For each other file, in the order of the input. It gives what is to be written. */
+    /** Call for each file that is not skipped, in input order. Returns the change, or its rejection as a duplicate. */
     Fitted admit(Fitted change) {
         if (!applies) {
             return change;

@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * The source rows that are still to be loaded. A row's key is known without shredding it, so a resumed run passes
- * quickly over what the ledger has. The limit counts only what is new to the ledger, so that runs with a limit work
- * their way through a table.
+ * The source rows that are still to be loaded. A row's key is known without shredding it, so a resumed run quickly
+ * skips what the ledger has. The limit counts only what is new to the ledger, so that runs with a limit work their way
+ * through a table.
  */
 final class Unloaded implements Inputs {
     private final TableInputs rows;
@@ -40,13 +40,16 @@ final class Unloaded implements Inputs {
 
     private final StoredLedger ledger;
     private volatile boolean stoppedAtLimit;
-    /** Null until the first page. Whether the pipeline had no entry then, so that there is nothing to pass over. */
+    /** Null until the first page. Whether the pipeline had no ledger entry then, so that there is nothing to skip. */
     private @Nullable Boolean isFirstRun;
 
     private Iterator<Input> page = Collections.emptyIterator();
     private Map<String, Entry> entries = Map.of();
 
-    /** The loader must start before a row is read, since entries count only once it has found their tables still there. */
+    /**
+     * The loader must start before a row is read, since ledger entries are valid only once it has checked that their
+     * tables still exist.
+     */
     Unloaded(LoadPlan.FromTable table, LoadPlan plan, LoadCounts counts, Loader loader) {
         SourceSpec.Selection wanted = table.spec().selection();
         SourceSpec unlimited = table.spec()
@@ -95,7 +98,7 @@ final class Unloaded implements Inputs {
         return page.hasNext();
     }
 
-    /** After a fault the rows go on to the loader, which skips by the same rule and knows what to do about faults. */
+    /** If the ledger cannot be read, the rows go on to the loader, which skips by the same rule and handles errors. */
     private Map<String, Entry> entriesOf(List<Input> read) {
         try {
             isFirstRun = isFirstRun != null ? isFirstRun : ledger.ask(true, (entries, search) -> !search.hasEntries());

@@ -31,7 +31,10 @@ public final class Logins {
                 : source;
     }
 
-    /** A URL that names a part of its address in its properties is the same as no other. */
+    /**
+     * The host and port. If the URL's properties can override them, the whole URL, so that only an identical one
+     * matches.
+     */
     private static String server(ConnectionSettings connection) {
         String server = connection.toString().replaceFirst("(//[^/]*)/.*", "$1");
         boolean byProperties = connection

@@ -30,7 +30,7 @@ final class DiskSort implements Closeable {
     private final IteratingSorter<Part> sorter;
 
     DiskSort(long memoryBytes) throws IOException {
-        // For Ctrl-C. Files go in the reverse of the order in which they were noted.
+        // Cleans up after Ctrl-C. The JVM deletes in reverse order of registration, so the folder goes last.
         folder.toFile().deleteOnExit();
         SortConfig config = new SortConfig().withMaxMemoryUsage(memoryBytes).withTempFileProvider(() -> {
             File file = Files.createTempFile(folder, "run", "").toFile();
@@ -76,7 +76,7 @@ final class DiskSort implements Closeable {
         }
     }
 
-    /** A file that lacks its end mark is an error, and not a shorter run. */
+    /** Each file ends with a marker, so that a truncated one is an error and loses no records silently. */
     private static final class Readers extends DataReaderFactory<Part> {
         @Override
         public DataReader<Part> constructReader(InputStream file) {

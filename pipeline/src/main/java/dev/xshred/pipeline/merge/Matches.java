@@ -3,7 +3,7 @@ package dev.xshred.pipeline.merge;
 import java.util.ArrayList;
 import java.util.List;
 
-/** How the records of one input have fared. */
+/** Counts one input's records, and those whose key no other input has. */
 public final class Matches {
     private static final int MOST_EXAMPLES = 3;
 

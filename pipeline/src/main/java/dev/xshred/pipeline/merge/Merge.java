@@ -33,7 +33,7 @@ public final class Merge {
     /** @param leftOut records that could not be read or have no key, and documents that are too large or were refused */
     public record Result(long documents, long leftOut, List<Matches> inputs) {}
 
-    /** @param key says why it has none, if that is so */
+    /** @param key accepted with the record's key, or rejected with the reason why it has none */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Keyed(String name, RowSet key, byte[] markup) {}
 

@@ -42,7 +42,7 @@ public record MergeFile(String root, List<MergeInput> inputs) {
             SourceSpec.QUERY,
             SourceSpec.KEY_COLUMN);
 
-    /** Paths in the file count from its folder. */
+    /** Paths in the file are relative to its folder. */
     public static MergeFile read(Path file, Map<String, String> environment) throws IOException {
         if (!Files.isRegularFile(file)) {
             throw new NoSuchFileException(file.toString());
@@ -190,7 +190,7 @@ public record MergeFile(String root, List<MergeInput> inputs) {
         return json.path(key).asString(null);
     }
 
-    /** One text stands for a list of one. */
+    /** Accepts a single string as well as a list. */
     private static List<String> texts(JsonNode json, String key) {
         return json.path(key).isArray() && json.get(key).valueStream().allMatch(JsonNode::isString)
                 ? json.get(key).valueStream().map(JsonNode::stringValue).toList()

@@ -13,11 +13,11 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 
 /**
- * Runs the transactions that change definitions, on a connection of its own. Readers queue up behind a statement that waits
- * for a lock, so each waits only briefly, and is tried again after a pause in which they catch up.
+ * Runs DDL transactions on its own connection. Readers queue behind a statement that waits for a lock, so each attempt
+ * has a short lock timeout, and is retried after a pause that lets them catch up.
  */
 final class Alterer implements AutoCloseable {
-    /** Shorter than the second after which PostgreSQL looks for a deadlock, and might end a reader for it. */
+    /** Shorter than the second after which PostgreSQL looks for a deadlock, and might abort a reader. */
     static final Duration FIRST_PATIENCE = Duration.ofMillis(400);
 
     private static final Duration LONGEST_PATIENCE = Duration.ofSeconds(3);
@@ -26,7 +26,7 @@ final class Alterer implements AutoCloseable {
 
     /** One try. It runs its statements with {@link #execute}. */
     interface Attempt {
-        /** @return false if it wants another */
+        /** @return false to roll back and try again */
         boolean run(TargetConnection database, Duration patience) throws SQLException, InterruptedException;
     }
 
@@ -42,7 +42,7 @@ final class Alterer implements AutoCloseable {
         this.listener = listener;
     }
 
-    /** Until it has been committed. */
+    /** Retries until the attempt commits, or the longest wait is over. */
     void run(Attempt attempt) {
         long start = System.nanoTime();
         for (int tries = 0; ; tries++) {
@@ -69,7 +69,7 @@ final class Alterer implements AutoCloseable {
                     return true;
                 }
             } catch (Busy busy) {
-                // As below.
+                // Rolled back below, like an attempt that returns false.
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
                 throw new CancellationException("interrupted");
@@ -80,7 +80,7 @@ final class Alterer implements AutoCloseable {
         });
     }
 
-    /** One by one, so that a fault can name its statement. */
+    /** One by one, so that an error can name its statement. */
     static void execute(TargetConnection database, List<String> statements) throws SQLException {
         // An index or a wider column may take hours, with no word from the server.
         database.jdbc().setNetworkTimeout(Runnable::run, 0);

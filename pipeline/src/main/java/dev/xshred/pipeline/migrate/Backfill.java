@@ -25,8 +25,9 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Brings the documents that another contract has shredded to the one in use, beside the pipeline's other writers. It writes
- * a document only if its entry is still the one that it has read, and in small batches, so that nobody waits long for it.
+ * Shreds documents again that were loaded under another contract, while the pipeline's other writers run. It writes a
+ * document only if its ledger entry is unchanged since it was read, and in small batches, so that nobody waits long for
+ * it.
  */
 final class Backfill {
     private static final WriteQueue.Bounds GENTLE = new WriteQueue.Bounds(16 << 20, 500, Duration.ofMillis(200));
@@ -148,7 +149,7 @@ final class Backfill {
         return true;
     }
 
-    /** The contract may take what the former one rejected. */
+    /** The new contract may accept documents that the former one rejected. */
     private void retry(Rereading rereading, Loader loader, WriteQueue queue) throws InterruptedException {
         try (Spool sought = outdated(Status.REJECTED)) {
             for (Iterator<String> rest = sought.iterator(); rest.hasNext(); ) {

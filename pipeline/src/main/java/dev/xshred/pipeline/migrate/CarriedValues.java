@@ -29,18 +29,18 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives new rows the values that no document has, from the rows in use: their ids, and their times of writing. For the
- * loader of the new tables these are columns like any other.
+ * Copies the values that are not in the XML, generated ids and audit timestamps, from the live rows to the rebuilt
+ * ones. For the loader of the new tables these are columns like any other.
  */
 final class CarriedValues {
-    /** Draws ids that the table in use will not generate itself. */
+    /** Reserves ids, so that the live table will not generate them too. */
     interface Ids {
         List<Long> reserve(StoredTable.Name table, String id, int count);
     }
 
     /**
-     * @param columns those of the table in use
-     * @param places of each in the new row
+     * @param columns the live table's columns to copy
+     * @param places the index of each in the new row
      */
     private record Carrying(
             int index,
@@ -91,7 +91,7 @@ final class CarriedValues {
         return wider;
     }
 
-    /** That of the rows which {@link #addTo} gives. */
+    /** The layout of the rows that {@link #addTo} returns. */
     Layout layout() {
         return layout;
     }
@@ -149,12 +149,12 @@ final class CarriedValues {
         }
     }
 
-    /** For each of the document's rows: the key of the row in use that it stands for. */
+    /** For each of the document's rows: the key of the corresponding live row. */
     private static List<Optional<String>> formerKeys(Carrying table, Rereading.Found found) {
         List<Row> rows = found.rows() instanceof RowSet.Accepted accepted
                 ? accepted.tables().get(table.index())
                 : List.of();
-        // Without rows of its own in use, it may have the key of another document's.
+        // A document without live rows must not be matched by key, since that key may belong to another document.
         boolean hasRows = found.entry().document() != null;
         if (hasRows && table.pairing() == Counterparts.Pairing.BY_KEY) {
             int[] key = table.table().key().stream()

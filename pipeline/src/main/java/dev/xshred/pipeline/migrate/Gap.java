@@ -11,14 +11,16 @@ import dev.xshred.database.stored.Spool;
 import java.sql.SQLException;
 import java.util.List;
 
-/** How the tables that stand aside differ from those in use, at one moment. */
+/** How the side tables differ from the live tables at one moment. */
 final class Gap implements Mirroring.Listener, AutoCloseable {
-    /** The entries that nothing mirrors, as {@link Sought#spell} gives them. */
+    /** Live ledger entries that have no copy in the side ledger yet, as {@link Sought#spell} gives them. */
     final Spool loaded = new Spool();
 
     final Spool others = new Spool();
 
-    /** These two have keys of the side's entries: those that mirror nothing, and those that have lost their rows. */
+    /**
+     * Keys in the side ledger: entries that match no live entry, and (next field) entries that have lost their rows.
+     */
     final Spool obsolete = new Spool();
 
     final Spool lostAside = new Spool();
@@ -52,7 +54,7 @@ final class Gap implements Mirroring.Listener, AutoCloseable {
         lost.add(liveKey);
     }
 
-    /** How many entries are yet to be written or taken out. */
+    /** How many entries are yet to be written or removed. */
     long size() {
         return unmirrored.count() + obsolete.size();
     }
@@ -61,7 +63,7 @@ final class Gap implements Mirroring.Listener, AutoCloseable {
         return unmirrored;
     }
 
-    /** The documents that have rows in use, and that the new contract rejects. */
+    /** The documents that have live rows, and that the new contract rejects. */
     Named lost() {
         return lost;
     }

@@ -64,7 +64,7 @@ public final class Migration implements AutoCloseable {
     }
 
     /**
-     * What it has come to.
+     * The outcome of a migration.
      *
      * @param contract the one that the pipeline has now
      * @param backfilled how many documents the backfill has written
@@ -181,7 +181,7 @@ public final class Migration implements AutoCloseable {
         return true;
     }
 
-    /** The ledger has the foreign keys that new tables are owed by the names of their columns. */
+    /** Adds pending foreign keys first, since the ledger stores them by column names that the migration may change. */
     private void payDebts() {
         if (work.ledger().owed().isEmpty()) {
             return;
@@ -207,7 +207,7 @@ public final class Migration implements AutoCloseable {
         database.lock(TargetPlan.DEFINITIONS, TargetDialect.Lock.EXCLUSIVE);
         Situation situation = situation(database);
         database.lock(situation.pipelineLock(), TargetDialect.Lock.EXCLUSIVE);
-        // Otherwise the commit's answer was lost, or another run has done it.
+        // If not, the switch is already made: by an attempt whose commit response was lost, or by another run.
         if (situation.isStillInUse()) {
             InPlace inPlace = new InPlace(situation, wishes.leftovers());
             requireNone(inPlace.obstacles());

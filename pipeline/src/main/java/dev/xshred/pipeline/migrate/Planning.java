@@ -124,7 +124,10 @@ final class Planning {
                 sql);
     }
 
-    /** Only the topic can still have a document that its source has deleted, or tables that are partly filled. */
+    /**
+     * Finds kept rows that a rebuild would lose. A document deleted at the source survives only in the topic or the
+     * side tables.
+     */
     private void findDeleted() {
         Named gone = new Named();
         Rereading rereading = new Rereading(work, false);

@@ -20,11 +20,11 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** Fills new tables beside those in use, catches up, and swaps them. */
+/** Fills new tables beside the live ones, catches up, and swaps them. */
 final class Rebuilding {
     static final String FILL = "Fill the new tables, and catch up";
 
-    /** Writers can be kept waiting for this many documents. */
+    /** Few enough documents to catch up on while the writers are blocked. */
     private static final int SMALL_GAP = 500;
 
     private final Undertaking work;
@@ -81,7 +81,7 @@ final class Rebuilding {
             situation.bookAside();
             return true;
         });
-        // A view that the new tables cannot carry should show now, and not after hours of filling.
+        // Rehearse the swap, so that a view that does not fit the new tables fails now, and not after hours of filling.
         alterer.once(
                 (database, patience) -> {
                     Swap swap = new Rebuild(situation(database), leftovers).swap();
@@ -125,7 +125,7 @@ final class Rebuilding {
             throws SQLException, InterruptedException {
         Situation situation = situation(database);
         if (!situation.isStillInUse()) {
-            // The commit's answer was lost, or another run has done it.
+            // Already swapped: by an attempt whose commit response was lost, or by another run.
             return true;
         }
         Rebuild rebuild = new Rebuild(situation, leftovers);

@@ -28,7 +28,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads loaded documents again, shreds them under the new contract, and finds the entry of each. */
+/** Reads loaded documents again, shreds them under the new contract, and finds the ledger entry of each. */
 final class Rereading {
     private static final int PAGE = 2_000;
 
@@ -60,7 +60,7 @@ final class Rereading {
             return rows.heapBytes() + (formerRows == null ? 0 : formerRows.heapBytes()) + 2L * input.size();
         }
 
-        /** A file is booked under the key that the former contract gave it, or else under its name. */
+        /** The ledger records a file under the key that the former contract gave it, or else under its name. */
         Stream<String> keys() {
             String key = input.kind() == InputKind.FILE
                     ? Objects.requireNonNullElse(formerRows, rows).key()
@@ -112,7 +112,7 @@ final class Rereading {
         return found.get();
     }
 
-    /** For a document that is in hand. */
+    /** Shreds a document that the caller has already read. */
     Found of(Entry entry, Document document) {
         return new Found(
                 entry,

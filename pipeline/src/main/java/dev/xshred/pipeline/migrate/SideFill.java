@@ -39,10 +39,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Brings tables that stand aside to where those in use are. It follows their ledger, so whoever writes to that is caught
- * up with, and a document that it lacks, as after an erasure, is never written.
- * <p>A document that has changed is taken out and written anew. Nobody reads these tables, and its rows then get the ids
- * that they have in use.
+ * Brings the side tables up to date with the live tables. It follows the live ledger, so it catches up with any writer,
+ * and never writes a document that has been erased.
+ *
+ * <p>A document that has changed is deleted and inserted again. That is safe since nobody reads these tables, and it
+ * gives the rows the same ids as in the live tables.
  */
 final class SideFill implements AutoCloseable {
     private static final int KEYS_AT_ONCE = 2_000;
@@ -56,7 +57,7 @@ final class SideFill implements AutoCloseable {
     private final Function<Sought.Place, Optional<Document>> records;
     private final Mapping mapping;
 
-    /** For this thread, while the queue rests. */
+    /** Used by the calling thread, and only while the queue is idle. */
     private final Loader loader;
 
     private final WriteQueue queue;
@@ -64,7 +65,7 @@ final class SideFill implements AutoCloseable {
     SideFill(Undertaking work, Transactions transactions, CarriedValues.Ids ids) {
         PipelineTarget target = work.target();
         this.work = work;
-        // A delete is mirrored only where the rows are kept, or have been taken out already.
+        // A delete is mirrored only where the rows are kept, or have been removed already.
         this.aside = target.settings()
                 .aside(work.names().to().fingerprint())
                 .with(TargetSettings.Deletes.KEEP)
@@ -100,7 +101,7 @@ final class SideFill implements AutoCloseable {
         });
     }
 
-    /** Mends as much of a gap as it can find the documents for, and closes it. */
+    /** Writes every document of the gap whose XML it can find, and then calls {@code close} on the gap. */
     void mend(Gap first) throws InterruptedException {
         Gap gap = first;
         try {
@@ -137,7 +138,7 @@ final class SideFill implements AutoCloseable {
                     .filter(entry -> !holdsLastRows(entry, live.get(entry.sourceKey())))
                     .toList();
             loader.discard(stale.stream().map(Entry::sourceKey).toList());
-            // A file's entry hides that of its deletion.
+            // Removing a file's entry can reveal that its deletion is still to be mirrored.
             widened |= stale.stream().anyMatch(entry -> entry.seen().ownName() != null);
         }
         // One of these may have had a key that a rejected document needs.
@@ -157,7 +158,7 @@ final class SideFill implements AutoCloseable {
         return widened;
     }
 
-    /** Whether it has the rows that a deleted or rejected document has left, whose XML may be nowhere any more. */
+    /** Whether the side tables have the rows left by a deleted or rejected document, whose XML may no longer exist. */
     static boolean holdsLastRows(@Nullable Entry mirror, @Nullable Entry live) {
         if (mirror == null
                 || live == null
@@ -192,7 +193,10 @@ final class SideFill implements AutoCloseable {
         return written.get();
     }
 
-    /** A version that the source has and the ledger has yet to get may go ahead, as the sink would bring it after the swap. */
+    /**
+     * A source version that is newer than the ledger's may be written now, since the sink would write it after the swap
+     * anyway.
+     */
     private static LedgerPosition position(Rereading.Found found) {
         LedgerPosition seen = found.entry().seen().position();
         return found.newer() == null ? seen : found.newer().position().placedAgainst(seen);
@@ -255,7 +259,10 @@ final class SideFill implements AutoCloseable {
         }
     }
 
-    /** The one whose rows it has, if that is needed and can be found, and then the newest. None if kept rows would be lost. */
+    /**
+     * The versions to write: the one that gave the live rows, if it is needed and found, and then the newest. None if
+     * kept rows would be lost.
+     */
     private List<Incoming> versions(Entry entry, Sought sought, @Nullable Entry mirror) {
         List<Incoming> versions = new ArrayList<>();
         LedgerPosition seen = entry.seen().position();

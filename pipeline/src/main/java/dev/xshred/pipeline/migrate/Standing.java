@@ -16,11 +16,11 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * How far a pipeline is on its way to a contract, by its ledger.
+ * How far a migration has come, according to the ledger.
  *
  * @param from the contract in use or, once the switch is made, the one that it was made from
  * @param isUnfinished whether a migration has switched to the contract in use, and has more to do
- * @param aside the contracts that tables stand aside for
+ * @param aside the contracts that have side tables
  */
 record Standing(ContractSet from, ContractSet to, boolean hasSwitched, boolean isUnfinished, List<Stored> aside) {
     /** @param wanted not looked at for a rollback */
@@ -33,7 +33,8 @@ record Standing(ContractSet from, ContractSet to, boolean hasSwitched, boolean i
                                         + " to compare with. It gets one when load or the sink starts, so run that once with the contract in use."));
         Optional<Stored> leaving = ledger.contracts(Stage.LEAVING).stream().findFirst();
         Optional<Stored> previous = ledger.contracts(Stage.PREVIOUS).stream().findFirst();
-        // A rollback leaves no previous contract, so this is one that was killed.
+        // A rollback leaves no previous contract, so a leaving contract without one means that a rollback was
+        // interrupted.
         ContractSet to = !rollsBack
                 ? wanted
                 : Contracts.loadAll(previous.or(() -> leaving.map(any -> current))
@@ -57,12 +58,14 @@ record Standing(ContractSet from, ContractSet to, boolean hasSwitched, boolean i
                 || situation.changes().stream().anyMatch(change -> change.kind().needsRebuild());
     }
 
-    /** For a rebuild. A rollback loses nothing, since the tables in use stay beside. */
+    /** For a rebuild. A rollback loses nothing, since the live tables are kept as side tables. */
     Leftovers leftovers(Migration.Wishes wishes) {
         return wishes.rollsBack() && hasTablesAside() ? Leftovers.DROP : wishes.leftovers();
     }
 
-    /** What this migration itself fills or has left is not for it to drop, also when it is run again after a kill. */
+    /**
+     * What earlier migrations left behind. It excludes this migration's own tables, also when it resumes after a kill.
+     */
     Cleanup cleanup(TargetConnection database, TargetSettings settings) throws SQLException {
         return new Cleanup(
                 database,

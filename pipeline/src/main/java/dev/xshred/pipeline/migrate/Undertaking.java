@@ -21,7 +21,7 @@ import java.util.function.Function;
  * What every pass over a pipeline's documents works with.
  *
  * @param target with the new contract
- * @param ledger of the tables in use. Its transactions are those of the migration's own thread
+ * @param ledger of the live tables. Its transactions are those of the migration's own thread
  */
 record Undertaking(
         PipelineTarget target,

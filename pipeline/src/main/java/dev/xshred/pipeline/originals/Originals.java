@@ -26,7 +26,10 @@ import org.jspecify.annotations.Nullable;
  * @param source null if there is neither a table nor files
  */
 public record Originals(@Nullable TopicReader topic, LoadPlan.@Nullable From source) implements AutoCloseable {
-    /** Past this, and a tenth of the documents, reading the whole source is quicker than asking for keys. */
+    /**
+     * For more keys than this and than a tenth of the documents, reading the whole source is quicker than asking for
+     * keys.
+     */
     private static final int MOST_ASKED_FOR = 2_000;
 
     /** @param isWhole whether it gives all documents, and not only those that were sought */
@@ -76,7 +79,7 @@ public record Originals(@Nullable TopicReader topic, LoadPlan.@Nullable From sou
                         found.filter(document -> document.source().keySet().containsAll(needed)));
     }
 
-    /** In words. */
+    /** Names the places that were searched, for a message. */
     public String places() {
         List<String> places = new ArrayList<>(topic == null ? List.of() : List.of("the topic"));
         places.addAll(

@@ -14,9 +14,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The documents of some entries, as far as the topic has them. Each is named by its entry's key. */
+/** The documents of some ledger entries, as far as the topic has them. Each is named by its entry's key. */
 final class SoughtRecords implements Inputs {
-    /** So that a record never passes for a newer version than the ledger's. */
+    /** The earliest time, so that a record is never taken for a newer version than the ledger's. */
     private static final Instant READ_AT = Instant.EPOCH;
 
     private final Iterator<String> sought;

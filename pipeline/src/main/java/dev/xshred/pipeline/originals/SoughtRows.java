@@ -20,7 +20,7 @@ import java.util.OptionalDouble;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** The source rows of some entries, as they are now. */
+/** The source rows of some ledger entries, as they are now. */
 final class SoughtRows implements Inputs {
     private static final int KEYS_AT_ONCE = 200;
 
@@ -32,7 +32,7 @@ final class SoughtRows implements Inputs {
     private Iterator<SourceRow> page = Collections.emptyIterator();
     private List<String> keys = List.of();
 
-    /** Null once the keys in hand have no more rows. */
+    /** Null once the current keys have no more rows. */
     private @Nullable Position after;
 
     SoughtRows(Spool sought, ConnectionSettings connection, SourceSpec spec) {

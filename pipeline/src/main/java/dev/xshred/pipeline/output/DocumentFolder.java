@@ -15,7 +15,10 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A new folder with a file for each document. No key can lead out of it, or over another's file. */
+/**
+ * A new folder with a file for each document. Keys are escaped, so that none can leave the folder or overwrite another
+ * file.
+ */
 public final class DocumentFolder {
     private static final String SUFFIX = ".xml";
     private static final Pattern UNSAFE = Pattern.compile("[\\\\:*?\"<>|\\p{Cc}\\p{Cs}]|^\\.(?=\\.?$)");
@@ -52,14 +55,14 @@ public final class DocumentFolder {
                 Files.write(file, content, StandardOpenOption.CREATE_NEW);
                 return;
             } catch (FileAlreadyExistsException taken) {
-                // By a key that differs only in what a file's name cannot hold.
+                // Another key maps to the same file name, so try the next "~n" suffix.
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
         }
     }
 
-    /** Lies below the root, whatever the stem holds. */
+    /** The result is always below the root, whatever the stem contains. */
     static Path file(Path root, String stem, String ending) {
         String[] parts = stem.split("/", -1);
         Path file = root;

@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns documents into elements that mean the same inside another document: without a declaration, with the entities
- * and defaults of their DOCTYPE written out, and with the values that came beside them as attributes. Thread-safe.
+ * and defaults of their DOCTYPE written out, and with their source columns and carried values as attributes.
+ * Thread-safe.
  */
 public final class Embedder {
     static final Finding NO_XML = Finding.of(FindingCode.NO_DOCUMENT, "the source's XML is null");
@@ -128,7 +129,7 @@ public final class Embedder {
             return markup;
         }
         String richer = inserted(attributes.toString(), markup);
-        // The element may have an attribute of that name already.
+        // Parsed only to reject an element that already has an attribute of that name.
         ofResults.read(Xml.of(richer));
         return richer;
     }

@@ -8,14 +8,17 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Where a command's documents go. One that is closed before it is finished does not pass for whole. */
+/**
+ * Where a command's documents go. If it is closed before {@link #finish}, a record file is left visibly incomplete or
+ * is removed.
+ */
 public interface Output extends Closeable {
     String DECLARATION = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
 
     /** @param element in UTF-8, without a declaration */
     void write(String key, byte[] element) throws IOException;
 
-    /** Returns how many documents were not taken. */
+    /** Returns how many documents the receiver refused. */
     long finish() throws IOException;
 
     /** Opens an output once the command knows what its documents start with. */
@@ -26,7 +29,7 @@ public interface Output extends Closeable {
 
     /** Takes one document with its prolog. */
     interface Receiver {
-        /** Returns whether it was taken. */
+        /** Returns whether it was accepted. */
         boolean receive(String key, byte[] document) throws IOException;
     }
 

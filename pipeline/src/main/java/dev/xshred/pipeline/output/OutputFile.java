@@ -6,7 +6,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** A new file that gets its name only once it is whole, so that nothing takes half of it for all. */
+/** A new file, written as NAME.part and renamed when complete, so that no reader sees a partial file. */
 final class OutputFile implements AutoCloseable {
 
     private final Path path;

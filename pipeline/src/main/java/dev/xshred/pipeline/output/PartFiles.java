@@ -39,7 +39,7 @@ final class PartFiles implements AutoCloseable {
             finish();
             partNumber = 0;
         }
-        // A file has one root and one DOCTYPE, and its source may have had several.
+        // The input may have several roots or DOCTYPEs, but a part can have only one, so a change starts a new part.
         if (part != null
                 && !(around.prolog().equals(prolog)
                         && !around.ancestors().isEmpty()
@@ -49,7 +49,7 @@ final class PartFiles implements AutoCloseable {
         prolog = around.prolog();
         source = file;
         lastNumber = number;
-        // A record that is the root has nothing around it to hold a second.
+        // A record that is itself the root element has no parent to share, so it gets a file of its own.
         boolean alone = recordsEach == null || around.ancestors().isEmpty();
         OutputFile out = part == null ? begin(alone ? number : ++partNumber) : part;
 

@@ -59,7 +59,7 @@ public final class Poster implements Output.Receiver {
         return post(key, () -> new ByteArrayInputStream(document), document.length, Packing.PLAIN);
     }
 
-    /** False if the server refuses this document. Throws if it would refuse any. */
+    /** False if the server refuses this one document. Throws on an error that would affect every document. */
     boolean post(String key, IOSupplier<InputStream> content, long length, Packing packing) throws IOException {
         HttpRequest request = request(key, content, length, packing);
         Backoff backoff = new Backoff(timeout);
@@ -102,7 +102,7 @@ public final class Poster implements Output.Receiver {
                 .timeout(timeout)
                 .header("Content-Type", "application/xml; charset=utf-8")
                 .header("Xshred-Key", encodedKey)
-                // A request whose answer was lost is sent again, and the server can tell it by this.
+                // Lets the server recognise a request that is repeated because its response was lost.
                 .header(
                         "Idempotency-Key",
                         "\""

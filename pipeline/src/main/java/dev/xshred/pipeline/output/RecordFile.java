@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Documents inside one root element. The end tag comes only once all are there. */
 public final class RecordFile implements Output {
-    /** What happens to the whole file. It gives how many documents were not taken. */
+    /** Renames or posts the finished file, and returns 1 if a server refused it, otherwise 0. */
     private final IOSupplier<Long> delivery;
 
     private final OutputStream out;

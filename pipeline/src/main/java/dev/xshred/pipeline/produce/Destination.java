@@ -39,7 +39,10 @@ public record Destination(Properties brokers, String topic, int partitions, int 
         return (int) Math.min(Integer.MAX_VALUE, timeout.toMillis());
     }
 
-    /** A topic that the broker made by itself would refuse large documents, and forget them all after a week. */
+    /**
+     * An auto-created topic would have the broker's defaults, which refuse large documents and delete records after a
+     * week.
+     */
     boolean createIfMissing() throws InterruptedException {
         try (Admin admin = Admin.create(brokers)) {
             if (exists(admin)) {

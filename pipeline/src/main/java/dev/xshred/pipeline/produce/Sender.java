@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes documents as the source connector does. What cannot be read, or does not fit a record, becomes a small record
- * that the sink books as rejected.
+ * that the sink records in the ledger as rejected.
  */
 final class Sender implements AutoCloseable {
     private static final byte[] NOTHING = new byte[0];
@@ -102,7 +102,9 @@ final class Sender implements AutoCloseable {
         write(key, null, header(label, Content.NONE, null, Map.of()), (written, error) -> settle(label, null, error));
     }
 
-    /** Without the source's columns too, since they may be what did not fit. */
+    /**
+     * Sends a rejection for each record that was too large. It omits the source columns, which may be what did not fit.
+     */
     private void sendRefused() {
         while (!refused.isEmpty()) {
             Refused next = refused.remove();

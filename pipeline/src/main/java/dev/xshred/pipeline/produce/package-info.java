@@ -1,5 +1,5 @@
 /**
  * Sends documents to a topic as the source connector would, under keys that make the sink store what a load would.
- * {@link Produce} is the way in.
+ * Start at {@link Produce}.
  */
 package dev.xshred.pipeline.produce;

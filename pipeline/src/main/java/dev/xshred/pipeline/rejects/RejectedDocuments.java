@@ -72,7 +72,7 @@ public final class RejectedDocuments implements AutoCloseable {
         return ofKnownPipeline(rejections.purge(filter));
     }
 
-    /** A mistyped pipeline must not pass for one without rejections. */
+    /** A mistyped pipeline name must be an error, and not look like a pipeline without rejections. */
     private long ofKnownPipeline(long documents) {
         if (documents == 0) {
             ledger.requirePipeline();

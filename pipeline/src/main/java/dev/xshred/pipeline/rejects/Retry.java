@@ -25,7 +25,7 @@ public final class Retry {
     public enum Result {
         LOADED,
         REJECTED,
-        /** A newer version arrived meanwhile, and stands. */
+        /** A newer version arrived meanwhile, and is kept. */
         SUPERSEDED,
         /** The ledger has no XML of it. */
         NOT_KEPT

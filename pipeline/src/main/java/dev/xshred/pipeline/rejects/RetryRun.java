@@ -14,7 +14,7 @@ import java.util.function.Consumer;
  * Runs rejected documents again from the ledger.
  *
  * @param dryRun whether they are only shredded
- * @param fillsLog whether the Python extractor's log is told
+ * @param fillsLog whether to write the Python extractor's processing_log
  */
 public record RetryRun(PipelineTarget target, Rejections.Filter filter, boolean dryRun, boolean fillsLog) {
     /** Returns how many attempts had each result. */

@@ -10,8 +10,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * Holds back a command's word on documents that were rejected as {@code key_taken}, since one that it writes later may
- * yet let them through.
+ * Delays the report on documents that were rejected as {@code key_taken}, since a later write may free their keys.
  *
  * @param <T> what the command would report of a document that stays rejected
  */
@@ -28,7 +27,7 @@ public final class Undecided<T> {
 
     /** Runs all that can be run, and passes each document on, as loaded or as still rejected. */
     public void settle(Loader loader, StoredLedger ledger, Consumer<T> loaded, Consumer<T> rejected) {
-        // Also without any of its own: what the command has written may have freed documents that it did not touch.
+        // Even if none is held back here: the command's writes may have unblocked documents that it did not touch.
         loader.rerunAllWaiting();
         Map<String, Entry> entries = ledger.entries(waiting.keySet());
         waiting.forEach((key, report) -> {

@@ -41,7 +41,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Holds the fitted documents of one contract to what the target and the documents before them have. */
+/**
+ * Checks one contract's fitted documents against the target's rows and constraints, and against earlier documents'
+ * keys.
+ */
 final class Admission {
     private final Transactions transactions;
     private final TargetTables tables;

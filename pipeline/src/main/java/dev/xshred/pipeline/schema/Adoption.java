@@ -140,7 +140,7 @@ public final class Adoption {
         return edits;
     }
 
-    /** Only the database can say what its own spelling of a constant means. */
+    /** Has the database evaluate a constant default, since its SQL literal is specific to the dialect. */
     private Optional<Object> constant(StoredColumn.Default fallback, StoredColumn real) throws SQLException {
         try (Statement statement = database.jdbc().createStatement();
                 ResultSet row =

@@ -36,7 +36,7 @@ public final class Forecast implements Destination, AutoCloseable {
     private final IdentityHashMap<Contract, Admission> admissions = new IdentityHashMap<>();
     private final boolean canStart;
 
-    /** @param canStart whether the target has shown no error, without which only its types are gone by */
+    /** @param canStart whether the target passed its checks. If not, only its column types are used */
     public Forecast(
             ContractSet contracts,
             ConnectionSettings target,

@@ -80,7 +80,7 @@ final class IdProposal {
         }
     }
 
-    /** Has a table follow its parent, and gives its key. */
+    /** Updates a table's link to a parent whose identity has changed, and returns the table's key. */
     private List<String> relink(Table table, ObjectNode entry) {
         Link parent = table.parent();
         List<String> inherited = parent == null ? null : identities.get(parent.table());

@@ -61,7 +61,7 @@ record ReferenceProposal(Table table, StoredTable stored, String column, StoredT
                 .removeIf(name -> !name.equals(keyGiver)
                         && (start.isEmpty()
                                 || !columns.get(name).get("from").asString().startsWith(start)));
-        // With nothing but its key, a document cannot make a row that is worth having.
+        // If documents give only the key, the table is treated as a lookup, and no rows are inserted into it.
         boolean isLookup = givers.size() == 1;
         ObjectNode shared = json.objectNode().put("key", key).put("id", id);
         if (isLookup) {

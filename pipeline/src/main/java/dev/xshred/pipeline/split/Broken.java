@@ -2,7 +2,7 @@ package dev.xshred.pipeline.split;
 
 import dev.xshred.engine.finding.FindingCode;
 
-/** A record file cannot be followed past some place. The message holds no value. */
+/** A record file is damaged so that the rest cannot be split. The message quotes no data. */
 final class Broken extends Exception {
     private static final long serialVersionUID = 1L;
 

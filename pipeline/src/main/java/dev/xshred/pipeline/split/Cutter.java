@@ -13,7 +13,7 @@ interface Cutter {
     /** How far it has read, for a message. */
     String place();
 
-    /** For a file that ends too early. */
+    /** Describes where a truncated file ends, for a message. */
     String whatIsCutOff();
 
     static Piece noRecords(RecordPath records, String pathsFound) {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What is around the current place in a record file: the prolog and the open elements. The parser works out which
- * namespaces they put in scope, since a DOCTYPE's entities and defaults have a say in that.
+ * namespaces they put in scope, since a DOCTYPE's entities and default attributes can affect them.
  */
 final class Envelope {
     private static final Pattern ATTRIBUTE = Pattern.compile("\\s([^\\s=]++)\\s*+=\\s*+(\"[^\"]*+\"|'[^']*+')");
@@ -69,7 +69,7 @@ final class Envelope {
         return open;
     }
 
-    /** The names of a start tag's attributes, but for those that only tell a parser how to read. */
+    /** The names of a start tag's attributes, except namespace declarations, schema locations and xsi:nil. */
     static Set<String> valueAttributes(String startTag) {
         Set<String> names = new LinkedHashSet<>();
         for (Matcher attribute = ATTRIBUTE.matcher(startTag); attribute.find(); ) {
@@ -80,7 +80,7 @@ final class Envelope {
         return names;
     }
 
-    /** Of the innermost open element, by its name as the file writes it. */
+    /** The value of an attribute of the innermost open element. The name includes the file's prefix. */
     String attribute(String name) throws Broken {
         Matcher attribute = ATTRIBUTE.matcher(open.get(open.size() - 1).markup());
         String quoted = attribute
@@ -92,7 +92,7 @@ final class Envelope {
         return read("<text value=" + quoted + "/>", reader -> reader.getAttributeValue(null, "value"));
     }
 
-    /** What raw character data stands for. */
+    /** Parses raw character data, which resolves its references and CDATA sections. */
     String text(String raw) throws Broken {
         return read("<text>" + raw + "</text>", XMLStreamReader2::getElementText);
     }
@@ -167,7 +167,7 @@ final class Envelope {
         }
     }
 
-    /** As bytes, like the records: in text the parser does not see the further line ends of XML 1.1. */
+    /** Parses bytes, as for the records: in a string the parser does not recognise the extra line ends of XML 1.1. */
     private XMLStreamReader2 open(String elements) throws XMLStreamException {
         return parser.open(withEntities.apply(Xml.of((prolog + elements).getBytes(UTF_8))));
     }
@@ -218,7 +218,10 @@ final class Envelope {
         return own;
     }
 
-    /** By the name of the declaring attribute. A fault in the probe is the record's own, and is found with it. */
+    /**
+     * The namespaces in scope, by declaring attribute. An error in the probe (the record's start tag) is ignored here,
+     * and reported when the record is parsed.
+     */
     private Map<String, String> inScope(String probe) throws Broken {
         String tags = open.stream().map(Piece.Tag::markup).collect(Collectors.joining());
         if (prolog.contains(Utf8Stream.BAD_BYTE) || tags.contains(Utf8Stream.BAD_BYTE)) {

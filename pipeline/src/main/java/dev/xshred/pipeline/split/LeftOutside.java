@@ -5,7 +5,7 @@ import java.util.TreeMap;
 
 /** Counts, by path, the values outside the records that no record gets. Thread-safe. */
 public final class LeftOutside {
-    /** Names can be data. */
+    /** Bounds memory, since some files use values as element names. */
     private static final int MOST_PATHS = 1_000;
 
     private final Map<String, Long> values = new TreeMap<>();

@@ -31,7 +31,7 @@ final class MarkupSkipper {
         return b < 0 || isSpace(b) || b == '>' || b == '/';
     }
 
-    /** Passes a comment, CDATA section or processing instruction if one comes next. What they hold is not markup. */
+    /** Skips a comment, CDATA section or processing instruction if one comes next. What they hold is not markup. */
     boolean passOpaque() throws IOException {
         for (int i = 0; i < OPENERS.length; i++) {
             if (window.takes(OPENERS[i])) {
@@ -43,10 +43,10 @@ final class MarkupSkipper {
     }
 
     /**
-     * Passes the tag that comes next. No tag holds a {@code <}, so one with a quote too few ends there, and does not
+     * Skips the next tag. A tag cannot contain {@code <}, so one with an unclosed quote ends there, and does not
      * swallow the records after it.
      *
-     * @return whether it is an empty element's
+     * @return whether it is an empty-element tag
      */
     boolean passTag() throws IOException {
         int previous = window.take();
@@ -83,7 +83,7 @@ final class MarkupSkipper {
     }
 
     /**
-     * Passes the content and the end tag of an element. Only tags of its own name are counted, so that a record with a
+     * Skips the content and the end tag of an element. Only tags of its own name are counted, so that a record with a
      * stray or missing tag still ends where it should.
      */
     void passContent(byte[] name) throws IOException {

@@ -145,7 +145,7 @@ final class OutsideValues {
                     && slot.place.get(depth - 1).equals(slot.aroundEmpty.get(depth - 1))) {
                 late = Optional.of(slot.carry);
             }
-            // What lay in an element with records was meant for those, and not for the records after it.
+            // A value inside an element that has records applies only to those, and not to later records.
             if (depth == 1
                     || (lastRecordOffset > envelope.tags().get(depth - 1).offset()
                             && slot.place.size() >= depth

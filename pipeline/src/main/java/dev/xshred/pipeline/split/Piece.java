@@ -26,7 +26,7 @@ public record Piece(
      */
     public record Surroundings(String prolog, List<Tag> ancestors) {}
 
-    /** @param offset tells it from every other tag of the file */
+    /** @param offset its byte offset, which identifies it within the file */
     public record Tag(String name, String markup, long offset) {}
 
     static Piece refused(long number, String code, String message) {

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts a file of any size into records. Each keeps its own bytes, and gets the file's DOCTYPE and the namespaces that
- * were in scope. Where the file cannot be followed any further, a last, refused piece says where and why.
+ * were in scope. If the file is too damaged to go on, a final piece holds a finding that says where and why.
  */
 public final class Splitter {
     private final InputStream file;

@@ -30,12 +30,12 @@ record Utf8Stream(InputStream bytes, String version, Charset charset, boolean is
     static final int START_BYTES = 512;
     static final String BYTE_ORDER_MARK = "\uFEFF";
 
-    /** No XML has this character, so it can stand for a bad byte until the record that has it is known. */
+    /** Replaces an undecodable byte. XML forbids this character, so only the record that contains it is rejected. */
     static final String BAD_BYTE = "\uFFFF";
 
     private static final Pattern ENCODING = Pattern.compile("\\sencoding\\s*=\\s*[\"']([^\"']*)");
 
-    /** @param encoding that which a contract names */
+    /** @param encoding the encoding that a contract names, if any */
     static Utf8Stream of(byte[] start, InputStream whole, @Nullable Charset encoding, SafeParser parser)
             throws IOException, Broken {
         Charset known = Optional.ofNullable(Encodings.marked(start))

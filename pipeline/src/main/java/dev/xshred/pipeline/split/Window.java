@@ -9,8 +9,8 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
- * A place in a stream of any size, and the bytes that it was told to hold, up to a limit. Whatever moves past the
- * stream's end throws {@link EOFException}.
+ * A sliding buffer over a stream of any size. It keeps the bytes since {@link #hold}, up to a limit. Whatever moves
+ * past the stream's end throws {@link EOFException}.
  */
 final class Window {
     private static final int CHUNK = 64 * 1024;
@@ -52,7 +52,7 @@ final class Window {
         }
     }
 
-    /** The top bit of each of eight bytes that is the wanted one. */
+    /** Compares eight bytes at once, and sets the top bit of each one that equals {@code wanted}. */
     private long matches(int at, char wanted) {
         long difference = (long) WORDS.get(buffer, at) ^ (ONES * wanted);
         return ~(((difference & LOW_BITS) + LOW_BITS) | difference | LOW_BITS);
@@ -131,7 +131,7 @@ final class Window {
         heldFrom = NONE;
     }
 
-    /** How many bytes it holds; negative if it was not told to, or they are past the limit. */
+    /** How many bytes it holds; negative if {@link #hold} was not called, or they exceed the limit. */
     int heldBytes() {
         return heldFrom == NONE || position - heldFrom > limit ? NONE : position - heldFrom;
     }

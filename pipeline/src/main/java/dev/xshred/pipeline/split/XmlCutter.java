@@ -205,7 +205,7 @@ final class XmlCutter implements Cutter {
         return new Piece(number, Xml.of(document), Finding.of(FindingCode.MALFORMED, message), null, carried);
     }
 
-    /** The one copy that is made of a record. */
+    /** Builds the record's document with a single copy: prolog, tag name, inherited namespaces, and the rest. */
     private byte[] document(Envelope.Inheritance inherited, int nameEnd) {
         int prolog = inherited.prolog().length;
         int declarations = inherited.declarations().length;

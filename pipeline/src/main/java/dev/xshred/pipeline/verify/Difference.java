@@ -21,7 +21,7 @@ public record Difference(
         int moreRows,
         @Nullable Repair repair) {
 
-    /** @param reason why it is not mended; null if it is */
+    /** @param reason why it is not repaired; null if it is */
     public record Repair(Result result, @Nullable String reason) {
         static final Repair MENDED = new Repair(Result.MENDED, null);
 

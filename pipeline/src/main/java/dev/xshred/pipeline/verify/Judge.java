@@ -78,7 +78,8 @@ final class Judge {
                 .filter(Objects::nonNull)
                 .toList());
         List<Judgement> judgements = compare(subjects, entries);
-        // A document's rows change only together with its entry, so an entry that stood still vouches for them.
+        // A document's rows change only together with its entry, so an unchanged entry proves that they were read
+        // consistently.
         Map<String, Entry> after = ledger.entries(judgements.stream()
                 .filter(judgement -> judgement.verdict().isDifference())
                 .map(judgement -> judgement.subject().key())
@@ -165,7 +166,7 @@ final class Judge {
         return Judgement.of(subject, entry, Verdict.GONE, "");
     }
 
-    /** The second of two files with one key is booked under its name. */
+    /** The ledger records the second of two files with one key under its file name. */
     private static boolean isRejectedTwin(Fitted document, @Nullable Entry entry, Map<String, Entry> entries) {
         Entry named = document.nameKey() == null ? null : entries.get(document.nameKey());
         return entry != null

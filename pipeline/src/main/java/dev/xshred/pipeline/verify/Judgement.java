@@ -6,15 +6,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one look at a source key showed.
+ * The result of comparing one source key once.
  *
- * @param entry as it was throughout that look
+ * @param entry the ledger entry, as it was throughout the comparison
  * @param certain whether the ledger claims to have applied this very document, so that no lag can explain a difference
  */
 record Judgement(Subject subject, @Nullable Entry entry, Difference finding, boolean certain) {
 
     /**
-     * @param key the key of its entry
+     * @param key the key of its ledger entry
      * @param document null if the source has no such row
      */
     record Subject(String key, @Nullable Fitted document) {

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 
-/** Mends differences through the loader, each only if its entry is still the one that was judged. */
+/** Repairs differences through the loader, each only if its ledger entry is unchanged since the comparison. */
 final class Repairs {
 
     private final Loader loader;
@@ -38,7 +38,7 @@ final class Repairs {
         List<Incoming> changes = judgements.stream().map(Repairs::change).toList();
         IdentityHashMap<Incoming, Outcome> outcomes = new IdentityHashMap<>();
         loader.fitAndWrite(changes).forEach(outcome -> outcomes.put(outcome.incoming(), outcome));
-        // A trigger can undo a repair, so the tables have the last word.
+        // A trigger can undo a repair, so the tables are compared again.
         List<Judgement> after =
                 judge.judge(judgements.stream().map(Judgement::subject).toList());
         for (int i = 0; i < judgements.size(); i++) {
@@ -50,7 +50,7 @@ final class Repairs {
         }
     }
 
-    /** Runs the documents again whose rows another one had, which may have been mended since. */
+    /** Retries the documents that were blocked by another's keys, since that one may have been repaired by now. */
     void finish() {
         waiting.settle(loader, ledger, difference -> report.accept(difference.with(Repair.MENDED)), report);
     }
@@ -59,8 +59,8 @@ final class Repairs {
         Entry entry = judgement.entry();
         Fitted document = judgement.subject().document();
         if (document == null) {
-            // Just after the last version: a replay of that does not undo it, and no clock can put it ahead of a new
-            // row.
+            // The delete is dated just after the last version, so that a replay does not undo it, and a wrong clock
+            // cannot put it after a new row.
             Objects.requireNonNull(entry);
             return new Incoming.FromSource(
                     new Change.Delete(

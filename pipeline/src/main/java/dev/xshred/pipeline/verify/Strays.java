@@ -24,7 +24,7 @@ public record Strays(long count, List<String> first) {
     private static final int BATCH = 1_000;
     private static final int MOST_NAMED = 5;
 
-    /** Tells a key from the same in another root table. */
+    /** Qualifies a key with its root table, since several root tables may have the same key. */
     static String name(int root, String key) {
         return root + ":" + key;
     }

@@ -28,15 +28,15 @@ final class Suspects implements AutoCloseable {
     private static final long NEVER = -1;
     private static final String NOT_LOOKED_AT = "?";
 
-    /** Receives the last word on each suspect. */
+    /** Receives the final verdict on each suspect. */
     interface Settled {
         /** @param vanished of those that the source no longer has, the ones that the full read still saw */
         void accept(List<Judgement> judgements, List<Judgement> vanished);
     }
 
     /**
-     * @param version what its entry had at the last look
-     * @param movedAt when that last changed, in milliseconds from the first look
+     * @param version what its ledger entry had at the last comparison
+     * @param movedAt when that last changed, in milliseconds from the first comparison
      */
     private record Suspect(String key, boolean wasRead, String version, long movedAt) {
         static Suspect parse(String line) {

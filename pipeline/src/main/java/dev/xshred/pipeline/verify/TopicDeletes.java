@@ -13,8 +13,8 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * Carries the deletes that a repair has booked into the poller's topic. It goes by the ledger, so a delete that an
- * earlier run could not send is sent by the next.
+ * Writes tombstones to the poller's topic for the deletes that a repair has recorded. It works from the ledger, so a
+ * delete that an earlier run could not send is sent by the next.
  */
 final class TopicDeletes {
     private static final int BATCH = 200;

@@ -2,14 +2,14 @@ package dev.xshred.pipeline.verify;
 
 import java.util.Locale;
 
-/** How one source key stands in the target. */
+/** The result of comparing one source key with the target. */
 public enum Verdict {
     SAME,
-    /** The rows are right, but have no entry, or one from another contract. */
+    /** The rows are right, but have no ledger entry, or one from another contract. */
     UNBOOKED,
     /** The ledger has this very document as rejected. */
     REJECTED,
-    /** Rows that were there first have been kept in its place, and are not compared. */
+    /** Existing rows have been kept in its place, and are not compared. */
     EXISTING,
 
     /** The source has no such row, and the target agrees. */

@@ -38,8 +38,9 @@ public final class Verifier {
     /**
      * @param partial whether the source given is only a part of the pipeline's, so that nothing is extra
      * @param lag for how long a running pipeline may settle a difference by itself
-     * @param mostDeletes a repair deletes nothing if more documents are gone; null for a tenth of them
-     * @param fillsLog whether the Python extractor's log is told of repairs
+     * @param mostDeletes a repair deletes nothing if more documents are gone; null for a tenth of them, or for none if
+     *     a file could not be read
+     * @param fillsLog whether repairs are written to the Python extractor's processing_log
      */
     public record Options(
             boolean repair,
@@ -49,7 +50,7 @@ public final class Verifier {
             boolean fillsLog) {}
 
     /**
-     * @param patience for how long passing faults are sat out
+     * @param patience how long to retry after transient errors
      * @param batchBytes the heap of the documents that are compared at once, and again of their stored rows
      */
     public record Target(
@@ -207,7 +208,7 @@ public final class Verifier {
         }
     }
 
-    /** A file that no longer gives a key is booked under its name. The rows of its last good version stay. */
+    /** The ledger records a file that no longer gives a key under its name. The rows of its last good version stay. */
     private List<Judgement> withoutLastGoodVersions(List<Judgement> gone) {
         Map<String, Entry> named =
                 ledger.entries(gone.stream().map(Verifier::nameOf).toList());

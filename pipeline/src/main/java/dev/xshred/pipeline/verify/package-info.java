@@ -1,5 +1,5 @@
 /**
  * Reads files or a source table again, compares the documents with a pipeline's tables while both may be written to,
- * and mends what differs. {@link Verification} is the way in.
+ * and repairs what differs. Start at {@link Verification}.
  */
 package dev.xshred.pipeline.verify;
