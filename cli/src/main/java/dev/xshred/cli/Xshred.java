@@ -29,7 +29,7 @@ import picocli.CommandLine.ScopeType;
         footerHeading = "%nExample:%n",
         footer = "  xshred demo",
         exitCodeListHeading = "%nExit status:%n",
-        exitCodeList = {"0:all well", "1:some documents rejected or different", "2:could not run"})
+        exitCodeList = {"0:success", "1:some documents rejected or different", "2:could not run"})
 public final class Xshred {
 
     @Option(

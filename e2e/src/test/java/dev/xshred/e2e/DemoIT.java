@@ -105,7 +105,7 @@ class DemoIT {
         assertThat(demo.waitFor(TestPipeline.PATIENCE.toSeconds(), TimeUnit.SECONDS))
                 .isTrue();
         assertThat(output())
-                .contains("1 loaded, 2 rejected", "2025/b.ubl", "c.msg", "Passed over 1 file (1 *.txt)")
+                .contains("1 loaded, 2 rejected", "2025/b.ubl", "c.msg", "Skipped 1 file (1 *.txt)")
                 .doesNotContain("s3cret");
         assertThat(output().contains("A sample of")).isEqualTo(values);
         assertThat(output().contains(

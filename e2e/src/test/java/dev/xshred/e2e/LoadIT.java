@@ -44,7 +44,7 @@ class LoadIT {
     void aLoadUnderLiveWritesThenTheSyncFromItsMarkLeavesNoDifference() throws Exception {
         TestPipeline pipeline = pipelines.create(Pipelines.creditContract());
         pipeline.write(1, DOCUMENTS, id -> APPLICATIONS.document(id, 0));
-        assertThat(xshred("deploy", pipeline.file(), "--from-mark").err()).contains("has no mark");
+        assertThat(xshred("deploy", pipeline.file(), "--from-mark").err()).contains("has no high-water mark");
 
         AtomicBoolean writing = new AtomicBoolean(true);
         AtomicInteger commits = new AtomicInteger();

@@ -34,8 +34,9 @@ public final class DeployCommand implements Callable<Integer> {
 
     @Option(
             names = "--from-mark",
-            description = "Start the source after the mark that xshred load recorded. This reads the target's ledger,"
-                    + " even in a dry run.")
+            description =
+                    "Start the source after the high-water mark that xshred load recorded. This reads the target's ledger,"
+                            + " even in a dry run.")
     private boolean fromMark;
 
     @Option(names = "--move", description = "Allow another source or target than the deployed connectors have.")

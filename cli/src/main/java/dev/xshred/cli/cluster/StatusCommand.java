@@ -23,7 +23,7 @@ import tools.jackson.databind.json.JsonMapper;
         name = "status",
         description = {
             "Show a pipeline's tasks, its lag, its documents and the commonest reasons for rejection.",
-            "Exits with 2 if a connector is missing or has failed, the source cannot be read, or the sink stands still."
+            "Exits with 2 if a connector is missing or has failed, the source cannot be read, or the sink is stalled."
         },
         footer = "  xshred status orders.pipeline.json --bootstrap-server kafka:9092")
 @SuppressWarnings("NullAway.Init") // Picocli fills the fields.
@@ -38,7 +38,8 @@ public final class StatusCommand implements Callable<Integer> {
     @Option(
             names = "--wait",
             paramLabel = "SECONDS",
-            description = "How long a sink with lag may stand still; 0 does not judge that. Default: ${DEFAULT-VALUE}.")
+            description =
+                    "How long a lagging sink may make no progress; 0 skips this check. Default: ${DEFAULT-VALUE}.")
     private int waitSeconds = 30;
 
     @Mixin

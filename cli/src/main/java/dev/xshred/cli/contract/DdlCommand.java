@@ -92,7 +92,7 @@ public final class DdlCommand implements Callable<Integer> {
             terminal.out().println("-- Nothing is missing.");
         }
         script.unmended()
-                .forEach(mismatch -> terminal.err().println("xshred ddl: this script does not mend " + mismatch));
+                .forEach(mismatch -> terminal.err().println("xshred ddl: this script does not fix " + mismatch));
         return script.unmended().isEmpty() ? ExitStatus.OK : ExitStatus.REJECTED_OR_DIFFERENT;
     }
 

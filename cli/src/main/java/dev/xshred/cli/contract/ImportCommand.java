@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "import",
         description = "Print a contract of the Python extractor as a native one, and on standard error what it"
-                + " mended, ignored or finds suspicious.",
+                + " fixed, ignored or finds suspicious.",
         footer = "  xshred import mapping_contract.json > applications.json")
 public final class ImportCommand implements Callable<Integer> {
     private final Terminal terminal;

@@ -53,8 +53,7 @@ public final class DemoCommand implements Callable<Integer> {
             names = "--documents",
             arity = "1..*",
             paramLabel = "PATH",
-            description =
-                    "Load these files, and the *.xml and *.xml.gz files below these folders, with their names as keys.")
+            description = "Load these files, folders and archives, with the files' names as keys.")
     private List<Path> paths = List.of();
 
     @Mixin

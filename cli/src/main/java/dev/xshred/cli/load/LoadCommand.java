@@ -130,14 +130,15 @@ public final class LoadCommand implements Callable<Integer> {
             SourceSpec.Versioning versioning = mark.versioning();
             SourceSpec spec = source.spec(contract, limits.limits());
             if (versioning != null && spec.selection().shares() > 1) {
-                throw new CommandException("a mark speaks for all keys. Load the shards without --mode, then run once"
-                        + " more with --mode and without shards: that run skips what is loaded.");
+                throw new CommandException(
+                        "a high-water mark must cover all keys. Load the shards without --mode, then run once"
+                                + " more with --mode and without shards: that run skips what is loaded.");
             }
             return new LoadPlan.FromTable(connection, spec, versioning);
         }
         if (mark.versioning() != null) {
             throw new CommandException(
-                    "files and records have no mark. --mode goes with --source, and without --split.");
+                    "files and records have no high-water mark. --mode goes with --source, and without --split.");
         }
         List<String> lacking = SourceOptions.uncarried(contract, files.splitting());
         if (files.isGiven() && !lacking.isEmpty()) {

@@ -55,7 +55,7 @@ record LoadReport(PrintWriter out, boolean json) {
             out.println("The limit left rows unloaded. Run it again for the next.");
         }
         if (mark != null) {
-            out.println("The source's mark is " + (mark.version() == null ? "its start" : mark.version())
+            out.println("The source's high-water mark is " + (mark.version() == null ? "its start" : mark.version())
                     + ". xshred deploy --from-mark starts the sync there.");
         }
     }

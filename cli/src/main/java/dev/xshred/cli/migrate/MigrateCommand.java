@@ -47,7 +47,9 @@ public final class MigrateCommand implements Callable<Integer> {
             description = "Drop what the contract no longer fills, and what earlier migrations have left.")
     private boolean drop;
 
-    @Option(names = "--keep", description = "Leave what the contract no longer fills to go stale.")
+    @Option(
+            names = "--keep",
+            description = "Keep the tables and columns that the contract no longer fills. They go stale.")
     private boolean keep;
 
     @Option(

@@ -107,7 +107,7 @@ final class MigrateReport implements Migration.Listener {
         tell(result.rejected(), "Loaded before, and rejected now: %s. See xshred rejects.");
         tell(
                 result.spared(),
-                "Left as they were, since the contract would reject them: %s. Mend it, or run this again with --accept-rejections.");
+                "Left as they were, since the contract would reject them: %s. Fix it, or run this again with --accept-rejections.");
         tell(
                 result.missing(),
                 "Left as they were, since their XML was not found: %s. Run this again with their source or files.");

@@ -43,8 +43,9 @@ public final class ExportCommand implements Callable<Integer> {
     @Option(
             names = "--out",
             paramLabel = "FOLDER",
-            description = "A new folder, for a file a document. Default: standard output, inside <documents> unless"
-                    + " there is one KEY.")
+            description =
+                    "A new folder, with one file per document. Default: standard output, inside <documents> unless"
+                            + " there is one KEY.")
     private @Nullable Path out;
 
     @Option(names = "--deleted", description = "Include the rows that deleted documents have left.")

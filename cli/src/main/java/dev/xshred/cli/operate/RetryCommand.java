@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
         description = "Run rejected documents again from the ledger, under the contract as it is now.",
         footer = {
             "  xshred retry -f orders.pipeline.json",
-            "  xshred retry -f orders.pipeline.json --contract mended.json --dry-run"
+            "  xshred retry -f orders.pipeline.json --contract fixed.json --dry-run"
         })
 public final class RetryCommand implements Callable<Integer> {
     private final Terminal terminal;

@@ -115,7 +115,7 @@ public final class ShowCommand implements Callable<Integer> {
             out.println("The rows are those of an earlier version.");
         }
         if (!review.rows().isEmpty() && !review.isTraced()) {
-            out.println("Their XML was not found, so each cell has the contract's words for it.");
+            out.println("Their XML was not found, so each cell shows its mapping in the contract instead.");
         }
         for (StoredRow row : review.rows()) {
             out.println();

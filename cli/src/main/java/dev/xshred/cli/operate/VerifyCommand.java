@@ -36,7 +36,7 @@ import picocli.CommandLine.Option;
 public final class VerifyCommand implements Callable<Integer> {
     private final Terminal terminal;
 
-    @Option(names = "--repair", description = "Mend the differences.")
+    @Option(names = "--repair", description = "Repair the differences.")
     private boolean repair;
 
     @Option(
@@ -51,7 +51,8 @@ public final class VerifyCommand implements Callable<Integer> {
     @Option(
             names = "--max-deletes",
             paramLabel = "N",
-            description = "If the source lacks more documents, --repair deletes none. Default: a tenth of them.")
+            description =
+                    "If the source lacks more documents, --repair deletes none. Default: a tenth of them, or 0 if a file cannot be read.")
     private @Nullable Long mostDeletes;
 
     @Option(names = "--values", description = "Print both values of a cell that differs.")

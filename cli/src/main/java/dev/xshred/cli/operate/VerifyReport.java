@@ -87,9 +87,9 @@ final class VerifyReport implements VerifyListener, AutoCloseable {
                     switch (repair.result()) {
                         case MENDED ->
                             difference.verdict() == Verdict.EXTRA && display.deletes() == TargetSettings.Deletes.KEEP
-                                    ? "  booked as deleted"
+                                    ? "  recorded as deleted"
                                     : "  repaired";
-                        case REJECTED -> "  booked as rejected: " + repair.reason();
+                        case REJECTED -> "  recorded as rejected: " + repair.reason();
                         case FAILED -> "  not repaired: " + repair.reason();
                     });
         }
@@ -128,7 +128,7 @@ final class VerifyReport implements VerifyListener, AutoCloseable {
         note(
                 "Right, but not in the ledger under this contract",
                 tally.of(Verdict.UNBOOKED),
-                options.repair() ? "now they are" : "--repair enters them");
+                options.repair() ? "now they are" : "--repair records them");
         note(
                 "In " + display.rootTable() + ", but in neither the source nor the ledger",
                 tally.strays().count(),

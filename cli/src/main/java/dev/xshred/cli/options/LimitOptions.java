@@ -6,7 +6,11 @@ import picocli.CommandLine.Option;
 
 /** The options of every command that reads documents. */
 public final class LimitOptions {
-    @Option(names = "--max-document-bytes", paramLabel = "N", order = 900, description = "Default: ${DEFAULT-VALUE}.")
+    @Option(
+            names = "--max-document-bytes",
+            paramLabel = "N",
+            order = 900,
+            description = "The size of one document. Default: ${DEFAULT-VALUE}.")
     private int documentBytes = Limits.DEFAULT.documentBytes();
 
     @Option(
@@ -27,7 +31,7 @@ public final class LimitOptions {
             names = "--max-entity-expansions",
             paramLabel = "N",
             order = 903,
-            description = "Default: ${DEFAULT-VALUE}.")
+            description = "Entity expansions in one document. Default: ${DEFAULT-VALUE}.")
     private int entityExpansions = Limits.DEFAULT.entityExpansions();
 
     public Limits limits() {

@@ -161,7 +161,7 @@ public class PipelineDefaults {
             try {
                 option.setValue(parser.apply(setting.strip()));
             } catch (IllegalArgumentException | DateTimeException e) {
-                throw new CommandException(file + ": " + setting + " is no value for " + name + ".", e);
+                throw new CommandException(file + ": " + setting + " is not a valid value for " + name + ".", e);
             }
         }
     }

@@ -20,7 +20,7 @@ public final class PostOptions {
             names = "--post",
             paramLabel = "URL",
             description =
-                    "Send each document that it makes there, with $$XSHRED_POST_AUTHORIZATION as the Authorization header.")
+                    "POST each output document to this URL, with $$XSHRED_POST_AUTHORIZATION as the Authorization header.")
     private @Nullable String url;
 
     @Option(
@@ -63,6 +63,6 @@ public final class PostOptions {
                 .filter(address -> address.getUserInfo() == null)
                 .orElseThrow(
                         () -> new CommandException(
-                                "--post takes an http or https address without a login. XSHRED_POST_AUTHORIZATION gives that."));
+                                "--post takes an http or https address without a login. Put the login in XSHRED_POST_AUTHORIZATION."));
     }
 }

@@ -65,7 +65,7 @@ public final class SourceOptions {
     @Option(
             names = {"--key-to", "--app-id-end"},
             paramLabel = "KEY",
-            description = "The greatest.")
+            description = "The greatest value of the first key column to read.")
     private @Nullable String keyTo;
 
     @Option(names = "--limit", paramLabel = "N", description = "The most rows to take. Default: 0, for all.")

@@ -36,7 +36,7 @@ public final class TargetLogin {
     @Option(
             names = "--password-file",
             paramLabel = "FILE",
-            description = "Holds its password. Default: the password in $XSHRED_TARGET_PASSWORD.")
+            description = "A file with the target's password. Default: the password in $XSHRED_TARGET_PASSWORD.")
     private @Nullable Path passwordFile;
 
     /** Declared only so that the parser does not take the password for a path, and print it. */

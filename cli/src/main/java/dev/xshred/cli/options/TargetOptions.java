@@ -33,7 +33,7 @@ public final class TargetOptions {
     @Option(
             names = "--existing-rows",
             paramLabel = "reject|keep|replace",
-            description = "For a document whose rows were there before xshred, and differ. Default: reject.")
+            description = "What to do if the tables have existing rows that differ from a document's. Default: reject.")
     private TargetSettings.ExistingRows existingRows = TargetSettings.ExistingRows.REJECT;
 
     @Option(names = "--no-create", description = "Create no schema or table.")

@@ -15,14 +15,14 @@ public final class WorkOptions {
             names = "--workers",
             paramLabel = "N",
             order = 800,
-            description = "Threads that shred. Default: one a processor.")
+            description = "Threads that shred. Default: one per processor.")
     private int workers = Runtime.getRuntime().availableProcessors();
 
     @Option(
             names = "--memory",
             paramLabel = "MB",
             order = 801,
-            description = "The bound on documents and rows that wait. Default: 256, or a quarter of the heap.")
+            description = "The most memory for queued documents and rows. Default: 256, or a quarter of the heap.")
     private @Nullable Integer megabytes;
 
     public Capacity capacity() {

@@ -18,7 +18,10 @@ import picocli.CommandLine.Option;
         footer = "  xshred join --root orders --out all.xml.gz orders/")
 @Omits(Omits.Group.ROW_LIMIT)
 public final class JoinCommand implements Callable<Integer> {
-    @Option(names = "--root", paramLabel = "NAME", description = "The element around them. Default: ${DEFAULT-VALUE}.")
+    @Option(
+            names = "--root",
+            paramLabel = "NAME",
+            description = "The output's root element. Default: ${DEFAULT-VALUE}.")
     private String root = "records";
 
     @Mixin

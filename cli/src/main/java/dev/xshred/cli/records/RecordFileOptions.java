@@ -22,7 +22,7 @@ final class RecordFileOptions {
     @Option(names = "--out", paramLabel = "FILE", description = "A new file. Default: standard output.")
     private @Nullable Path file;
 
-    @Option(names = "--gzip", description = "Compress it, as a name that ends in .gz does.")
+    @Option(names = "--gzip", description = "Compress the output. An --out that ends in .gz implies this.")
     private boolean gzip;
 
     @Mixin

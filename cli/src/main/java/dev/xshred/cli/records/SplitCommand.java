@@ -23,7 +23,11 @@ import picocli.CommandLine.Option;
 public final class SplitCommand implements Callable<Integer> {
     private final Terminal terminal;
 
-    @Option(names = "--out", required = true, paramLabel = "FOLDER", description = "No file in it is replaced.")
+    @Option(
+            names = "--out",
+            required = true,
+            paramLabel = "FOLDER",
+            description = "Where to write. Existing files are never replaced.")
     private Path folder = Path.of("");
 
     @Option(

@@ -101,7 +101,7 @@ class LoadSettingsTest {
         "--server a --database b --split order --mode timestamp --version-column v, without --split",
         "--server a --database b --carry a=/b/@c, Give --split too",
         "--server a --database b --mode incrementing, the key column itself",
-        "--server a --database b --mode incrementing --version-column v --shards 2 --shard 0, a mark speaks for all keys",
+        "--server a --database b --mode incrementing --version-column v --shards 2 --shard 0, a high-water mark must cover all keys",
         "--server a --database b --workers 0, --workers must be",
         "a.xml, name the target"
     })

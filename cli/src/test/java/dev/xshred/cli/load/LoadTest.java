@@ -224,7 +224,7 @@ class LoadTest {
                 + " source = 'table=staged key.column=app_id xml.column=xml mode=incrementing'");
 
         assertThat(deployFromMark("app_id").out()).containsPattern("\"version.after\" : \"3@");
-        assertThat(deployFromMark("version").err()).contains("has no mark");
+        assertThat(deployFromMark("version").err()).contains("has no high-water mark");
     }
 
     private Run deployFromMark(String versionColumn) throws IOException {

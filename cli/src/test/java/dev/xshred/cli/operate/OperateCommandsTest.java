@@ -135,7 +135,7 @@ class OperateCommandsTest {
         run("load", notes);
         Files.delete(notes.resolve("2.xml"));
 
-        assertThat(run("verify", notes, "--repair").out()).contains("booked as deleted", "still in the tables: 1");
+        assertThat(run("verify", notes, "--repair").out()).contains("recorded as deleted", "still in the tables: 1");
         assertThat(run("verify", notes, "--repair", "--deletes", "apply").out())
                 .contains("  repaired")
                 .doesNotContain("still in the tables");

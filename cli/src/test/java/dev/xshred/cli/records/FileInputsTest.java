@@ -113,7 +113,7 @@ class FileInputsTest {
                 .containsExactly("b/d.gpx");
         assertThat(Run.xshred("rows", "--contract", CONTRACT, "--include", "*.{gpx", folder)
                         .err())
-                .contains("is no glob");
+                .contains("is not a valid glob");
     }
 
     @ParameterizedTest
@@ -132,7 +132,7 @@ class FileInputsTest {
         Run mixed = Run.xshred(arguments);
 
         assertThat(clean.err()).isEmpty();
-        assertThat(mixed.err()).hasLineCount(1).contains("Passed over 2 files (1 without an extension, 1 *.txt)");
+        assertThat(mixed.err()).hasLineCount(1).contains("Skipped 2 files (1 without an extension, 1 *.txt)");
         assertThat(mixed.out()).isEqualTo(clean.out());
         assertThat(mixed.status()).isZero();
     }

@@ -150,8 +150,8 @@ class MergeTest {
             'one': {'files': 'merge.json', 'key': '@k['}                   | inputs.one: key: at position 4
             'one': {'files': 'merge.json', 'key': '@k', 'spilt': 'a'}      | "spilt" does not belong here
             'one': {'files': 'gone.xml', 'key': '@k'}                      | one: there is no file
-            'a b': {'files': 'merge.json', 'key': '@k'}                    | no name for an element
-            'one': {SHOP, 'query': 'SELECT 1 AS k, 2', 'key.column': 'k'}  | no name that XML allows
+            'a b': {'files': 'merge.json', 'key': '@k'}                    | not a valid XML element name
+            'one': {SHOP, 'query': 'SELECT 1 AS k, 2', 'key.column': 'k'}  | not a valid XML name
             'one': {SHOP, 'query': 'SELECT 1 AS k', 'key.column': 'id'}    | one: the source has no column id
             'one': {SHOP, 'key.column': 'id'}                              | either "table" or "query"
             """)

@@ -125,7 +125,7 @@ class PackedInputsTest {
             Run run = rows("all", archive);
             assertThat(each(run, ORIGIN)).containsExactly("a/1.xml", "2.xml.gz", "in.zip/3.xml");
             assertThat(each(run, "/source")).startsWith("all/a/1.xml");
-            assertThat(run.err()).contains("Passed over 1 file (1 *.txt)");
+            assertThat(run.err()).contains("Skipped 1 file (1 *.txt)");
             assertThat(each(Run.with(Map.of(), archive, "rows", "--contract", CONTRACT, "-"), "/key"))
                     .containsExactly("1", "2", "3");
         }
@@ -185,7 +185,7 @@ class PackedInputsTest {
         assertThat(each(rows("deep.zip", nested), "/findings/0/message"))
                 .singleElement()
                 .asString()
-                .contains("more than 8 times over");
+                .contains("more than 8 nested layers");
     }
 
     @Test

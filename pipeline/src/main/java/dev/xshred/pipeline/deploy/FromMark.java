@@ -33,11 +33,12 @@ public final class FromMark {
                 .flatMap(name ->
                         marks.stream().filter(recorded -> recorded.source().equals(name)))
                 .findFirst()
-                .orElseThrow(() -> new PipelineException("the pipeline " + pipeline.name() + " has no mark for "
-                        + wanted.inLedger() + ".\n"
-                        + (marks.isEmpty()
-                                ? "Run xshred load to its end, with --mode and --version-column."
-                                : "It has one for " + marks.get(0).source() + ".")));
+                .orElseThrow(
+                        () -> new PipelineException("the pipeline " + pipeline.name() + " has no high-water mark for "
+                                + wanted.inLedger() + ".\n"
+                                + (marks.isEmpty()
+                                        ? "Run xshred load to its end, with --mode and --version-column."
+                                        : "It has one for " + marks.get(0).source() + ".")));
         Map<String, String> source = new LinkedHashMap<>(pipeline.source());
         if (mark.version() != null) {
             source.put(VERSION_AFTER, mark.version());

@@ -61,7 +61,7 @@ public final class FileNames {
             return path -> matcher.matches(Path.of(
                     (glob.contains("/") ? path : path.substring(path.lastIndexOf('/') + 1)).replace('\0', '_')));
         } catch (PatternSyntaxException e) {
-            throw new PipelineException("--include " + glob + " is no glob: " + e.getDescription() + ".", e);
+            throw new PipelineException("--include " + glob + " is not a valid glob: " + e.getDescription() + ".", e);
         }
     }
 

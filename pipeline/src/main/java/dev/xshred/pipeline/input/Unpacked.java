@@ -73,7 +73,7 @@ abstract class Unpacked implements Inputs {
     public void close() {
         if (owesNotes.getAndSet(false)) {
             if (!rules.passedOver().isEmpty()) {
-                notes.accept("Passed over " + rules.passedOver().describe());
+                notes.accept("Skipped " + rules.passedOver().describe());
             }
             neverCarried.forEach(name -> notes.accept("--carry " + name
                     + " gave no record a value. Its path must lead to an element around the records, or before them."));

@@ -66,7 +66,7 @@ final class Unpacking {
     }
 
     private static IOException tooDeep() {
-        return new IOException("it is packed more than " + MOST_LAYERS + " times over");
+        return new IOException("it has more than " + MOST_LAYERS + " nested layers of compression or archives");
     }
 
     InputStream counted(InputStream unpacked) {

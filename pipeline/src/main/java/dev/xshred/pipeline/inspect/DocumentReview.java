@@ -133,8 +133,8 @@ public final class DocumentReview implements AutoCloseable {
                 .or(() -> isRejected ? find(entry, entry.seen().position()) : applied(entry))
                 .map(Document::xml)
                 .map(Saved::bytes)
-                .orElseThrow(() -> new PipelineException(
-                        "the XML of " + key + ", as the ledger has booked it, is not in " + originals.places() + "."));
+                .orElseThrow(() -> new PipelineException("the XML of " + key
+                        + ", in the version that the ledger records, is not in " + originals.places() + "."));
     }
 
     private Entry entry() {

@@ -199,7 +199,7 @@ public final class Load {
         try (Poller poller = Poller.open(table.connection(), spec, Position.START)) {
             Mark mark = poller.awaitMark(transaction -> {
                 if (elapsed().compareTo(MARK_NOTICE) > 0 && !told.getAndSet(true)) {
-                    progress.note("The mark waits for " + transaction + ".");
+                    progress.note("The high-water mark waits for " + transaction + ".");
                 }
             });
             return new Marks.Mark(SourceIdentity.of(spec).inLedger(), mark == null ? null : mark.toString());

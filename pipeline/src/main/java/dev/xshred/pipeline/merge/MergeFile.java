@@ -178,14 +178,14 @@ public record MergeFile(String root, List<MergeInput> inputs) {
 
     private static String name(String name) {
         if (!Embedder.isName(name)) {
-            throw new PipelineException("\"" + name + "\" is no name for an element.");
+            throw new PipelineException("\"" + name + "\" is not a valid XML element name.");
         }
         return name;
     }
 
     private static @Nullable String text(JsonNode json, String key) {
         if (json.has(key) && !json.get(key).isString()) {
-            throw new PipelineException("\"" + key + "\" must be a text in quotes.");
+            throw new PipelineException("\"" + key + "\" must be a string.");
         }
         return json.path(key).asString(null);
     }

@@ -36,7 +36,7 @@ final class RowInputs implements Inputs {
             if (!Embedder.isName(column)) {
                 close();
                 throw new PipelineException(
-                        "the column \"" + column + "\" has no name that XML allows. Give it one with AS in a query.");
+                        "the column \"" + column + "\" is not a valid XML name. Rename it with AS in a query.");
             }
         }
     }

@@ -186,7 +186,7 @@ public final class Migration implements AutoCloseable {
         if (work.ledger().owed().isEmpty()) {
             return;
         }
-        work.listener().step("Add the foreign keys that are still owed");
+        work.listener().step("Add the pending foreign keys");
         try (Loader loader = work.target()
                 .with(standing.from())
                 .loader(work.target().settings().creatingNothing())) {

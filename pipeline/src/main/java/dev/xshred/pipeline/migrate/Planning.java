@@ -65,7 +65,7 @@ final class Planning {
                     + work.originals().places());
         }
         if (trial != null && trial.rejected() > 0 && !wishes.acceptsRejections()) {
-            plan.obstacles.add("the contract rejects documents that are loaded. Mend it, or give --accept-rejections");
+            plan.obstacles.add("the contract rejects documents that are loaded. Fix it, or give --accept-rejections");
         }
         return new MigrationPlan(
                 work.ledger().pipeline(), plan.way, plan.items, plan.steps, trial, plan.obstacles, plan.leftovers);

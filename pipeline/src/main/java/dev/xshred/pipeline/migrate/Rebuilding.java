@@ -175,7 +175,7 @@ final class Rebuilding {
                     .orElse("");
             throw new PipelineException(
                     "nothing was swapped, since " + gap.lost() + " would lose their rows under the new contract."
-                            + reason + "\nMend the contract, or run this again with --accept-rejections.");
+                            + reason + "\nFix the contract, or run this again with --accept-rejections.");
         }
     }
 

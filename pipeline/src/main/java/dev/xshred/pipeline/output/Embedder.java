@@ -116,7 +116,8 @@ public final class Embedder {
     private String markup(TreeReader reader, Xml xml) throws XMLStreamException {
         Node document = reader.read(xml);
         if ("1.1".equals(parser.open(document.parsed()).getVersion())) {
-            throw new UnreadableXml(FindingCode.XML_VERSION, "XML 1.1 cannot stand in a file of XML 1.0");
+            throw new UnreadableXml(
+                    FindingCode.XML_VERSION, "an XML 1.1 document cannot be embedded in an XML 1.0 file");
         }
         return Objects.requireNonNull(document.firstChild()).xml();
     }

@@ -112,7 +112,7 @@ final class Envelope {
             }
             return value.read(reader);
         } catch (XMLStreamException e) {
-            throw new Broken("the value in " + path() + " is at fault: " + reason(e));
+            throw new Broken("the value in " + path() + " is not well-formed: " + reason(e));
         }
     }
 
@@ -245,7 +245,7 @@ final class Envelope {
             reader.close();
         } catch (XMLStreamException e) {
             if (elements < open.size()) {
-                throw new Broken("the DOCTYPE or a start tag of " + path() + " is at fault: " + reason(e));
+                throw new Broken("the DOCTYPE or a start tag of " + path() + " is not well-formed: " + reason(e));
             }
         }
         return inScope;

@@ -14,7 +14,7 @@ public record Splitting(RecordPath records, List<Carry> carries) {
         List<Carry> parsed =
                 carries.stream().map(carry -> Carry.parse(carry, records)).toList();
         if (parsed.stream().map(Carry::name).distinct().count() < parsed.size()) {
-            throw new PipelineException("two --carry options have one name. Join their paths with |.");
+            throw new PipelineException("two --carry options have the same name. Join their paths with |.");
         }
         return new Splitting(RecordPath.parse(records), parsed);
     }

@@ -160,7 +160,7 @@ final class XmlCutter implements Cutter {
         }
         boolean empty = markup.passTag();
         if (name.isEmpty() || name.startsWith("!")) {
-            throw new Broken("a < starts no tag");
+            throw new Broken("a < is not followed by an element name");
         }
         if (envelope.depth() >= limits.depth()) {
             throw new Broken(
