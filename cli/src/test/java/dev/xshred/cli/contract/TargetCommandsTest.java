@@ -73,7 +73,8 @@ class TargetCommandsTest {
         String[] target = {
             "--target", database.settings().url(), "--user", login, "--target-schema", schema, "--no-create"
         };
-        assertThat(desk.run("ddl", (Object[]) target).out()).isEqualToIgnoringNewLines("-- Nothing is missing.");
+        Run ddl = desk.run("ddl", "--target", database.settings().url(), "--user", login, "--target-schema", schema);
+        assertThat(ddl.out()).as(ddl.err()).isEqualToIgnoringNewLines("-- Nothing is missing.");
         assertThat(desk.run("check", (Object[]) target).out()).contains("0 errors and 0 warnings");
         Run load = desk.run(
                 "load",
