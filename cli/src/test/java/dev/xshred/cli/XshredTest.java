@@ -161,4 +161,15 @@ class XshredTest {
         assertThat(Run.xshred(command, "--help").out())
                 .doesNotContain(option.replaceFirst("=.*", "").replace("--no-evolve", "evolve"));
     }
+
+    @ParameterizedTest
+    @CsvSource({
+        "verify --max-deletes 3, goes with --repair",
+        "drift --clear --json, either --clear or --json",
+        "check --fix --json, one at a time",
+        "infer --query-timeout 3 a.xml, go with --source"
+    })
+    void anOptionThatTheOthersLeaveWithoutEffectIsRefused(String arguments, String message) {
+        assertThat(Run.xshred((Object[]) arguments.split(" ")).err()).contains(message);
+    }
 }

@@ -42,7 +42,7 @@ final class DocumentRecords implements Emitter {
         Content content = xml == null ? Content.NONE : xml instanceof Xml.Text ? Content.TEXT : Content.BINARY;
         SchemaAndValue value = xml instanceof Xml.Bytes bytes
                 ? new SchemaAndValue(Schema.BYTES_SCHEMA, bytes.bytes())
-                : text(xml instanceof Xml.Text text ? text.text() : "", valueAsBytes);
+                : text(xml instanceof Xml.Text text ? text.encodable() : "", valueAsBytes);
         String header = header(row, content, row.refusal(), row.document().source());
         long size =
                 sizeOf(value) + header.length() + JsonSize.of(Schema.STRING_SCHEMA, row.key()) + JsonSize.FRAMING_BYTES;

@@ -36,6 +36,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -115,8 +116,15 @@ public final class CheckCommand implements Callable<Integer> {
     public Integer call() throws IOException, SQLException {
         files.takePipelineFile().ifPresent(defaults::use);
         defaults.apply(target);
+        if (Stream.of(adopt, fix, ignoreList, json || html != null || strict || values)
+                        .filter(given -> given)
+                        .count()
+                > 1) {
+            throw new CommandException(
+                    "--adopt, --fix and --ignore-list each print something else than the report. Give one at a time, without --json, --html, --strict or --values.");
+        }
         if (adopt) {
-            if (files.isGiven() || source.isGiven() || html != null) {
+            if (files.isGiven() || source.isGiven()) {
                 throw new CommandException("--adopt prints a contract. Check that on documents in a second run.");
             }
             return adopt();

@@ -3,6 +3,7 @@ package dev.xshred.cli.contract;
 import dev.xshred.cli.options.ContractOptions;
 import dev.xshred.cli.options.SchemaOption;
 import dev.xshred.cli.options.TargetLogin;
+import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.cli.terminal.ExitStatus;
 import dev.xshred.cli.terminal.Terminal;
 import dev.xshred.cli.terminal.TextTable;
@@ -72,6 +73,9 @@ public final class PlanCommand implements Callable<Integer> {
     }
 
     private LoadOrder order(ContractSet contract) throws SQLException {
+        if (!target.isGiven() && (target.hasOptions() || schema.of(null) != null)) {
+            throw new CommandException("a schema and a login go with --target.");
+        }
         return target.isGiven()
                 ? TargetReview.loadOrder(contract.layout(), target.connection(), schema.of(contract))
                 : LoadOrder.of(contract.layout(), StoredSchema.empty(null));

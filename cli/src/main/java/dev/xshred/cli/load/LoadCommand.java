@@ -140,6 +140,10 @@ public final class LoadCommand implements Callable<Integer> {
             throw new CommandException(
                     "files and records have no high-water mark. --mode goes with --source, and without --split.");
         }
+        if (!files.isGiven() && source.hasLimit()) {
+            throw new CommandException(
+                    "under --split, --limit would take the same rows in every run. Give --key-from and --key-to.");
+        }
         List<String> lacking = SourceOptions.uncarried(contract, files.splitting());
         if (files.isGiven() && !lacking.isEmpty()) {
             throw new CommandException("the contract reads $source." + lacking.get(0)

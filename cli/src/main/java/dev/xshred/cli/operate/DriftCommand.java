@@ -4,6 +4,7 @@ import static dev.xshred.authoring.Counts.count;
 
 import dev.xshred.cli.options.Omits;
 import dev.xshred.cli.options.PipelineOptions;
+import dev.xshred.cli.terminal.CommandException;
 import dev.xshred.cli.terminal.ExitStatus;
 import dev.xshred.cli.terminal.Lines;
 import dev.xshred.cli.terminal.Terminal;
@@ -51,6 +52,9 @@ public final class DriftCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        if (clear && json) {
+            throw new CommandException("give either --clear or --json.");
+        }
         Optional.ofNullable(file).ifPresent(pipeline::use);
         PipelineTarget target = pipeline.choose();
         PrintWriter out = terminal.out();

@@ -91,6 +91,9 @@ public final class VerifyCommand implements Callable<Integer> {
         if (waitSeconds < 0 || (mostDeletes != null && mostDeletes < 0)) {
             throw new CommandException("--wait and --max-deletes must be 0 or more.");
         }
+        if (mostDeletes != null && !repair) {
+            throw new CommandException("--max-deletes goes with --repair.");
+        }
         PipelineTarget target = pipeline.choose();
         String rootTable = target.requiredContract().layout().roots().stream()
                 .map(Table::name)

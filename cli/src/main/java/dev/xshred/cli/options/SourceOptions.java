@@ -86,8 +86,8 @@ public final class SourceOptions {
     @Option(
             names = "--query-timeout",
             paramLabel = "SECONDS",
-            description = "How long the source may take for a page. Default: ${DEFAULT-VALUE}.")
-    private int timeoutSeconds = 300;
+            description = "How long the source may take for a page. Default: 300.")
+    private @Nullable Integer timeoutSeconds;
 
     private boolean isPipelines;
 
@@ -109,9 +109,9 @@ public final class SourceOptions {
      * @param hasOwn whether the pipeline's file names a source
      */
     public boolean givesRows(FileOptions files, @Nullable TargetOptions target, boolean hasOwn) {
-        if (files.isGiven() && isGiven()) {
+        if (files.isGiven() && (isGiven() || user != null || passwordFile != null || timeoutSeconds != null)) {
             throw new CommandException(
-                    "give either files or --source. A table, a key range and a limit go with --source.");
+                    "give either files or --source. A table, a key range, a limit, a login and a query timeout go with --source.");
         }
         if (files.isGiven()) {
             return false;
@@ -193,7 +193,7 @@ public final class SourceOptions {
         if (query != null && table != null) {
             throw new CommandException("give either --table or --query.");
         }
-        if (timeoutSeconds < 1) {
+        if (timeoutSeconds != null && timeoutSeconds < 1) {
             throw new CommandException("--query-timeout must be 1 or more.");
         }
         SourceSpec spec = query != null
@@ -207,7 +207,7 @@ public final class SourceOptions {
                         usual.pageRows(),
                         usual.pageBytes(),
                         limits.documentBytes(),
-                        Duration.ofSeconds(timeoutSeconds)));
+                        timeoutSeconds == null ? usual.timeout() : Duration.ofSeconds(timeoutSeconds)));
     }
 
     private static String needed(@Nullable String value, String flag) {
@@ -231,6 +231,10 @@ public final class SourceOptions {
                 limit == 0 ? Long.MAX_VALUE : limit,
                 Objects.requireNonNullElse(shard, 0),
                 Objects.requireNonNullElse(shards, 1));
+    }
+
+    public boolean hasLimit() {
+        return limit != 0;
     }
 
     /** Whether only some of the table's rows are read. */

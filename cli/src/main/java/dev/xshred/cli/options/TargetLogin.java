@@ -114,6 +114,10 @@ public final class TargetLogin {
         if (namesServer()) {
             return sqlServer();
         }
+        if (trustCertificate) {
+            throw new CommandException(
+                    "--trust-server-certificate goes with --server. In a URL, set trustServerCertificate=true.");
+        }
         String address = Login.setting(url, environment, "XSHRED_TARGET");
         if (address == null) {
             throw new CommandException(

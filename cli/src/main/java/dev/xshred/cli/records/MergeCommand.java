@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -36,6 +37,11 @@ public final class MergeCommand implements Callable<Integer> {
 
     @Parameters(paramLabel = "FILE", description = "A JSON file that lists the inputs and their keys.")
     private Path file = Path.of("");
+
+    @Option(
+            names = "--allow-incomplete",
+            description = "Go on without the records that cannot be read. Default: write no document then.")
+    private boolean allowsIncomplete;
 
     @Mixin
     private RecordFileOptions output;
@@ -65,7 +71,7 @@ public final class MergeCommand implements Callable<Integer> {
                         work.capacity(),
                         terminal.in(),
                         this::say)
-                .run(destination);
+                .run(destination, allowsIncomplete);
         say("Merged " + Lines.documents(result.documents())
                 + (result.leftOut() == 0 ? "." : ", and left out " + Counts.count(result.leftOut()) + "."));
         for (Matches input : result.inputs()) {

@@ -161,4 +161,15 @@ class MergeTest {
         assertThat(run.err()).contains(message);
         assertThat(run.out()).isEmpty();
     }
+
+    @Test
+    void anInputThatIsCutOffGivesNoDocumentUnlessThatIsAllowed() throws IOException {
+        write(folder.resolve("a.xml"), "<all><a k='1'/><a k='1'");
+        String inputs = "'one': {'files': 'a.xml', 'split': 'a', 'key': '@k'}";
+        Run refused = merge(inputs);
+        assertThat(refused.status()).isEqualTo(2);
+        assertThat(refused.out()).doesNotContain("<customer");
+        assertThat(refused.err()).contains("Left out a.xml#2 of one: malformed", "nothing was merged");
+        assertThat(merge(inputs, "--allow-incomplete").out()).contains("<customer key=\"1\">");
+    }
 }

@@ -2,6 +2,8 @@ package dev.xshred.engine.document;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.regex.Pattern;
 
 /** A document's content. Text is parsed as text, whatever its declaration says; bytes go to the parser as bytes. */
 public sealed interface Xml {
@@ -38,6 +40,22 @@ public sealed interface Xml {
     }
 
     record Text(String text) implements Xml {
+        private static final Pattern LONE_SURROGATE = Pattern.compile("\\p{Cs}");
+
+        /** With no half of a surrogate pair. An encoder would turn that into a question mark; for U+FFFF the parser rejects it. */
+        public String encodable() {
+            for (int i = 0; i < text.length(); i++) {
+                if (Character.isSurrogate(text.charAt(i))) {
+                    return LONE_SURROGATE.matcher(text).replaceAll("\uFFFF");
+                }
+            }
+            return text;
+        }
+
+        public byte[] utf8() {
+            return encodable().getBytes(StandardCharsets.UTF_8);
+        }
+
         @Override
         public int length() {
             return text.length();

@@ -53,9 +53,7 @@ public final class Marc {
      * @param encoding null for what each leader says: UTF-8 or MARC-8
      */
     static Xml asXml(Xml xml, @Nullable Charset encoding) {
-        byte[] bytes = xml instanceof Xml.Bytes raw
-                ? raw.bytes()
-                : ((Xml.Text) xml).text().getBytes(StandardCharsets.UTF_8);
+        byte[] bytes = xml instanceof Xml.Bytes raw ? raw.bytes() : ((Xml.Text) xml).utf8();
         List<String> records = new ArrayList<>();
         for (int start = 0, end = 0; end < bytes.length; end++) {
             if (start == end && (bytes[end] == '\n' || bytes[end] == '\r' || bytes[end] == ' ')) {

@@ -2,6 +2,7 @@ package dev.xshred.engine.xml;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.xshred.engine.Contracts;
 import dev.xshred.engine.Shredder;
@@ -200,5 +201,18 @@ class DecodingTest {
         assertThat(read.apply(twoNumbers)).isEqualTo("!malformed");
         assertThat(read.apply(twoNumbers.replace("001000300003", "003000300003")))
                 .doesNotContain("malformed");
+    }
+
+    @Test
+    void halfASurrogatePairDoesNotBecomeAQuestionMarkOnItsWayAsBytes() {
+        TreeReader reader = new TreeReader(ReadPlace.everything(), Limits.DEFAULT);
+        assertThat(reader.read(Xml.of(new Xml.Text("<r>\uD83D\uDE00</r>").utf8()))
+                        .firstChild()
+                        .text())
+                .isEqualTo("\uD83D\uDE00");
+        for (String half : List.of("\uD83D", "\uDE00")) {
+            assertThatThrownBy(() -> reader.read(Xml.of(new Xml.Text("<r>\uD83D\uDE00" + half + "</r>").utf8())))
+                    .isInstanceOf(UnreadableXml.class);
+        }
     }
 }

@@ -7,6 +7,7 @@ import dev.xshred.pipeline.PipelineException;
 import dev.xshred.pipeline.connect.ConnectorConfig;
 import dev.xshred.pipeline.definition.Pipeline;
 import dev.xshred.transform.ContractSetting;
+import dev.xshred.transform.Converters;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,8 +28,6 @@ public final class Connectors {
     /** Connect keeps a connector's settings, and each task's with a few more, in one record of at most 1 MiB. */
     private static final int LARGEST_SETTINGS = 1_040_000;
 
-    private static final String STRING = "org.apache.kafka.connect.storage.StringConverter";
-    private static final String BYTES = "org.apache.kafka.connect.converters.ByteArrayConverter";
     private static final int MEBIBYTE = 1 << 20;
 
     private Connectors() {}
@@ -48,7 +47,7 @@ public final class Connectors {
         config.put("connector.class", "dev.xshred.source.XmlSourceConnector");
         config.put("topic", pipeline.topic().name());
         config.putAll(pipeline.source());
-        Map<String, String> chosen = converters(STRING);
+        Map<String, String> chosen = converters(Converters.STRING);
 
         chosen.putAll(fromContract(pipeline));
         chosen.put("max.document.bytes", Integer.toString(pipeline.maxDocumentBytes()));
@@ -128,9 +127,10 @@ public final class Connectors {
         config.put("topics", pipeline.topic().name());
         config.put("pipeline", pipeline.name());
         config.putAll(pipeline.target());
-        Map<String, String> chosen = converters(BYTES);
+        Map<String, String> chosen = converters(Converters.BYTES);
 
         Optional.ofNullable(pipeline.targetSchema()).ifPresent(schema -> chosen.put("target.schema", schema));
+        chosen.putAll(keepingNulls(pipeline.target()));
         chosen.put("tasks.max", Integer.toString(pipeline.topic().partitions()));
         chosen.put("consumer.override.isolation.level", "read_committed");
         // A sink that starts first would otherwise have the topic made with the broker's size limit and retention.
@@ -182,9 +182,22 @@ public final class Connectors {
     private static Map<String, String> converters(String forKeys) {
         Map<String, String> config = new LinkedHashMap<>();
         config.put("key.converter", forKeys);
-        config.put("value.converter", BYTES);
+        config.put("value.converter", Converters.BYTES);
         // Named, because a worker may have another default, and both ends must agree.
         config.put("header.converter", "org.apache.kafka.connect.storage.SimpleHeaderConverter");
         return config;
+    }
+
+    /** By default these converters replace a null with its column's default. */
+    private static Map<String, String> keepingNulls(Map<String, String> sink) {
+        Map<String, String> settings = new LinkedHashMap<>();
+        for (String converter : List.of(Converters.KEY, Converters.VALUE)) {
+            if (Converters.is(sink.get(converter), "org.apache.kafka.connect.json.JsonConverter")) {
+                settings.put(converter + ".replace.null.with.default", "false");
+            } else if (sink.getOrDefault(converter, "").strip().startsWith("io.confluent.connect.avro.")) {
+                settings.put(converter + ".ignore.default.for.nullables", "true");
+            }
+        }
+        return settings;
     }
 }

@@ -4,7 +4,6 @@ import dev.xshred.engine.document.Xml;
 import dev.xshred.pipeline.split.Piece;
 import dev.xshred.pipeline.split.Splitter;
 import java.io.ByteArrayInputStream;
-import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.concurrent.atomic.AtomicLong;
@@ -35,8 +34,7 @@ public final class SplitValues extends Unpacked {
         if (xml == null || row.refusal() != null) {
             return row.record(new Piece(1, null, row.refusal(), null, Map.of()));
         }
-        byte[] bytes =
-                xml instanceof Xml.Text text ? text.text().getBytes(StandardCharsets.UTF_8) : ((Xml.Bytes) xml).bytes();
+        byte[] bytes = xml instanceof Xml.Text text ? text.utf8() : ((Xml.Bytes) xml).bytes();
         var item = new Contents.Item(row, row.key() + "/", null, () -> new ByteArrayInputStream(bytes));
         return enter(new Contents(item, () -> bytes.length, xml instanceof Xml.Text ? forText : rules));
     }

@@ -2,6 +2,7 @@ package dev.xshred.pipeline.merge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.xshred.authoring.Counts;
 import dev.xshred.database.dialect.InvalidSource;
 import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.finding.Finding;
@@ -47,6 +48,7 @@ public final class Merge {
     private final List<Matches> matches;
     private long documents;
     private long leftOut;
+    private long unreadable;
 
     /** @param notes is told of each record and document that is left out */
     public Merge(MergeFile file, Limits limits, Capacity capacity, InputStream standardInput, Consumer<String> notes) {
@@ -59,13 +61,21 @@ public final class Merge {
                 file.inputs().stream().map(input -> new Matches(input.name())).toList();
     }
 
-    public Result run(Output.Opener destination) throws IOException {
+    /** @param allowsIncomplete whether to go on without records that cannot be read */
+    public Result run(Output.Opener destination, boolean allowsIncomplete) throws IOException {
         try (Parts parts = new Parts();
                 DiskSort sort = new DiskSort(capacity.queueBytes())) {
             parts.openAll();
             try (Output out = destination.open(Output.DECLARATION, "documents")) {
+                Iterator<Part> sorted = sort.sorted(parts::next);
+                // Loaded, a document that lacks a record would replace the whole one.
+                if (unreadable > 0 && !allowsIncomplete) {
+                    throw new PipelineException(
+                            "nothing was merged, since " + Counts.count(unreadable, "record")
+                                    + " could not be read and any document might lack one. Fix the input, or give --allow-incomplete.");
+                }
                 Nest nest = null;
-                for (Iterator<Part> sorted = sort.sorted(parts::next); sorted.hasNext(); ) {
+                while (sorted.hasNext()) {
                     Part part = sorted.next();
                     if (nest == null || !nest.key.equals(part.key())) {
                         write(nest, out);
@@ -169,9 +179,11 @@ public final class Merge {
                 if (record.key() instanceof RowSet.Accepted key) {
                     return new Part(key.key(), input, number++, record.markup());
                 }
-                leaveOut(
-                        record.name() + " of " + file.inputs().get(input).name(),
-                        record.key().findings().get(0));
+                Finding reason = record.key().findings().get(0);
+                // A record without a key or without XML adds nothing to any document.
+                unreadable +=
+                        List.of(FindingCode.REQUIRED, FindingCode.NO_DOCUMENT).contains(reason.code()) ? 0 : 1;
+                leaveOut(record.name() + " of " + file.inputs().get(input).name(), reason);
             }
             return null;
         }

@@ -110,7 +110,8 @@ public record MergeFile(String root, List<MergeInput> inputs) {
                     "inputs." + name + ": "
                             + String.valueOf(e.getMessage())
                                     .replace("tables.record.columns.", "")
-                                    .replace(".from:", ":"),
+                                    .replace(".from:", ":")
+                                    .replaceAll("--(split|carry|include)", "\"$1\""),
                     e);
         }
     }

@@ -71,9 +71,8 @@ final class Sender implements AutoCloseable {
         checkHealth();
         sendRefused();
         Xml xml = input.document().xml();
-        byte[] value = xml instanceof Xml.Text text
-                ? text.text().getBytes(UTF_8)
-                : xml instanceof Xml.Bytes bytes ? bytes.bytes() : NOTHING;
+        byte[] value =
+                xml instanceof Xml.Text text ? text.utf8() : xml instanceof Xml.Bytes bytes ? bytes.bytes() : NOTHING;
         Label label = new Label(key, input.name(), input.version(), input.readAt());
         Finding refusal = input.refusal() != null || value.length <= destination.documentBytes()
                 ? input.refusal()

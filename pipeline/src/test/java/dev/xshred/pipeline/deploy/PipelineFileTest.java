@@ -151,4 +151,17 @@ class PipelineFileTest {
         return JsonMapper.shared()
                 .valueToTree(Connectors.of(PipelineFile.read(file).pipeline()));
     }
+
+    @Test
+    void aConverterIsKeptFromReplacingNulls() throws IOException {
+        JsonNode sink = connectors(
+                        PIPELINE.replace(
+                                "\"target\": {",
+                                "\"target\": {\"key.converter\": \"JsonConverter\", \"value.converter\": \"io.confluent.connect.avro.AvroConverter\","))
+                .at("/1/config");
+        assertThat(sink.path("key.converter.replace.null.with.default").asString(""))
+                .isEqualTo("false");
+        assertThat(sink.path("value.converter.ignore.default.for.nullables").asString(""))
+                .isEqualTo("true");
+    }
 }
