@@ -1,6 +1,6 @@
 package dev.xshred.authoring;
 
-/** No contract can be made of what was given. The message is all that the user sees, so it names the remedy. */
+/** No contract can be inferred from the input. The user sees only the message, so it should say how to fix that. */
 public final class AuthoringException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -2,11 +2,11 @@ package dev.xshred.authoring;
 
 import java.util.Locale;
 
-/** Counts, as reports and messages spell them. */
+/** Formats counts for reports and messages. */
 public final class Counts {
     private Counts() {}
 
-    /** A count, as people read it best. */
+    /** With thousands separators. */
     public static String count(long number) {
         return String.format(Locale.ROOT, "%,d", number);
     }

@@ -8,14 +8,14 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A document that was read, or could not be, wherever it came from. */
+/** An input document from any source, or the reason why it could not be read. */
 public interface Sample {
-    /** Tells it from the others of its run. */
+    /** A name that is unique within the run. */
     String name();
 
     Document document();
 
-    /** Why it could not be read. Its XML is then null, or as much as there was. */
+    /** Why it could not be read, or null if it could. The XML of an unreadable sample is null or incomplete. */
     @Nullable
     Finding refusal();
 

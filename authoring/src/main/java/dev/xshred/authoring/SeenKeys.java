@@ -6,13 +6,13 @@ import java.nio.charset.StandardCharsets;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The keys of one run, where no ledger keeps them. There may be millions, so it holds 63 bits of a hash for each. */
+/** Detects duplicate keys in a run that has no ledger. There may be millions, so it stores a 63-bit hash of each. */
 public final class SeenKeys {
 
     private long[] slots = new long[1024];
     private int count;
 
-    /** Null the first time; after that, the reason to reject the document. */
+    /** Returns null for a new key, and a finding that rejects the document for a duplicate. */
     public @Nullable Finding claim(String key) {
         if (!insert(slots, hash(key))) {
             return Finding.of(FindingCode.DUPLICATE_KEY, "an earlier document has the same key, " + key);
@@ -33,7 +33,7 @@ public final class SeenKeys {
         return slots[slotOf(slots, hash(key))] != 0;
     }
 
-    /** Odd, since 0 stands for a free slot. */
+    /** Always odd, because 0 marks a free slot. */
     private static long hash(String key) {
         UUID digest = UUID.nameUUIDFromBytes(key.getBytes(StandardCharsets.UTF_8));
         return (digest.getMostSignificantBits() ^ digest.getLeastSignificantBits()) | 1;
@@ -46,7 +46,7 @@ public final class SeenKeys {
         return isNew;
     }
 
-    /** The one that has the hash, or else the free one where it belongs. */
+    /** The slot that holds the hash, or else the free slot where it belongs. */
     private static int slotOf(long[] slots, long hash) {
         int slot = (int) (hash >>> 32) & (slots.length - 1);
         while (slots[slot] != hash && slots[slot] != 0) {

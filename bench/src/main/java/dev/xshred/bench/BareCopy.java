@@ -11,7 +11,9 @@ import java.util.List;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyManager;
 
-/** The rows that a database has, encoded already, for a COPY on one connection, in one transaction, with no ledger. */
+/**
+ * The baseline for loading: a binary COPY of pre-encoded rows, on one connection, in one transaction, with no ledger.
+ */
 final class BareCopy {
     private final Database database;
     private final Layout layout;

@@ -6,7 +6,7 @@ import dev.xshred.engine.contract.Contract;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 
-/** The sink on documents that meet each other, beside its own time for those that do not. */
+/** Measures the sink on documents that contend for keys, compared with documents that do not. */
 final class Contention {
     private static final String CONTRACT = """
             {"xshred": 1, "root": "/team", "tables": {

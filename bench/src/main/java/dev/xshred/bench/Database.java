@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** A database of one measurement's own. */
+/** A database that one measurement has to itself. */
 final class Database implements AutoCloseable {
     static final String SCHEMA = "public";
     static final String SOURCE_TABLE = "documents";
@@ -62,7 +62,7 @@ final class Database implements AutoCloseable {
         return rows;
     }
 
-    /** Leaves nothing to write out either, so that no measurement pays for the one before. */
+    /** Also checkpoints, so that a measurement does not pay for the previous one's writes. */
     void empty(Layout layout) throws SQLException {
         execute("TRUNCATE "
                 + layout.tables().stream().map(table -> quote(table.name())).collect(Collectors.joining(", ")));
@@ -82,7 +82,7 @@ final class Database implements AutoCloseable {
         }
     }
 
-    /** Every table, and whatever is still to be written out. */
+    /** Drops every table, and checkpoints. */
     void dropAll() throws SQLException {
         execute("DROP SCHEMA " + SCHEMA + " CASCADE; CREATE SCHEMA " + SCHEMA);
         execute("CHECKPOINT");
@@ -108,7 +108,7 @@ final class Database implements AutoCloseable {
         return number("SELECT count(*) FROM xshred_owed") == 0;
     }
 
-    /** Differs if any row does. */
+    /** A checksum over all rows, in any order. */
     long checksum(Layout layout) throws SQLException {
         long sum = 0;
         for (Table table : layout.tables()) {

@@ -65,7 +65,7 @@ final class JdbcSink {
         rig.deploy(source);
         rig.await(() -> rig.recordsIn(topicNames()) >= end, List.of(source.name()));
         rig.connect().delete(source.name());
-        // Counting the rows at every glance would take a core from the sink.
+        // Counting the rows at every poll would take a core from the sink.
         int[] glances = {0};
         return rig.timeUntil(() -> ++glances[0] % 10 == 0 && database.rows(contract.layout()) >= rows, List.of(topics));
     }

@@ -45,7 +45,7 @@ final class LiveWrites implements AutoCloseable {
         return sink;
     }
 
-    /** Documents a second from a table that has this many to empty ones. */
+    /** The rate, in documents a second, of loading this many from the source into empty tables. */
     double topRate(int count) throws SQLException {
         empty();
         long end = sink.database().consumed() + count;
@@ -55,9 +55,10 @@ final class LiveWrites implements AutoCloseable {
     }
 
     /**
-     * The 99th percentile, while further documents arrive. With one partition, the sink's offset says how many are in the tables.
+     * The 99th percentile, while further documents arrive. With one partition, the sink's offset says how many are in
+     * the tables.
      *
-     * @param goesOn given how many have arrived
+     * @param goesOn whether to keep inserting, given how many have been inserted
      */
     double delayOfNearlyAll(double rate, IntPredicate goesOn) throws SQLException {
         long before = sink.database().consumed();

@@ -8,7 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Runs a whole process, and gives its seconds, with the start of its JVM. */
+/** Runs a process and returns its duration in seconds, JVM start-up included. */
 final class Processes {
     private Processes() {}
 
@@ -27,7 +27,7 @@ final class Processes {
         long start = System.nanoTime();
         Process process = new ProcessBuilder(command).redirectOutput(output).start();
         String errors = new String(process.getErrorStream().readAllBytes(), StandardCharsets.UTF_8);
-        // xshred exits with 1 for an export that does not come back whole. The callers check what was written.
+        // xshred exits with 1 if an export loses values. The callers check what was written.
         if (process.waitFor() > 1) {
             throw new CommandException(command.get(1) + " failed: " + errors);
         }

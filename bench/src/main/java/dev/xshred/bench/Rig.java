@@ -145,7 +145,7 @@ final class Rig implements AutoCloseable {
         return seconds;
     }
 
-    /** Looks more often than {@link Await} does, since the wait is what is measured. */
+    /** Polls more often than {@link Await} does, since the wait is what is measured. */
     void await(Condition done, List<String> connectors) throws SQLException {
         long start = System.nanoTime();
         for (int glances = 1; !done.holds(); glances++) {

@@ -15,7 +15,10 @@ record Series(List<Double> values) {
         return new Series(new ArrayList<>());
     }
 
-    /** Takes turns, so that a drift of the machine hits all alike. The first turn only warms up. */
+    /**
+     * Interleaves the measurements, so that changes in the machine's speed affect all alike. The first round is a
+     * warm-up.
+     */
     static List<Series> inTurns(int repeats, List<Measurement> measurements) throws Exception {
         List<Series> all = measurements.stream().map(unused -> empty()).toList();
         for (int turn = 0; turn <= repeats; turn++) {

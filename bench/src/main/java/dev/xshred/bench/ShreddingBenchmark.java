@@ -70,7 +70,7 @@ public class ShreddingBenchmark {
         }
     }
 
-    /** The same work, but that nothing notes the unread paths. */
+    /** The same work without recording unread paths. */
     @Benchmark
     public void withoutDrift(Blackhole sink) {
         for (Xml xml : documents) {

@@ -12,7 +12,10 @@ import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.function.IntUnaryOperator;
 
-/** Our sink as {@code xshred deploy} sets it up, with a topic and a database of its own. It rests paused. */
+/**
+ * Our sink as {@code xshred deploy} sets it up, with a topic and a database of its own. It is paused between
+ * measurements.
+ */
 final class Sink implements AutoCloseable {
     private final Rig rig;
     private final Contract contract;
@@ -79,7 +82,7 @@ final class Sink implements AutoCloseable {
                 Map.of("connection.url", database.url(), "target.schema", Database.SCHEMA));
     }
 
-    /** The file of this sink, with another contract. */
+    /** This sink's pipeline file, with another contract. */
     Map<String, Object> file(Path changed) {
         Map<String, Object> file = new HashMap<>(rig.addresses());
         file.putAll(Map.of(

@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * A small process that cleans up when the owner of a {@link Workspace} is killed outright, so that no shutdown hook
- * runs. It reads the ids of the owner's servers from standard input, and acts when that input ends.
+ * A small process that cleans up when the owner of a {@link Workspace} is killed without running its shutdown hook. It
+ * reads the ids of the owner's servers from standard input, and acts when that input ends.
  */
 final class Janitor {
     private static final int ATTEMPTS = 10;

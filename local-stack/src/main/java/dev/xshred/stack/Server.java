@@ -40,7 +40,7 @@ public final class Server {
         awaitReady();
     }
 
-    /** Ends the server as a power cut would, with no chance to finish anything. */
+    /** Kills the server and its children, with no chance to finish anything. */
     public void kill() {
         Process running = process;
         if (running != null && running.isAlive()) {
@@ -54,7 +54,8 @@ public final class Server {
 
     /** Like {@link #pause}, this needs a Unix {@code kill}. */
     public void restart() {
-        // Frozen, it forks no child that the kill would miss. One such keeps PostgreSQL from starting again.
+        // Freeze it first, so that it cannot fork a child that the kill misses, which would keep PostgreSQL from
+        // restarting.
         pause();
         kill();
         start();

@@ -27,7 +27,7 @@ final class Workspace implements AutoCloseable {
     private boolean closed;
 
     Workspace(String name) {
-        // The hook comes before the folder, and waits for this lock: Ctrl-C ends the janitor too.
+        // Ctrl-C kills the janitor too, so register the hook before creating the folder. The hook waits for this lock.
         synchronized (this) {
             Runtime.getRuntime().addShutdownHook(onExit);
             try {
@@ -97,7 +97,10 @@ final class Workspace implements AutoCloseable {
         void run() throws IOException;
     }
 
-    /** Runs what makes folders in the folder. Beside the clean-up, or after it, that would bring the folder back. */
+    /**
+     * Runs code that creates files in the folder. It excludes the clean-up, since it would otherwise re-create the
+     * deleted folder.
+     */
     synchronized void fill(Filling filling) throws IOException {
         requireOpen();
         filling.run();

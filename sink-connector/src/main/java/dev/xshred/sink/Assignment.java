@@ -18,15 +18,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * All that the task's thread knows of one partition that it has been given: it claims the partition in the target,
- * claims it again if that ends, and seeks and pauses the consumer to match.
+ * The state of one assigned partition, used only on the task's thread. It acquires the partition in the target,
+ * acquires it again if ownership ends, and seeks and pauses the consumer to match.
  */
 final class Assignment {
     private static final Logger LOG = LoggerFactory.getLogger(Assignment.class);
 
     /**
-     * A fenced task is about to learn that it has lost the partition. If it has not after this time, it is the owner
-     * after all, and was fenced by a predecessor that woke up late.
+     * A fenced task normally loses the partition in a rebalance soon after. If it is still assigned after this time, it
+     * was fenced by a former owner that resumed late, and acquires the partition again.
      */
     private static final Duration FENCE_GRACE = Duration.ofSeconds(15);
 
@@ -126,7 +126,7 @@ final class Assignment {
                 Objects.requireNonNull(queue.claim(List.of(of(partition))).get(of(partition))));
     }
 
-    /** Its claim with what has been committed under it, for as long as it is held. */
+    /** The claim with its committed progress, or empty if this task does not own the partition. */
     Optional<Claim> held() {
         return phase instanceof Reading reading
                 ? Optional.of(queue.claims().current(reading.claim())).filter(Claim::isHeld)

@@ -24,7 +24,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The partitions that a task has been given. */
 final class Assignments {
-    /** No topic is deleted, made again and filled past its old offsets in less. */
+    /**
+     * After this long without records, check for a re-created topic. None can be re-created and filled past its old
+     * offsets faster.
+     */
     private static final Duration SILENCE = Duration.ofSeconds(1);
 
     private final SinkTaskContext context;
@@ -77,7 +80,7 @@ final class Assignments {
         return admitted == null ? null : new Incoming.FromTopic(change, admitted);
     }
 
-    /** For each record that the task leaves out, in order. */
+    /** Call this, in order, for each record that the task had no memory or time for. */
     void fetchAgainFrom(SinkRecord record) {
         Assignment assignment = of(record);
         if (assignment != null) {
@@ -89,7 +92,7 @@ final class Assignments {
         return all.get(new TopicPartition(record.originalTopic(), record.originalKafkaPartition()));
     }
 
-    /** Only an empty poll counts as silence: the time before any other may have gone into shredding it. */
+    /** Only an empty poll counts as silence, since the time before a full one may have been spent shredding. */
     void notePoll(boolean empty) {
         if (!empty) {
             lastRecordAt = clock.instant();

@@ -8,8 +8,8 @@ import org.apache.kafka.connect.sink.SinkTaskContext;
 import org.slf4j.LoggerFactory;
 
 /**
- * Checks a consumer that the worker has set up by itself. Connect shows a task none of its settings, so this looks into it. Where a
- * worker is built otherwise, the connector's settings have the last word.
+ * Checks the consumer's settings when they come from the worker rather than from overrides. Connect does not expose
+ * them, so this uses reflection. If that fails, {@code worker.isolation.level} is trusted.
  */
 final class ConsumerCheck {
     static final String OVERRIDE = "consumer.override.isolation.level";

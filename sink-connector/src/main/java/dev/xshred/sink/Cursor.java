@@ -15,13 +15,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Follows one claimed partition. Connect does not tell a task that its topic was re-created, so at the start and after
- * a silence the last known record is read again, to see whether it is still there.
+ * Tracks the position in one partition that the task owns. Connect does not tell a task that its topic was re-created,
+ * so at the start and after a silence the last known record is read again, to see whether it is still there.
  */
 final class Cursor {
     private static final Logger LOG = LoggerFactory.getLogger(Cursor.class);
 
-    /** How long a claim waits for the last stored record, which a filter or retention may keep from ever coming. */
+    /** How long to wait for the last stored record, which a filter or retention may have removed. */
     private static final Duration CHECK_PATIENCE = Duration.ofSeconds(10);
 
     private final Claim claim;
@@ -32,10 +32,10 @@ final class Cursor {
     /** The record that must be found again before another is admitted. */
     private @Nullable LastRecord unchecked;
 
-    /** Whether the consumer stands past that record, and goes back to it only once there is something new. */
+    /** Whether the consumer is past that record, and will seek back to it only when a new record arrives. */
     private boolean deferred;
 
-    /** Null once the first check has ended or been deferred. */
+    /** The deadline of the first check. Null once that has ended or been deferred. */
     private @Nullable Instant patienceEnds;
 
     /** The record that was last admitted or found again. Only the last of a poll is hashed. */
@@ -56,7 +56,10 @@ final class Cursor {
         this.patienceEnds = now.plus(CHECK_PATIENCE);
     }
 
-    /** Whether the consumer has gone back by itself, perhaps into a new topic. Only a new claim can find out. */
+    /**
+     * Whether the consumer moved backwards without a seek, perhaps in a re-created topic. The partition must then be
+     * acquired and checked again.
+     */
     boolean isLost() {
         return lost;
     }
@@ -64,7 +67,7 @@ final class Cursor {
     /** Where the consumer must go before more records can be admitted. Call it after each poll. */
     OptionalLong takeSeek(Instant now) {
         if (newest != null) {
-            // This lets go of the document.
+            // Hash it now, so that the document can be garbage-collected.
             LastRecord hashed = newest.get();
             newest = () -> hashed;
         }
@@ -92,7 +95,10 @@ final class Cursor {
         }
     }
 
-    /** The consumer may not have been fetching, and would then go on at its old offset in a new topic. */
+    /**
+     * Schedules a check after an idle period, in which the topic may have been re-created without the consumer
+     * noticing.
+     */
     void noteSilence() {
         if (unchecked == null && newest != null) {
             unchecked = newest.get();
@@ -101,7 +107,7 @@ final class Cursor {
         }
     }
 
-    /** For a record that has arrived and was not looked at. A seek that is already due covers it. */
+    /** Seeks back to a record that was fetched but not processed, unless a seek is already pending. */
     void fetchAgainFrom(long offset) {
         lost |= seek.isEmpty() && offset < lowest;
         if (seek.isEmpty()) {
@@ -137,7 +143,10 @@ final class Cursor {
         return admitted;
     }
 
-    /** Judges the first record to arrive during a check, and asks for a seek if it is not the place to go on from. */
+    /**
+     * Compares the first record of a check with the last known one. Returns false, and requests a seek, if reading must
+     * resume elsewhere.
+     */
     private boolean mayGoOn(LastRecord last, LastRecord found) {
         boolean mustGoBack = deferred && found.offset() > last.offset();
         deferred = false;
@@ -157,7 +166,10 @@ final class Cursor {
         return seek.isEmpty();
     }
 
-    /** The last record is gone. If this cursor has read it and its successor is there, it has only expired. */
+    /**
+     * Called when the last known record is gone. That is not a gap if this cursor read it and the next offset is still
+     * there.
+     */
     private @Nullable Long gap(LastRecord last, long offset) {
         if (newest != null && offset == last.offset() + 1) {
             return null;

@@ -27,7 +27,7 @@ final class DeadLetters {
         this.reporter = reporter;
     }
 
-    /** Null without a queue, since a record holds on to its bytes as consumed. */
+    /** Null if there is no dead letter queue, because the callback would keep the record's bytes in memory. */
     @Nullable
     Consumer<Outcome> copyIfRejected(SinkRecord record) {
         return reporter == null

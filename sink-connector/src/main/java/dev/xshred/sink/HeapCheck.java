@@ -21,7 +21,7 @@ final class HeapCheck {
         return CONNECT + (long) COPIES * limits.documentBytes() + contract.heapBytes(limits, limits.documentBytes());
     }
 
-    /** Empty if it can. */
+    /** An error message if the heap is too small. */
     static Optional<String> refusal(ContractSet contract, Limits limits, long heap) {
         long least = leastHeap(contract, limits);
         return least <= heap

@@ -41,7 +41,7 @@ final class Intake implements AutoCloseable {
                 budget, config.limits().orElse(Limits.DEFAULT).documentBytes());
     }
 
-    /** @param patience no record is started, and nothing is waited for, after this time */
+    /** @param patience the timeout, after which it starts no record and stops waiting */
     void take(Collection<SinkRecord> records, Duration patience) throws InterruptedException {
         long deadline = System.nanoTime() + patience.toNanos();
         if (catchingUp == null) {

@@ -18,10 +18,10 @@ final class LedgerMetrics implements LedgerMetricsMXBean {
     private static final Duration FRESH_FOR = Duration.ofSeconds(5);
     private static final Duration NEW_FOR = Duration.ofDays(1);
 
-    /** After this a reader gets the former figures. */
+    /** If the query takes longer, the reader gets the previous figures. */
     private static final long PATIENCE_MILLIS = 1_000;
 
-    /** The target spends no more than this part of its time on the question. */
+    /** Queries are spaced so that they take at most 1/SHARE of the time. */
     private static final int SHARE = 50;
 
     private record Figures(LedgerSearch.Noted noted, long unread, long newlyUnread, long stopped) {}

@@ -8,10 +8,10 @@ public interface LedgerMetricsMXBean {
 
     long getPossibleGaps();
 
-    /** Those that the contract does not ignore. */
+    /** Unread paths that the contract does not ignore. */
     long getUnreadPaths();
 
-    /** Those of them that were first seen in the last day. */
+    /** Unread paths that were first seen in the last day. */
     long getNewUnreadPaths();
 
     long getStoppedColumns();

@@ -161,7 +161,7 @@ final class SinkConfig extends AbstractConfig {
         return contract;
     }
 
-    /** Whether the files that this worker has are those of whoever deployed the contract. */
+    /** Whether this worker's copy of the contract has the fingerprint that was deployed. */
     boolean hasExpectedContract() {
         String expected = given(FINGERPRINT);
         return expected == null || expected.equals(contract.fingerprint());

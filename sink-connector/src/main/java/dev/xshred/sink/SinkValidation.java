@@ -21,7 +21,7 @@ import org.apache.kafka.common.config.Config;
 import org.apache.kafka.common.config.ConfigValue;
 import org.jspecify.annotations.Nullable;
 
-/** The checks that need several settings, or the database. Each fault is attached to the setting that mends it. */
+/** The checks that need several settings, or the database. Each error is attached to the setting that must change. */
 final class SinkValidation {
     private static final String DEAD_LETTER_TOPIC = "errors.deadletterqueue.topic.name";
 

@@ -10,7 +10,7 @@ import java.util.Map;
 final class TransformChain {
     private TransformChain() {}
 
-    /** What starts the settings of each {@link ShredXml}, in the chain's order. */
+    /** The settings prefix of each {@link ShredXml}, in the chain's order. */
     static List<String> prefixes(Map<String, String> settings) {
         return Arrays.stream(settings.getOrDefault("transforms", "").split(",", -1))
                 .map(alias -> "transforms." + alias.strip() + ".")

@@ -29,7 +29,7 @@ public final class XmlSinkTask extends SinkTask {
     /** The longest that any call blocks. Past it the partitions are paused, and the consumer goes on polling. */
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
 
-    /** How soon an idle task hears from its writer. */
+    /** The poll timeout, so that an idle task soon notices its writer's results and errors. */
     private static final long IDLE_POLL_MILLIS = 250;
 
     private record Parts(

@@ -1,5 +1,5 @@
 /**
  * The sink connector, which adapts the loader to Connect. The offsets in the target steer the consumer: an {@link
- * Assignment} claims each partition there, and its {@link Cursor} finds the place to go on from.
+ * Assignment} acquires each partition there, and its {@link Cursor} finds where to resume.
  */
 package dev.xshred.sink;

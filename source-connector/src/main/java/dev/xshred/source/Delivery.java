@@ -8,13 +8,14 @@ import java.util.Map;
 import org.apache.kafka.connect.source.SourceRecord;
 
 /**
- * Rows on their way from the source to the topic. If that takes long, their worker may have hung and been replaced, and
- * they may land behind newer versions, where compaction would keep them. So late rows are read again.
+ * Tracks one page of rows from reading until Kafka acknowledges them. If that takes long, the worker may have hung and
+ * been replaced. Its records could then land after newer versions, and compaction would keep the stale ones. So the
+ * rows of a late delivery are read again, and resent if they have changed.
  *
  * <p>Times are those of the monotonic clock. Acknowledgements come from the producer's thread.
  */
 final class Delivery {
-    /** Less than a cluster takes to give a silent worker up. */
+    /** A delivery is late after this time, which is shorter than Connect takes to replace an unresponsive worker. */
     static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private final Map<String, String> fingerprints = new LinkedHashMap<>();
@@ -23,7 +24,7 @@ final class Delivery {
     private int open;
     private boolean readAgain;
 
-    /** @param readAt from before the reading began */
+    /** @param readAt a time taken before the query began */
     Delivery(List<SourceRow> rows, long readAt) {
         rows.forEach(row -> fingerprints.put(row.key(), row.fingerprint()));
         this.readAt = readAt;
@@ -58,19 +59,20 @@ final class Delivery {
         return new Part(partition, offset, message);
     }
 
-    /** By key. */
+    /** The fingerprint of each row as it was sent, by key. */
     Map<String, String> fingerprints() {
         return fingerprints;
     }
 
-    /** Whether every record was in the topic soon after the last reading. */
+    /** Whether every record was acknowledged within the timeout of the last read. */
     synchronized boolean isSettled() {
         return open == 0 && !isLate(acknowledgedAt);
     }
 
     /**
-     * A task that wakes is stopped within moments, so it cannot wait for the acknowledgements. It does so the second
-     * time, or a broker that is down would have the source read over and over.
+     * Whether the rows must be read again now. The first re-read does not wait for acknowledgements, because a task
+     * that resumes after a hang is stopped within moments. Later ones do wait, or a broker outage would cause endless
+     * re-reads.
      */
     synchronized boolean isOverdue(long now) {
         return open == 0 ? isLate(acknowledgedAt) : !readAgain && isLate(now);

@@ -58,8 +58,7 @@ final class DocumentRecords implements Emitter {
     }
 
     private Finding refusal(@Nullable Xml xml) {
-        // The poller knows only the size in the database's encoding, so it passes some documents that are past the
-        // limit.
+        // The poller measures documents in the database's encoding, so some that exceed the limit get this far.
         if (xml != null && xml.isLargerThan(maxDocumentBytes)) {
             return Finding.of(
                     FindingCode.LIMIT,
@@ -89,7 +88,7 @@ final class DocumentRecords implements Emitter {
             return bytes.length;
         }
         if (valueAsPlainText && value.value() instanceof String text) {
-            // Counting is spared where even three bytes a character would leave half of the room.
+            // Skip the exact count if even three bytes a character would fill less than half of the record.
             return text.length() * 6L < maxRecordBytes ? text.length() * 3L : Utils.utf8Length(text);
         }
         return JsonSize.of(value.schema(), value.value());

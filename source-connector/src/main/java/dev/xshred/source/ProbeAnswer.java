@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class ProbeAnswer {
     private static final int MOST_COUNTED = 1_000_000;
 
-    /** A transaction that ends within this time holds nothing up. */
+    /** A transaction that ends within this time is not reported as blocking the poller. */
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
     private ProbeAnswer() {}

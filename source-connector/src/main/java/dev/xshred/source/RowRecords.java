@@ -59,7 +59,7 @@ final class RowRecords implements Emitter {
         maxRecordBytes = config.maxRecordBytes();
     }
 
-    /** The first thing in a layout that only xshred's own sink can do. */
+    /** Describes the first feature of a layout that needs xshred's own sink, if there is one. */
     static Optional<String> needOfDatabase(Layout layout) {
         for (Table table : layout.tables()) {
             String of = " of " + table.name();
@@ -79,7 +79,7 @@ final class RowRecords implements Emitter {
         return Optional.empty();
     }
 
-    /** That of each table, and last that of the rejections. */
+    /** The topic of each table, followed by the topic for rejections. */
     static List<String> topics(String topic, Layout layout) {
         return Stream.concat(layout.tables().stream().map(Table::name), Stream.of(REJECTED))
                 .map(table -> topic.contains(TABLE_PLACE) ? topic.replace(TABLE_PLACE, table) : topic + "." + table)
@@ -106,7 +106,7 @@ final class RowRecords implements Emitter {
         return messages;
     }
 
-    // The XML stays in the source, where the key finds it.
+    // A rejection does not carry the XML, which can be looked up in the source by its key.
     private List<Message> rejection(SourceRow source, List<Finding> findings) {
         String reasons = findings.stream().map(Finding::toString).collect(Collectors.joining("\n"));
         Struct rejection = new Struct(REJECTION)

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Finds what no single setting shows: those that do not go together, and those that the database contradicts. */
+/** Validates the settings against each other and against the database. */
 final class SettingChecks {
     private static final String TOLERANCE = "errors.tolerance";
     private static final Pattern TOPIC_NAME = Pattern.compile("[a-zA-Z0-9._-]{1,249}");
@@ -29,7 +29,7 @@ final class SettingChecks {
         this.config = config;
     }
 
-    /** The remedy for each setting at fault. Needs no database. */
+    /** An error message for each invalid setting. Needs no database. */
     static Map<String, String> amongSettings(SourceConfig config) {
         SettingChecks checks = new SettingChecks(config);
         checks.checkRelation();

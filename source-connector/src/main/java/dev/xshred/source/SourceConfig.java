@@ -135,7 +135,7 @@ final class SourceConfig extends AbstractConfig {
         return ShredSettings.limits(this).documentBytes();
     }
 
-    /** The least of the limits that a record meets on its way, as far as the settings show them. */
+    /** The smallest of the producer's and the topic's size limits, as far as the settings show them. */
     int maxRecordBytes() {
         long producer = given(SourceSettings.MAX_REQUEST_SIZE) == null
                 ? size(SourceSettings.WORKER_REQUEST_SIZE, 0)

@@ -4,7 +4,7 @@ package dev.xshred.source;
 public interface SourceMetricsMXBean {
     long getRowsRead();
 
-    /** Of a text, its characters. */
+    /** For a text column, this counts characters. */
     long getBytesRead();
 
     long getRetries();
@@ -18,6 +18,6 @@ public interface SourceMetricsMXBean {
     /** For how long an open transaction has held newer rows up; 0 if none does. */
     long getWaitingMillis();
 
-    /** That transaction, or else an empty text. */
+    /** Describes that transaction. Empty if there is none. */
     String getWaitingFor();
 }

@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A poller's progress as Connect's offsets.
  *
- * <p>The partition names all that decides which rows a position stands for. When any of that changes, reading starts
- * afresh, and no row is skipped on the strength of a position among other rows.
+ * <p>The partition names every setting that determines which rows are read. If one changes, reading starts from the
+ * beginning, since a position in one set of rows could skip rows of another.
  */
 final class SourceOffsets {
     static final int MOST_SHARES = 32;
@@ -39,7 +39,7 @@ final class SourceOffsets {
     private static final String RUN_STARTED = "run_started";
 
     private final SourceSpec spec;
-    /** The name that offsets are stored under, and then any that they once were. */
+    /** The source's current name in offsets, followed by any that earlier releases used. */
     private final List<String> names;
 
     SourceOffsets(ConnectionSettings connection, SourceSpec spec) {
@@ -49,7 +49,9 @@ final class SourceOffsets {
                 .toList();
     }
 
-    /** One entry, because Connect compares partitions by their JSON, in which the order of several would count. */
+    /**
+     * Has a single entry, because Connect compares partitions as JSON, where the order of several entries would matter.
+     */
     Map<String, String> partition(int share, int shares) {
         return partition(names.get(0), share, shares);
     }
@@ -64,12 +66,12 @@ final class SourceOffsets {
                 .toList();
     }
 
-    /** For any number of tasks. */
+    /** The partitions for every possible number of tasks. */
     List<Map<String, String>> allPartitions() {
         return allPartitions(names.get(0));
     }
 
-    /** Whether it is a task's, or one that a task may go on from. */
+    /** Whether the partition belongs to this source, under its current or a former name. */
     boolean knows(Map<String, ?> partition) {
         return names.stream().anyMatch(rows -> allPartitions(rows).contains(partition));
     }
@@ -159,8 +161,8 @@ final class SourceOffsets {
                 .max(order());
     }
 
-    // Only the database can order keys, so a key is dropped and its version read again. The last row is
-    // dropped too, since it may now be another task's.
+    // Only the database can compare keys, so drop the key and read that version again. Drop the last row too, since it
+    // may now belong to another task.
     private Optional<Progress> passedByAll(List<Progress> tasks) {
         boolean comparable = tasks.stream()
                 .map(Progress::position)

@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
-/** A poller's trail as entries of an offset. A person who sets an offset leaves them out. */
+/**
+ * Stores a {@link Trail}, which detects a restored source, in an offset. Offsets that are set by hand omit these
+ * entries.
+ */
 final class TrailEntries {
     private static final String LINEAGE = "lineage";
     private static final String LAST_KEY = "last.key";

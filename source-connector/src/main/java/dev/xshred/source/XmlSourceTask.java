@@ -81,11 +81,13 @@ public final class XmlSourceTask extends SourceTask {
         PacedPoller paced = Objects.requireNonNull(poller);
         List<SourceRecord> records = new ArrayList<>();
         try {
-            // Late rows go before a new page, but not twice running, so that they cannot hold the rest up for good.
+            // Re-reading late rows takes priority over a new page, but not twice in a row, so that it cannot starve new
+            // rows.
             if (justReadAgain || overdue().isEmpty()) {
                 records.addAll(nextPage(paced));
             }
-            // Last, since Connect still sends what this call returns if it has begun to stop the task meanwhile.
+            // Check last, to catch a hang during this call: Connect sends what it returns even if the task is being
+            // stopped.
             List<Delivery> overdue = overdue();
             justReadAgain = !overdue.isEmpty();
             if (justReadAgain) {
@@ -120,7 +122,7 @@ public final class XmlSourceTask extends SourceTask {
                 .mapToLong(xml -> xml == null ? 0 : xml.length())
                 .sum();
         metrics.read(rows.size(), bytes);
-        // They are in memory until Connect has sent them, and asks for more.
+        // The rows stay in memory until Connect has sent them and polls again.
         memory.arrived(bytes);
         if (!rows.isEmpty()) {
             reached = paced.progressAt(rows.get(rows.size() - 1).position());
@@ -134,7 +136,10 @@ public final class XmlSourceTask extends SourceTask {
         return deliveries.stream().filter(delivery -> delivery.isOverdue(now)).toList();
     }
 
-    /** Only rows that have changed are sent, so a slow broker gets no more work. They leave the offset where it is. */
+    /**
+     * Only rows that have changed are sent, so a slow broker gets no more work. Their records do not advance the
+     * offset.
+     */
     private List<SourceRecord> readAgain(PacedPoller paced, List<Delivery> overdue) {
         Map<String, String> sent = new LinkedHashMap<>();
         overdue.forEach(delivery -> sent.putAll(delivery.fingerprints()));

@@ -17,7 +17,8 @@ public final class ConnectionConfig {
     /** Ends a message about a connection that failed. */
     public static final String REMEDY = "Check " + URL + ", " + USER + " and " + PASSWORD + ".";
 
-    // A worker leaves a reference that it cannot resolve as it is, and the database would only call it a wrong login.
+    // A worker passes an unresolved ${provider:...} reference through unchanged, and the database would report only a
+    // failed login.
     private static final ConfigDef.Validator RESOLVED = ConfigDef.LambdaValidator.with(
             (name, value) -> {
                 String text = value instanceof Password secret ? secret.value() : String.valueOf(value);

@@ -32,7 +32,9 @@ public final class ContractSetting {
     /** Enough for what the xz command makes by default. */
     private static final int UNPACKING_KILOBYTES = 16 << 10;
 
-    /** Connect has a setting checked many times, and in every task. A packed contract is large, so it is read once. */
+    /**
+     * Caches unpacked contracts, because they are large and Connect validates a setting many times and in every task.
+     */
     private static final Map<String, SoftReference<ContractSet>> UNPACKED = new HashMap<>();
 
     private ContractSetting() {}

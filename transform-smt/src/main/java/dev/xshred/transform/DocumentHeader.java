@@ -16,12 +16,13 @@ import org.apache.kafka.connect.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that XmlSourceConnector says about a document, beside the XML in the record's value. On a tombstone it dates the delete.
+ * All that XmlSourceConnector says about a document, beside the XML in the record's value. On a tombstone it gives the
+ * delete's version and time.
  *
  * <p>It is one header, in the form of a URL's query. Connect's default header converter guesses a type for each header
  * that it reads, which would turn a column's {@code 007} into 7; in this form it finds nothing to guess at.
  *
- * @param key the record's key again, out of reach of key converters that do not match
+ * @param key a copy of the record's key, which mismatched key converters cannot alter
  * @param refusal why the source held the document back, if it did
  * @param maxRecordBytes the largest record that the source's producer takes
  */

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 final class FieldTypes {
     static final FieldTypes NONE = new FieldTypes(Map.of());
 
-    /** Past that of any database. */
+    /** Larger than any database's scale. */
     private static final int LARGEST_SCALE = 200_000;
 
     private static final Pattern DECLARATION = Pattern.compile("(.+?)\\s*:\\s*(\\w+)\\s*(?:\\(\\s*(\\d{1,4})\\s*\\))?");

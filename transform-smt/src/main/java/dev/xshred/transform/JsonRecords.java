@@ -19,7 +19,7 @@ import tools.jackson.databind.json.JsonMapper;
  * sink at that document for good, and it puts a column's default in place of a null.
  */
 final class JsonRecords {
-    /** Twice those of the largest row set that fits a record. A tree of more could exhaust the heap. */
+    /** Twice the tokens of the largest row set that fits a record. Parsing more could exhaust the heap. */
     private static final long MOST_TOKENS = 6_000_000;
 
     private static final JsonMapper JSON = JsonMapper.builder(JsonFactory.builder()
@@ -54,7 +54,7 @@ final class JsonRecords {
                     ? JSON.readValue(bytes, Map.class)
                     : value;
         } catch (JacksonException e) {
-            // Such as a key that is a GUID in braces.
+            // Not JSON after all: for example, a key that is a GUID in braces.
             return value;
         }
     }
@@ -99,7 +99,7 @@ final class JsonRecords {
             return typed(values.get(name), described(name));
         }
 
-        /** Only its name, which is all that tells a logical type. */
+        /** A schema with only the name set, which is enough to identify a logical type. */
         @Override
         public @Nullable Schema schema(String name) {
             Fields schema = described(name);

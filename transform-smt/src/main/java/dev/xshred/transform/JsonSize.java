@@ -16,7 +16,7 @@ public final class JsonSize {
     /** Room for what a record and its batch hold beside the key, the value and our header. */
     public static final int FRAMING_BYTES = 1024;
 
-    /** Stands for a value that JsonConverter would write but never read back. */
+    /** The size reported for a value that JsonConverter would write but could not read back. */
     public static final long UNREADABLE = Integer.MAX_VALUE + 1L;
 
     private static final int LONGEST_READABLE_STRING = 20_000_000;

@@ -23,7 +23,7 @@ final class LazyRowSet extends Struct {
 
     private @Nullable Struct fields;
 
-    /** @param heapBytes what shredding may take */
+    /** @param heapBytes an upper bound on the heap that shredding needs */
     LazyRowSet(RowSetFormat format, Supplier<Change> shredding, long recordBytes, long heapBytes) {
         super(format.schema());
         this.format = format;
@@ -44,7 +44,7 @@ final class LazyRowSet extends Struct {
         return heapBytes;
     }
 
-    /** It does not keep the result, which would then live for as long as the whole poll does. */
+    /** Not cached, because the result would then stay in memory as long as the whole poll. */
     Change change() {
         return shredding.get();
     }

@@ -14,7 +14,7 @@ import org.slf4j.LoggerFactory;
 public final class PublishedBean implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(PublishedBean.class);
 
-    /** Who holds each name. A task that stops late must not take its successor's metrics away. */
+    /** The current owner of each name, so that a task that stops late does not unregister its successor's bean. */
     private static final Map<String, PublishedBean> REGISTERED = new HashMap<>();
 
     private final String name;

@@ -42,7 +42,7 @@ final class RecordKeys {
         return parts.isEmpty() ? null : Keys.spell(parts);
     }
 
-    // A lenient decoder would give two binary keys one spelling.
+    // Decodes strictly, since replacing invalid bytes could turn two different binary keys into the same text.
     private static Object textOrBytes(byte[] key) {
         try {
             return StandardCharsets.UTF_8

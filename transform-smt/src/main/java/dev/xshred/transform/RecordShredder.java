@@ -42,7 +42,7 @@ final class RecordShredder {
         this.rows = new RowReader(config.field(), sourceColumns, types, config.placeholder());
     }
 
-    /** Which row a record speaks of, and which version of it. */
+    /** The source row that a record refers to, and its version. */
     private record Heading(@Nullable String key, @Nullable SourceVersion version, Instant readAt) {
         Change rejected(Finding reason, @Nullable Xml xml, Map<String, @Nullable String> source) {
             return new Change.Upsert(key, version, readAt, new RowSet.Rejected(null, List.of(reason)), xml, source);
@@ -57,11 +57,11 @@ final class RecordShredder {
         try {
             return dispatch(record);
         } catch (RuntimeException e) {
-            // Whatever a producer has written, the task goes on. Another exception's message may quote the record.
+            // No record may stop the task. Only our own messages are kept, since others may quote the record.
             String reason = e instanceof UnreadableRecord known
                     ? known.reason()
                     : "the record is malformed (" + e.getClass().getSimpleName() + ")";
-            // Without a key, the sink books the record under its topic, partition and offset.
+            // Without a key, the sink records it in the ledger under its topic, partition and offset.
             return new Heading(null, null, RowSetFormat.readAt(record)).rejected(FindingCode.UNREADABLE_RECORD, reason);
         }
     }
@@ -87,7 +87,7 @@ final class RecordShredder {
         }
         Xml xml = value == null ? null : RowReader.xmlOf(value);
         if (xml != null && isOfRegistry(record, xml)) {
-            // Its key may be in the same framing, so it goes by its place in the topic.
+            // The key may be in the registry's format too, so identify the record by its topic, partition and offset.
             return new Heading(null, null, heading.readAt())
                     .rejected(
                             FindingCode.UNREADABLE_RECORD,
@@ -96,7 +96,10 @@ final class RecordShredder {
         return document(heading, xml, Map.of());
     }
 
-    /** Apicurio names the schema in a header. Otherwise a zero byte and its id come first, where UTF-16 or UTF-32 would have a character. */
+    /**
+     * Whether the record is in a schema registry's format. Apicurio names the schema in a header. Others start with a
+     * zero byte and the schema's id, which must be told apart from XML in UTF-16 or UTF-32.
+     */
     private static boolean isOfRegistry(ConnectRecord<?> record, Xml xml) {
         String start = xml instanceof Xml.Bytes raw
                 ? new String(raw.bytes(), 0, Math.min(raw.length(), FRAMING_BYTES), StandardCharsets.ISO_8859_1)
@@ -188,7 +191,7 @@ final class RecordShredder {
     }
 
     // An accepted document keeps only what the contract read, as on every other route. A rejected one keeps all its
-    // columns, since the mended contract under which it is run again may read others.
+    // columns, since a retry under a fixed contract may read others.
     private Change document(Heading heading, @Nullable Xml xml, Map<String, @Nullable String> columns) {
         Map<String, @Nullable String> source = readByContract(columns);
         RowSet rowSet = shredder.apply(new Document(heading.key(), xml, source));

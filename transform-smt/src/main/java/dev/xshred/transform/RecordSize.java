@@ -12,7 +12,7 @@ import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
-/** What a record takes in a sink, told without parsing it. */
+/** Estimates the memory that a record needs in a sink, without parsing it. */
 public final class RecordSize {
     /** The reader's buffers and the strings that it makes of JSON, or a text decoded from bytes. */
     private static final int DECODED_PER_BYTE = 2;

@@ -70,8 +70,9 @@ record RowEvent(
         if (logged != null && !op.equals(SNAPSHOT)) {
             return time == null ? logged : logged.at(time);
         }
-        // A snapshot's position is not its rows'. On PostgreSQL a transaction that was open during the snapshot
-        // follows it with a lower position, and an incremental snapshot carries the position of some other row.
+        // A snapshot's log position is not the version of its rows. On PostgreSQL a transaction that was open during
+        // the snapshot follows it with a lower position, and an incremental snapshot carries the position of some other
+        // row.
         return time == null
                 ? null
                 : new SourceVersion(logged == null ? SourceVersion.UNCOUNTED : logged.scheme(), "").at(time);
@@ -81,7 +82,7 @@ record RowEvent(
         if (source.apply("lsn") instanceof Number lsn) {
             return new SourceVersion(SourceVersion.POSTGRESQL_LOG, hex(lsn));
         }
-        // Its change_lsn is no order, so within one commit the offset decides.
+        // SQL Server's change_lsn is not a reliable order, so within one commit the Kafka offset decides.
         if (source.apply("commit_lsn") instanceof String commit) {
             return new SourceVersion(SourceVersion.SQL_SERVER_LOG, commit.toLowerCase(Locale.ROOT));
         }

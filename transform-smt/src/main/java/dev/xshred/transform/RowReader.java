@@ -79,7 +79,7 @@ final class RowReader {
         return names.get(0);
     }
 
-    /** Only the columns that the contract reads: the others have no business in the ledger. */
+    /** Only the columns that the contract reads, so that the others are not stored in the ledger. */
     Map<String, @Nullable String> source(Fields row) {
         Map<String, @Nullable String> source = new HashMap<>();
         for (String column : sourceColumns) {
@@ -116,7 +116,7 @@ final class RowReader {
 
     private boolean isPlaceholder(@Nullable Object value) {
         if (value instanceof String text) {
-            // The test of length spares hashing a whole document.
+            // The length check avoids hashing a whole document.
             return text.length() <= 4 * placeholder.length && placeholderTexts.contains(text);
         }
         return value instanceof byte[] bytes

@@ -96,7 +96,7 @@ public final class RowSetFormat {
     /**
      * Reads a Struct, or the maps and lists that JsonConverter gives without schemas. A tombstone is a delete.
      *
-     * @throws DataException if the value is no row set, or holds rows of another layout: a fault of the set-up
+     * @throws DataException if the value is no row set, or holds rows of another layout: a configuration error
      */
     public Change read(ConnectRecord<?> record) {
         Object value = record.value();
@@ -117,7 +117,7 @@ public final class RowSetFormat {
         return change instanceof Change.Upsert upsert && hasRows(fields) ? withRows(upsert, fields) : change;
     }
 
-    /** The time of reading, for a record that says nothing better. */
+    /** The record's timestamp, or else now: the fallback for a record that carries no time of reading. */
     static Instant readAt(ConnectRecord<?> record) {
         Long timestamp = record.timestamp();
         return timestamp == null ? Instant.now() : Instant.ofEpochMilli(timestamp);

@@ -77,7 +77,8 @@ public final class ShredXml<R extends ConnectRecord<R>> implements Transformatio
         return tombstones.date(shredder.shred(record));
     }
 
-    // In Debezium's own chain, these pass by on their way to topics of their own.
+    // Debezium's heartbeats, schema changes and transaction markers go through its transforms too, but hold no
+    // document.
     private static boolean isBookkeeping(@Nullable Schema schema) {
         String name = schema == null ? null : schema.name();
         return name != null

@@ -7,11 +7,11 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * Asks a worker how far a source's poller is behind. The worker has the source's login and the way to it, which whoever asks may
- * not. Connect's REST API reaches a plugin only to validate settings, so the question travels as one more setting, and the answer as
- * its value.
+ * Asks a worker how far a source's poller is behind. The worker has credentials and network access to the source, which
+ * the caller may lack. Connect's REST API reaches a plugin only to validate settings, so the question travels as one
+ * more setting, and the answer as its value.
  *
- * @param offsets as Connect has stored them, which it does only now and then
+ * @param offsets as Connect has stored them, which may lag behind the topic
  * @param sent the last record of each of the topic's partitions
  */
 public record SourceProbe(List<Offset> offsets, List<Sent> sent) {
@@ -23,7 +23,7 @@ public record SourceProbe(List<Offset> offsets, List<Sent> sent) {
 
     /**
      * @param behind how many rows have a later version than any that was sent; null in full mode
-     * @param isMore whether counting stopped there
+     * @param isMore whether the count reached its limit, so that there may be more
      * @param waitingFor the open transaction that holds them up, if one does
      */
     public record Answer(

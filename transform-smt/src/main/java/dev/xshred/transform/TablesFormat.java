@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rows of a row set: an array of Structs for each table.
  *
- * <p>Decimals, doubles and times are strings in a named schema. Connect's own types would not do: its times stop at
+ * <p>Decimals, doubles and times are strings in a named schema. Connect's own types lose information: its times stop at
  * milliseconds, and JsonConverter can read a decimal back as a double and NaN back as zero.
  */
 final class TablesFormat {
@@ -46,7 +46,7 @@ final class TablesFormat {
         return schema;
     }
 
-    /** The same for two layouts only if rows of one are rows of the other. */
+    /** Equal for two layouts only if their rows are interchangeable. */
     String fingerprint() {
         return fingerprint;
     }
@@ -130,7 +130,7 @@ final class TablesFormat {
         };
     }
 
-    /** Only as it is written, since an exponent could ask for any number of digits. */
+    /** Rejects exponents and overlong texts, which could expand to any number of digits. */
     private static BigDecimal decimal(String text, ColumnType type) {
         if (text.length() > 2 * type.precision() + 3 || text.indexOf('e') >= 0 || text.indexOf('E') >= 0) {
             throw new IllegalArgumentException("no decimal");

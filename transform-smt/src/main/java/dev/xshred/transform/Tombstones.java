@@ -5,8 +5,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
- * Gives the tombstone that follows one of Debezium's deletes that delete's version. Without one, a tombstone that is
- * sent again would remove a row that has been inserted since.
+ * Copies the version of a Debezium delete to the tombstone that follows it. Without a version, a resent tombstone would
+ * remove a row that has since been inserted again.
  */
 final class Tombstones {
     /** Only records of other partitions come between a delete and its tombstone. */

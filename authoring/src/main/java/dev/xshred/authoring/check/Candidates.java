@@ -15,9 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/**
- * Lists the changes that might remove one cause of rejection, best first. A trial decides among them.
- */
+/** Lists the contract edits that might remove one cause of rejection, best first. {@link Remedies} tests them. */
 final class Candidates {
     private final Survey survey;
     private final JsonNode json;
@@ -159,7 +157,7 @@ final class Candidates {
         return roots.stream().map(path -> Edit.set(List.of(), "root", path, "")).toList();
     }
 
-    /** Replaces a path where it first stands, by itself or in an expression, within the first scope that has it. */
+    /** Replaces the first occurrence of a path, alone or in an expression, in the first scope that contains it. */
     private Optional<Edit> rewrite(List<List<String>> scopes, String path, String replacement, String caution) {
         return scopes.stream()
                 .flatMap(scope -> rewrites(scope, path, replacement, caution))

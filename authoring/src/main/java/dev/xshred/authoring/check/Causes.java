@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Findings, grouped by what they say and where in the contract. */
+/** Findings, grouped by their code and by the part of the contract that they concern. */
 final class Causes {
     private static final int MOST_EXAMPLES = 3;
 
@@ -33,7 +33,7 @@ final class Causes {
         }
     }
 
-    /** @param number the document's, from 1 */
+    /** @param number the document's number, from 1 */
     Cause add(Finding finding, String document, long number) {
         Cause cause = causes.computeIfAbsent(CauseKey.of(finding), unused -> new Cause(finding));
         cause.occurrences.add(number);

@@ -18,7 +18,7 @@ final class Coverage {
 
     private final PathUsage top = new PathUsage(null, "");
 
-    /** The names of elements that had something in them somewhere. Being empty says nothing, for those. */
+    /** Names of elements that had content somewhere. An empty element with such a name is not a lost value. */
     private final Set<String> withContent = new HashSet<>();
 
     private final IgnoredPaths ignored;
@@ -27,7 +27,7 @@ final class Coverage {
     private long documents;
 
     /**
-     * Values that no row got.
+     * Values that reached no row.
      *
      * @param paths how many paths below it this stands for; 0 if only its own
      * @param documents 0 for values outside the records
@@ -96,7 +96,7 @@ final class Coverage {
         }
     }
 
-    /** That an element such as {@code <skipped/>} is there is its value. */
+    /** The presence of an always-empty element such as {@code <skipped/>} counts as a value. */
     private Occurrences lost(PathUsage place) {
         if (ignored.covers(IgnoredPaths.withoutPrefixes(place.path()))) {
             return new Occurrences();
@@ -114,7 +114,7 @@ final class Coverage {
                 ++places > MOST_PLACES ? PathUsage.REST : step, name -> new PathUsage(parent, name));
     }
 
-    /** One document. Nodes are met in the order of their numbers. */
+    /** Walks one document, visiting nodes in {@link Node#order}. */
     private final class Walk {
         final List<PathUsage> placeByOrder = new ArrayList<>();
         private final @Nullable NodesRead reads;
@@ -125,7 +125,7 @@ final class Coverage {
             this.document = document;
         }
 
-        /** Gives whether anything in it was left behind. */
+        /** Returns whether any value in the element reached no row. */
         boolean element(Node element, PathUsage place, boolean textReadAbove, boolean markupReadAbove) {
             placeByOrder.add(place);
             boolean markupRead = markupReadAbove || (reads != null && reads.markup.get(element.order()));
@@ -169,7 +169,7 @@ final class Coverage {
             if (isNil(attribute) || attribute.text().isEmpty()) {
                 return false;
             }
-            // A blank that a column reads becomes null, as the contract has it.
+            // A blank attribute is not lost if a column reads it: the contract turns it into null.
             boolean blankRead =
                     reads != null && reads.noticed.get(attribute.order()) && Texts.isBlank(attribute.text());
             boolean left = value(attribute, place, markupRead || blankRead || isRead(attribute));

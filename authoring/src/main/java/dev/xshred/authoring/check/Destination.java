@@ -7,12 +7,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
-/** What a real target makes of the rows that a contract gives, so that a check can say what a load would do. */
+/** Applies a real target's column types and constraints to rows, so that a check can predict what a load would do. */
 public interface Destination {
     /** For a check without a target. */
     Destination NONE = new Destination() {};
 
-    /** Holds rows to the real columns, on any thread. Empty if the contract gives one of them a type that it cannot take. */
+    /**
+     * A thread-safe function that checks rows against the real columns. Empty if the contract gives a column a type
+     * that is incompatible with the real one.
+     */
     default Optional<UnaryOperator<RowSet>> fitting(Contract contract) {
         return Optional.of(UnaryOperator.identity());
     }
@@ -27,12 +30,12 @@ public interface Destination {
         return true;
     }
 
-    /** Holds fitted documents to the keys and the constraints. Each call goes on after the documents of the last. */
+    /** Checks fitted documents against keys and constraints, taking the documents of earlier calls into account. */
     default List<RowSet> admit(Contract contract, List<RowSet> fitted) {
         return fitted;
     }
 
-    /** For documents that it has admitted before. */
+    /** A view that checks only column types, for re-checking documents whose keys it has already admitted. */
     default Destination typesAlone() {
         return this;
     }

@@ -7,11 +7,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of a contract that one change must mend. All that is wrong with one column's values is one subject, so that
- * no two changes give it different types.
+ * The part of a contract that one edit must fix. All problems with one column's values form one subject, so that two
+ * edits never give it different types.
  *
  * @param kind {@link #VALUE}, or a finding's code
- * @param rule the message, where only that tells one check or required path from another
+ * @param rule the finding's message, if nothing else identifies the check, limit or required path
  */
 record EditSubject(
         String kind,
@@ -22,7 +22,7 @@ record EditSubject(
     static final String REQUIRED = "required";
     static final String CHECK = "check";
 
-    /** These rest on other rows, so no trial of one document shows them. */
+    /** These findings depend on other rows in the target, so shredding one document cannot reproduce them. */
     static final Set<String> BY_THE_TARGET = Set.of(
             FindingCode.KEY_TAKEN, FindingCode.REFUSED, FindingCode.EXISTING_ROWS, FindingCode.SHARED_ROW_DIFFERS);
 

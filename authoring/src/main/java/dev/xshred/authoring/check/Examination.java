@@ -12,9 +12,12 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** Documents on their way into a {@link ContractCheck}. Any threads may examine them, and one adds them in order. */
+/**
+ * Collects documents for a {@link ContractCheck}. {@link #examine} is thread-safe; {@link #add} must be called from one
+ * thread, in input order.
+ */
 public final class Examination {
-    /** A document with all that it shows by itself. */
+    /** The outcome of examining one document in isolation. */
     public static final class Result {
         private final int member;
         private final Examiner.Examined examined;
@@ -45,7 +48,7 @@ public final class Examination {
                 .toList();
     }
 
-    /** The most that examining a document of this length takes. */
+    /** An upper bound on the heap needed to examine a document of this length. */
     public long heapBytes(int length) {
         return examiners.stream()
                 .mapToLong(examiner -> examiner.heapBytes(length))

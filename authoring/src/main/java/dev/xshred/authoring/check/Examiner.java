@@ -19,7 +19,7 @@ import dev.xshred.engine.xml.UnreadableXml;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Finds out all that one document shows by itself under a contract. Thread-safe. */
+/** Shreds one document under a contract, and traces which of its values were read. Thread-safe. */
 final class Examiner {
     private static final int HEAP_PER_ROW_OF_THE_LIMIT = 3_000;
 
@@ -28,7 +28,7 @@ final class Examiner {
 
     /**
      * @param traced null if the document cannot be read, or is too costly
-     * @param isTooCostly whether it is within the limits, and yet cannot be followed value by value
+     * @param isTooCostly whether the document is within the limits, but too large to trace value by value
      */
     record Examined(Sample sample, RowSet verdict, @Nullable Traced traced, boolean isTooCostly) {
         long heapBytes() {
@@ -53,7 +53,8 @@ final class Examiner {
         this.shredder = new Shredder(contract, limits);
         this.preparation = contract.preparation(limits);
         PathReads demand = ContractReads.of(contract.members());
-        // The whole tree has more nodes than the contract reaches. More rows raise its limit on memory, to what fits.
+        // Tracing builds the whole tree, which needs more memory than the part that the contract reads. The memory
+        // limit derives from the row limit, so raise that as far as the heap allows.
         long roomyRows = Runtime.getRuntime().maxMemory() / HEAP_PER_ROW_OF_THE_LIMIT;
         int rows = (int) Math.min(Integer.MAX_VALUE, Math.max(limits.rows(), roomyRows));
         this.ofWholeTrees = new Limits(limits.documentBytes(), limits.depth(), rows, limits.entityExpansions());
@@ -61,7 +62,7 @@ final class Examiner {
         this.plan = new Plan(contract, demand.sourceColumns(), limits);
     }
 
-    /** The most that a document of this length takes. */
+    /** An upper bound on the heap needed for a document of this length. */
     long heapBytes(int length) {
         return contract.heapBytes(limits, length) + ofWholeTrees.heapBytes(length);
     }
@@ -83,7 +84,7 @@ final class Examiner {
                             new Traced(tree, trace, trace.kept().isEmpty() ? null : new NodesRead(trace)),
                             false);
         } catch (UnreadableXml fault) {
-            // The verdict has said so, unless only the whole tree is past a limit.
+            // The verdict already reports this error, unless only the whole tree exceeds a limit.
             return new Examined(sample, verdict, null, fault.finding().code().equals(FindingCode.LIMIT));
         } catch (PastLimit past) {
             return new Examined(sample, verdict, null, true);

@@ -29,11 +29,14 @@ public final class Fixes {
         }
     }
 
-    /** In the order in which to make them. Those without a caution lose nothing, and the later ones count on them. */
+    /**
+     * The edits, in the order in which to apply them. Those without a caution lose no data, and later edits assume that
+     * they have been applied.
+     */
     public static List<Edit> of(Examination examination) {
         Survey survey = examination.surveys.get(0);
         Set<Edit> edits = new LinkedHashSet<>();
-        // One fault can hide the next.
+        // Fixing one error can reveal another, so repeat with the edited contract.
         for (int round = 0; survey != null && round < MOST_ROUNDS; round++) {
             survey.settle();
             ContractDraft draft = ContractDraft.of(survey.contract, null);

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** What the values that one column refused have in common. */
+/** Summarises the values that one column rejected. */
 final class Misfits {
     private static final int MOST_SAMPLES = 20;
     private static final int LONGEST_EXCERPT = 80;
@@ -25,14 +25,14 @@ final class Misfits {
     /** The codes of the findings. */
     final Set<String> codes = new HashSet<>();
 
-    /** The first few that differ. */
+    /** The first few distinct values. */
     final Set<String> samples = new LinkedHashSet<>();
 
     int longest;
     int wholeDigits;
     int scale;
 
-    /** Gives whether this one showed anything new, which makes its document worth trying a change on. */
+    /** Returns whether the finding added new information, in which case its document is worth testing edits on. */
     boolean add(Finding finding, ColumnMapping column) {
         int before = codes.size() + samples.size() + longest + wholeDigits + scale;
         codes.add(finding.code());
@@ -52,7 +52,9 @@ final class Misfits {
         return codes.size() + samples.size() + longest + wholeDigits + scale > before;
     }
 
-    /** A value that does not read may also be too wide, which shows only once it is cleaned or has a locale. */
+    /**
+     * An unparsable number may also be too wide, which shows only after cleaning it or parsing it in another locale.
+     */
     private void makeRoom(String text, Notation own) {
         for (Notation notation : List.of(own, POINT, COMMA)) {
             try {
@@ -64,7 +66,7 @@ final class Misfits {
                     return;
                 }
             } catch (InvalidValue notANumber) {
-                // Read that way, it has no digits to make room for.
+                // It is not a number in this notation, so it does not affect the width.
             }
         }
     }
@@ -85,7 +87,7 @@ final class Misfits {
                 text = step.apply(text);
             }
         } catch (InvalidValue fault) {
-            // It stays as the steps before left it.
+            // Keep the result of the steps that succeeded.
         }
         return text;
     }

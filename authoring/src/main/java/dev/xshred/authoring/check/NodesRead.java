@@ -22,7 +22,9 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The nodes of one document that went into its kept rows. It evaluates each column again to see what that takes. */
+/**
+ * The nodes of one document that went into its kept rows. It evaluates each column again to see which nodes that reads.
+ */
 final class NodesRead {
     /** Each is indexed by {@link Node#order}. All the text inside these was read. */
     final BitSet text = new BitSet();
@@ -47,7 +49,7 @@ final class NodesRead {
         }
     }
 
-    /** A column with a fault does not: its value is reported as a rejection. */
+    /** False for an invalid value, which is reported as a rejection instead. */
     private static boolean storesNull(RowScope row, int column) {
         try {
             return row.column(column) == null;
@@ -59,7 +61,7 @@ final class NodesRead {
     private void column(ColumnMapping column, boolean storesNull, Trace.Attempt row) {
         if (column.source() instanceof ValueSource.FromPath from) {
             notice(from.path(), row);
-            // The columns of a shared row say what they take of the node that gives it.
+            // For a reference to a shared row, that row's own columns determine what is read.
             if (storesNull || column.column().refers() != null) {
                 return;
             }
@@ -75,12 +77,12 @@ final class NodesRead {
                     computed.expression().evaluate(row.node(), new Listening(row.scope()));
                 }
             } catch (InvalidValue fault) {
-                // The document's findings have it already.
+                // The document's findings already report this.
             }
         }
     }
 
-    /** Whether the column holds its fallback, from which nobody can tell what the code was. */
+    /** Whether the column holds its lookup's fallback, in which case the original code is lost. */
     private static boolean fallsBack(ColumnMapping column, Path path, Trace.Attempt row) {
         if (column.lookup() == null || column.fallback() == null) {
             return false;
@@ -121,7 +123,7 @@ final class NodesRead {
     /** A long list that many rows share is walked once. */
     private void mark(List<Node> nodes, BitSet marks) {
         if (nodes instanceof Slice slice) {
-            // Its outer end has been marked with a shorter slice.
+            // Slices of one family share their outer end, so only the part beyond the longest so far is new.
             Map<Object, Integer> sizes = markedOfSlices.computeIfAbsent(marks, unused -> new HashMap<>());
             for (int i = sizes.getOrDefault(slice.family(), 0); i < slice.size(); i++) {
                 marks.set(slice.fromOuterEnd(i).order());
@@ -144,7 +146,7 @@ final class NodesRead {
         return parts.stream().flatMap(part -> selections(part).stream()).toList();
     }
 
-    /** A row's scope that notes what an expression takes. The branch of a CASE that is not taken takes nothing. */
+    /** A row's scope that records which nodes an expression reads. A CASE branch that is not taken reads none. */
     private final class Listening implements RowScope {
         private final RowScope row;
 

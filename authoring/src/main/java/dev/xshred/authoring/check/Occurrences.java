@@ -1,6 +1,6 @@
 package dev.xshred.authoring.check;
 
-/** How often something was met, and in how many documents. Documents come one after another. */
+/** Counts occurrences, and the documents that have them. Documents must be added in order. */
 final class Occurrences {
     long count;
     long documents;

@@ -26,7 +26,7 @@ final class PathUsage {
     /** Counts once for each element or attribute here that has such a value in it, at any depth. */
     final Occurrences leftWithin = new Occurrences();
 
-    /** Elements here with nothing in them, which nothing took note of. */
+    /** Empty elements here that no row, count or test used. */
     final Occurrences unnoticed = new Occurrences();
 
     long kept;
@@ -50,7 +50,7 @@ final class PathUsage {
         return "/" + String.join("/", steps);
     }
 
-    /** It and those below it, each before its children. */
+    /** This path and its descendants, in pre-order. */
     List<PathUsage> subtree() {
         List<PathUsage> found = new ArrayList<>();
         addTo(found);

@@ -19,7 +19,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Watches one path of a contract until it finds something, and meanwhile notes how far it gets. */
+/** Tracks whether one path of a contract ever matches and, until it does, at which step it fails. */
 final class Probe {
     private static final int MOST_PLACES = 200;
     private static final int LEVELS_SEARCHED = 3;
@@ -46,7 +46,7 @@ final class Probe {
     /**
      * What the documents have instead.
      *
-     * @param mended the path as it was probably meant
+     * @param mended the corrected path, if there is a likely one
      */
     record Miss(String nearest, @Nullable String mended) {}
 
@@ -62,7 +62,7 @@ final class Probe {
         return matched;
     }
 
-    /** False also for a path whose table had no row, since then it was never put to the test. */
+    /** False if the path's table had no rows, because the path was then never evaluated. */
     boolean neverMatches() {
         return tried && !matched;
     }
@@ -115,7 +115,7 @@ final class Probe {
             lastPlaces.clear();
             lastFrom = null;
         }
-        // Many rows may look from one long list.
+        // Many rows may start from the same long node list, so process it only once.
         if (!SharedNodes.key(from).equals(lastFrom)) {
             lastFrom = SharedNodes.key(from);
             from.stream()
@@ -152,7 +152,7 @@ final class Probe {
                     found + ", but not with that " + (failing.predicates().isEmpty() ? "namespace" : "predicate"),
                     null);
         }
-        // A name that another mapping reads, such as the reason1 beside a missing reason2, is not what was meant.
+        // Prefer names that no other mapping reads: reason1 is not a likely correction of a missing reason2.
         Optional<Candidate> unread =
                 nearest(wanted, place -> !place.keptWithin || (!isLastStep && place.leftWithin.count > 0));
         Candidate nearest = unread.or(() -> nearest(wanted, place -> true)).orElse(null);
@@ -202,7 +202,7 @@ final class Probe {
         return found;
     }
 
-    /** Null unless the step stands exactly once in the path's text. */
+    /** Null unless the step occurs exactly once in the path's text. */
     private @Nullable String replaced(String wanted, String steps) {
         String name = "(?:[\\w.-]+:)?" + Pattern.quote(wanted.replace("@", ""));
         Pattern step = Pattern.compile(

@@ -24,7 +24,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a change for each cause of rejection by making it, and shredding the specimens again. */
+/** Finds an edit for each cause of rejection, by applying candidates and shredding the specimens again. */
 final class Remedies {
     private static final int MOST_READINGS = 2;
 
@@ -62,7 +62,7 @@ final class Remedies {
         }
     }
 
-    /** Alternatives; none if no one line helps. */
+    /** Alternative edits. Empty if no single edit helps. */
     List<Edit> of(EditSubject subject) {
         return edits.getOrDefault(subject, List.of());
     }
@@ -71,7 +71,7 @@ final class Remedies {
         return trials.getOrDefault(cause, new Trial(0, 0));
     }
 
-    /** It must leave the subject without findings, and give no document a new one in the same column. */
+    /** An edit works if it removes the subject's findings, and causes no new one in the same column. */
     private boolean works(Edit edit, EditSubject subject, Set<EditSubject> known) {
         Function<Document, RowSet> shredder = shredder(List.of(edit));
         if (shredder == null || outgrowsTarget(edit, subject)) {
@@ -95,7 +95,7 @@ final class Remedies {
             if (rejected && (persists || specimen.causes().isEmpty())) {
                 return false;
             }
-            // Any root can be named, but that is no help for another kind of document.
+            // Changing the root always removes this finding, so it counts only if the document is then accepted.
             helps |= concerned && !(isRoot && rejected);
         }
         return helps;
@@ -111,7 +111,7 @@ final class Remedies {
                         TypeNames.parse(edit.members().path("type").asString()));
     }
 
-    /** Adds to its caution if it gives an accepted document other values. */
+    /** Adds a caution if the edit changes values of documents that are already accepted. */
     private Edit withItsEffect(Edit edit) {
         Function<Document, RowSet> before = Objects.requireNonNull(shredder(List.of()));
         Function<Document, RowSet> after = Objects.requireNonNull(shredder(List.of(edit)));
@@ -123,7 +123,7 @@ final class Remedies {
         return altered == 0 ? edit : edit.warning("changes values in " + count(altered, "accepted document"));
     }
 
-    /** As they compare across types: 1.50 is 1.5, and a date is its midnight. */
+    /** Normalises values so that they compare across types: 1.50 equals 1.5, and a date equals its midnight. */
     private static List<String> valuesOf(RowSet rows) {
         return !(rows instanceof RowSet.Accepted accepted)
                 ? List.of()

@@ -24,7 +24,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Puts what was found into words. Nothing but {@link #withValues} lets a document's value into a report. */
+/** Turns the results into a report. Document values enter it only through {@link #withValues}. */
 final class Reporter {
     private static final String NO_LINE = "no one line of the contract accepts these";
 

@@ -9,9 +9,12 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** The documents on which changes are tried. Sample may come only once, so they are kept, within a fixed allowance. */
+/**
+ * The documents on which edits are tested. The input may be readable only once, so they are kept in memory, up to a
+ * fixed size.
+ */
 final class Specimens {
-    /** Of each cause, and of the accepted documents. */
+    /** How many to keep for each cause, and how many accepted documents. */
     static final int MOST_ALIKE = 200;
 
     private static final long ALLOWANCE = 16L << 20;
@@ -22,7 +25,7 @@ final class Specimens {
     /** @param causes empty if it is accepted */
     record Specimen(Document document, Set<Causes.CauseKey> causes) {}
 
-    /** @param novel whether it shows something that no other does, which gives it a larger allowance */
+    /** @param novel whether it shows a problem that no earlier document did, which raises the size limit */
     void offer(Sample sample, RowSet verdict, boolean novel) {
         boolean rejected = verdict instanceof RowSet.Rejected;
         long allowance = novel ? 4 * ALLOWANCE : rejected ? ALLOWANCE : ALLOWANCE / 2;

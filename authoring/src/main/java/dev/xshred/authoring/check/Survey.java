@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Keeps the counts that a report needs of the documents of one contract, which come one at a time. */
+/** Accumulates the statistics that a report needs for one contract, a document at a time. */
 final class Survey {
     private static final int MOST_ROOTS = 10;
     private static final int BATCH = 500;
@@ -55,12 +55,12 @@ final class Survey {
     long documents;
     long accepted;
 
-    /** Documents within the limits that were too costly to follow value by value. */
+    /** Documents within the limits that were too large to trace value by value. */
     long untraced;
 
     private final SeenKeys keys = new SeenKeys();
 
-    /** The documents that the destination has yet to see, since it is asked about many at once. */
+    /** Documents waiting to be checked by the destination, which takes them in batches. */
     private final List<Sample> waiting = new ArrayList<>();
 
     private final List<RowSet> verdicts = new ArrayList<>();
@@ -97,7 +97,7 @@ final class Survey {
         }
     }
 
-    /** Counts the documents that wait. Call it after the last. */
+    /** Checks and counts the waiting documents. Call it after adding the last document. */
     void settle() {
         Iterator<Sample> samples = waiting.iterator();
         for (RowSet verdict : verdicts.isEmpty() ? verdicts : destination.admit(contract, verdicts)) {
@@ -156,7 +156,7 @@ final class Survey {
         }
     }
 
-    /** A column that is inherited from the parent has none. */
+    /** False for a column that is inherited from the parent table. */
     private boolean hasMapping(EditSubject subject) {
         TableMapping table = contract.mapping(String.valueOf(subject.table()));
         return table.table().indexOf(String.valueOf(subject.column())) >= table.inherited();

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.JsonNodeFactory;
 
-/** The changes that might make a column take the values it refused. Those that keep the values come first. */
+/** Candidate edits that make a column accept the values that it rejected. Lossless edits come first. */
 final class ValueEdits {
     private static final int MOST_DIGITS = 38;
     private static final List<Integer> LENGTHS = List.of(10, 20, 50, 100, 255, 400, 1_000, 4_000);
@@ -93,7 +93,7 @@ final class ValueEdits {
         return isWider ? Optional.of(Edit.set(place, "type", real, "")) : Optional.empty();
     }
 
-    /** A column may have several faults, and one can hide the next, so the mends are tried together too. */
+    /** A column may have several problems, and one can hide another, so combinations of edits are tried too. */
     private List<List<Edit>> ofTheSameKind() {
         if (!isUnreadable()) {
             return Stream.concat(asTheTargets().stream(), wider().stream())
@@ -157,7 +157,10 @@ final class ValueEdits {
         return edits;
     }
 
-    /** The documents at hand may happen to lack a value that another reading would change. */
+    /**
+     * Warns if the other notation would change accepted values. It tests fixed examples, because the documents may
+     * happen to contain no ambiguous value.
+     */
     private String caution(Notation other) {
         Notation own = column.conversion().notation();
         for (String text : isTime() ? TWO_WAY_DATES : TWO_WAY_NUMBERS) {
@@ -187,7 +190,7 @@ final class ValueEdits {
         return misfits.codes.stream().anyMatch(UNREADABLE::contains);
     }
 
-    /** Only a sieve, to save trials. It lets pass what another change would mend. */
+    /** A cheap filter that saves trials. It ignores errors that another edit could fix. */
     private boolean reads(@Nullable Locale locale, List<String> formats) {
         Notation notation = new Notation(locale, formats, ZoneOffset.UTC);
         Conversion conversion =
@@ -275,7 +278,9 @@ final class ValueEdits {
         return edits;
     }
 
-    /** With room for longer ones. A key needs a length, since SQL Server indexes no text without. */
+    /**
+     * A text type with room for longer values. A key needs a length, because SQL Server cannot index unbounded text.
+     */
     private String text() {
         int least = type.kind() == Kind.TEXT ? misfits.longest + misfits.longest / 4 : Math.max(misfits.longest, 100);
         return LENGTHS.stream()

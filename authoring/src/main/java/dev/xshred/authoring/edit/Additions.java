@@ -22,7 +22,7 @@ public final class Additions {
         this.text = text;
     }
 
-    /** @param extended has every member that the text has, unchanged but for further members */
+    /** @param extended the text's JSON with members added, and none changed or removed */
     public static String to(String text, JsonNode extended) {
         Additions additions = new Additions(text);
         try (JsonParser json = ContractJson.tokens(text)) {
@@ -50,7 +50,7 @@ public final class Additions {
         if (added.isEmpty()) {
             return;
         }
-        // They go behind whatever follows the last member, which may be a comment about it.
+        // Insert after any comment that follows the last member, since the comment may describe that member.
         int brace = offset(json.currentTokenLocation());
         int last = text.substring(0, brace).stripTrailing().length();
         boolean needsComma = indent != null

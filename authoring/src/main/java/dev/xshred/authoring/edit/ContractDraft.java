@@ -18,10 +18,10 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * A contract's JSON, to try changes on.
  *
- * @param folder where the files that it names lie
+ * @param folder the base for the contract's relative file names
  */
 public record ContractDraft(JsonNode json, Path folder) {
-    /** @param location as {@code --contract} gave it; null to have the files that it names inside it */
+    /** @param location as {@code --contract} gave it; null to embed the files that it refers to */
     public static ContractDraft of(Contract contract, @Nullable String location) {
         String json = location == null ? contract.selfContainedJson() : contract.json();
         return new ContractDraft(
@@ -31,7 +31,10 @@ public record ContractDraft(JsonNode json, Path folder) {
                         : Path.of(location.strip()).resolveSibling(""));
     }
 
-    /** A contract that is about to adopt its types may leave them out. It loads here with text in their place. */
+    /**
+     * Loads a contract whose column types may be missing because they are about to be adopted from the target. Missing
+     * types become text.
+     */
     public static Contract withoutNeedOfTypes(String location) {
         try {
             return Contracts.load(location);

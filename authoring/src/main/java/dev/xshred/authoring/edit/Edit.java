@@ -52,7 +52,7 @@ public record Edit(List<String> place, ObjectNode members, boolean removes, Stri
         return caution.isEmpty();
     }
 
-    /** With one more thing to beware of. */
+    /** Returns this edit with an additional caution. */
     public Edit warning(String more) {
         return new Edit(place, members, removes, caution.isEmpty() ? more : caution + "; " + more);
     }

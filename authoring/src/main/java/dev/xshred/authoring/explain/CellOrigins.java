@@ -33,7 +33,7 @@ public final class CellOrigins {
     private final ContractSet contracts;
     private final Map<Cell, String> origins = new HashMap<>();
 
-    /** @param document null if it is not at hand. Each cell then has the contract's own words for its column */
+    /** @param document null if it is unavailable; a cell's origin is then its column's path or expression */
     public CellOrigins(ContractSet contracts, Limits limits, @Nullable Document document) {
         this.contracts = contracts;
         if (document != null) {
@@ -63,7 +63,7 @@ public final class CellOrigins {
                             origin(column, row));
                 }
             } catch (InvalidValue | PastLimit fault) {
-                // Such a row is in no table.
+                // The row was never stored, so it needs no origin.
             }
         }
     }

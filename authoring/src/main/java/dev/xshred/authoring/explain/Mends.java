@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 
-/** The lines that would make one contract read an unread path. */
+/** Suggests edits that make a contract read an unread path. */
 public final class Mends {
     private static final Pattern PLAIN = Pattern.compile("[\\p{L}\\p{N}_.:@/-]+");
 
@@ -43,7 +43,7 @@ public final class Mends {
         return !starts(path).isEmpty();
     }
 
-    /** A new column in the nearest table. None for a path that stands for many. */
+    /** A new column in the nearest table. Empty for a path with a wildcard. */
     public Optional<Edit> addition(String path) {
         Start start = starts(path).stream()
                 .filter(some -> !some.table().isShared())
@@ -69,7 +69,8 @@ public final class Mends {
     }
 
     /**
-     * Has a column read the path beside its own, so that documents with either name fill it. None unless the two differ in one step.
+     * Adds the path as an alternative to a column's own, so that documents with either name fill it. Empty unless the
+     * two paths differ in exactly one step.
      *
      * @param column null for the table's rows
      */

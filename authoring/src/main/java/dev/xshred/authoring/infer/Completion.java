@@ -23,7 +23,7 @@ final class Completion {
         this.namespaces = namespaces;
     }
 
-    /** Whether the roots unfold to that many levels of elements within {@link #MOST_PLACES}. */
+    /** Whether expanding the schema to that depth stays within {@link #MOST_PLACES}. */
     boolean fits(Shape top, int levels) {
         int left = MOST_PLACES;
         for (Shape root : top.children.values()) {
@@ -51,7 +51,7 @@ final class Completion {
             return;
         }
         inOrder(shape.attributes, content.attributes.keySet(), shape::attribute);
-        // What the schema declares is there before any sample, so no sample changes its name.
+        // Declared paths count as seen before the first sample, so that samples cannot change their names.
         shape.firstDocument = 0;
         shape.repeatsSince = 0;
         shape.text.firstDocument = 0;

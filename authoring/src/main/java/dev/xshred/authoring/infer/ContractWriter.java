@@ -29,7 +29,7 @@ final class ContractWriter {
 
     /**
      * @param name what every table's name starts with
-     * @param tables those that there are already, to which it adds
+     * @param tables the contract's existing tables, which this writer extends
      */
     ContractWriter(String name, List<Draft> drafts, ObjectNode tables) {
         this.name = name;
@@ -38,7 +38,7 @@ final class ContractWriter {
     }
 
     /**
-     * @param keyPaths that could be the document's key, best first
+     * @param keyPaths candidates for the document key, best first
      * @param taken names that no new table can have
      */
     void write(List<String> keyPaths, List<String> taken) {
@@ -109,7 +109,9 @@ final class ContractWriter {
         table.set("columns", columns);
     }
 
-    /** A column that has the holder's own position, under the same name if that is free. */
+    /**
+     * Adds a column with the position of the enclosing holder row, named like the holder's own if that name is free.
+     */
     private void link(Draft kind, Draft holder, FreeNames free, ObjectNode columns) {
         Draft common = Objects.requireNonNull(kind.parent);
         Draft above = Objects.requireNonNull(holder.parent);
@@ -155,7 +157,7 @@ final class ContractWriter {
                 ? natural
                 : new Field(List.of("source_key"), "", "$key", Typing.of(ColumnType.text(LONGEST_KEY)), 0);
         root.fields.remove(field);
-        // Every table inherits it, so a bare "id" would not say whose it is.
+        // Every table inherits this column, so a one-word name such as "id" gets the root's name as a prefix.
         String last = field.steps().get(field.steps().size() - 1);
         String column = free.take(List.of(Words.of(last).size() == 1 ? List.of(name, last) : List.of(last)));
         field.typing().writeTo(columns.putObject(column).put("from", field.from()));
@@ -169,7 +171,7 @@ final class ContractWriter {
                 : type.kind() == Kind.BIGINT || type.kind() == Kind.UUID;
     }
 
-    /** An element chooses its name before the attribute that is named like it. */
+    /** If an element and an attribute have the same name, the element gets the plain column name. */
     private void addFields(Draft draft, FreeNames free, ObjectNode columns) {
         Map<Field, String> named = Naming.of(
                 draft.fields.stream()
@@ -193,7 +195,7 @@ final class ContractWriter {
         return Words.of(field.steps().get(field.steps().size() - 1)).size() > 1 ? 1 : 2;
     }
 
-    /** A schema's default holds only where the element is there. */
+    /** A schema's default applies only if the element is present. */
     private static void write(Field field, ObjectNode column) {
         Draft.Default blank = field.typing().blanks() == Typing.Blanks.TRIM
                         && field.whenBlank() != null

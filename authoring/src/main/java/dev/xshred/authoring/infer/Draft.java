@@ -26,10 +26,10 @@ final class Draft {
     /** For a merged kind: the tables below its parent whose rows hold its elements, each after its own parent. */
     final List<Draft> holders = new ArrayList<>();
 
-    /** The first document that called for it. */
+    /** The number of the first document that needed this table. */
     long since;
 
-    /** Null unless the contract that is being extended has it already. */
+    /** The corresponding table of the contract that is being extended, or null for a new table. */
     @Nullable
     Table existing;
 
@@ -37,8 +37,8 @@ final class Draft {
      * A column before it has a name.
      *
      * @param steps the names on the way from the row's element
-     * @param distinction a word to add if another column has those steps
-     * @param since the first document that called for it
+     * @param distinction a suffix for its name, in case another column has the same steps
+     * @param since the number of the first document that needed this column
      * @param whenBlank what a schema gives in place of an absent attribute or an empty element
      */
     record Field(

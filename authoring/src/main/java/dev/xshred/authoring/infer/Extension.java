@@ -13,7 +13,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Adds to a contract what the samples have and it neither reads nor ignores. All that it has stays as it is. */
+/** Extends a contract with the samples' paths that it neither reads nor ignores. Existing mappings are not changed. */
 final class Extension {
     private final Contract contract;
     private final Namespaces namespaces;
@@ -70,7 +70,7 @@ final class Extension {
         return extended;
     }
 
-    /** Null if nothing in it is new, or if that goes to a table of the contract. */
+    /** Returns the unread part of the shape. Null if there is none, or if it was assigned to an existing table. */
     private @Nullable Shape unread(Shape shape, List<String> names) {
         String path = "/" + String.join("/", names);
         if (contract.ignored().covers(path)) {
@@ -80,7 +80,7 @@ final class Extension {
             return shape;
         }
         Shape rest = shape.withoutContent();
-        // The text of an element that holds others is theirs.
+        // An element that only contains other elements needs no text column.
         rest.textIsRead = reads.readsText(names) || !(shape.text.exist() || shape.hasTextBesideElements());
         rest.attributes.keySet().removeIf(name -> name.equals(Shape.NIL) || isKnown(path + "/@" + name.getLocalPart()));
         shape.children.forEach((key, child) -> {

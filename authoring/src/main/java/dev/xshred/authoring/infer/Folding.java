@@ -20,7 +20,7 @@ final class Folding {
         this.members = new HashSet<>(members);
     }
 
-    /** @param names the keys under which the shape stands: several for merged roots */
+    /** @param names the shape's element names; several if roots were merged */
     static void fold(Shape shape, Set<QName> names) {
         Folding folding = new Folding(shape, names);
         for (Shape inner = folding.takeNext(shape); inner != null; inner = folding.takeNext(shape)) {
@@ -32,7 +32,7 @@ final class Folding {
         }
     }
 
-    /** Takes out the next nested level, and leaves a loop in its place. Null once all are out. */
+    /** Removes and returns the next nested level, leaving a loop marker in its place. Null if none is left. */
     private @Nullable Shape takeNext(Shape within) {
         for (Map.Entry<QName, Shape> entry : within.children.entrySet()) {
             Shape child = entry.getValue();
@@ -69,10 +69,13 @@ final class Folding {
         return false;
     }
 
-    /** A name alone is not enough: in a bank statement, {@code Id} and {@code Amt} each hold something else so named. */
+    /**
+     * Whether the shape is a nested level. The name alone does not show that: in a bank statement, {@code Id} and
+     * {@code Amt} each contain an unrelated element of the same name.
+     */
     private boolean isMember(QName key, Shape shape) {
-        // What is kept as XML would make all of the outer element so. It joins only where the same path nests
-        // elsewhere.
+        // Folding in an opaque shape would make the whole outer element opaque, so that is done only if the same path
+        // is recursive elsewhere.
         if (!members.contains(key) || (shape.opaque && !outer.opaque && !shape.loop)) {
             return false;
         }

@@ -6,16 +6,16 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What a value looks like. Only spellings that a typed column gives back unchanged in meaning count as typed. */
+/** The lexical form of a value. It counts as typed only if a typed column would preserve its meaning. */
 enum Form {
     BOOLEAN(Kind.BOOLEAN, "true|false"),
-    // A card number has sixteen digits, and is no quantity.
+    // At most 15 digits, so that a 16-digit card number stays text.
     INTEGER(Kind.BIGINT, "0|-?[1-9][0-9]{0,14}"),
     DECIMAL(Kind.TEXT, "-?(?:0|[1-9][0-9]{0,14})?\\.[0-9]{1,20}"),
     DATE(Kind.DATE, Form.DAY),
     TIME(Kind.TIME, Form.CLOCK),
     TIMESTAMP(Kind.TIMESTAMP, Form.DAY + "[T ]" + Form.CLOCK),
-    // In the first and the last year, an offset can lead out of the range that the databases hold.
+    // In the years 0001 and 9999, an offset can move the time outside the databases' range.
     TIMESTAMPTZ(
             Kind.TIMESTAMPTZ,
             "(?!0001|9999)" + Form.DAY + "[T ]" + Form.CLOCK + "(?:Z|[+-](?:0[0-9]|1[0-3]):[0-5][0-9])"),

@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Hands out the names of one scope: a schema's tables, or a table's columns. */
+/** Allocates unique, unreserved names in one scope: a schema's tables, or a table's columns. */
 public final class FreeNames {
     /** What PostgreSQL or SQL Server reserves, and the columns that PostgreSQL gives every table. */
     private static final Set<String> RESERVED = Set.of("""

@@ -18,7 +18,7 @@ final class Hoisting {
     private final List<Shape> kinds;
     private final Namespaces namespaces;
 
-    /** For each shape that has a table, those in whose rows its elements stand. */
+    /** For each shape that has a table, the tables whose rows directly contain its elements. */
     private final Map<Shape, Set<Shape>> holders = new HashMap<>();
 
     private final Map<Shape, List<Shape>> lineages = new HashMap<>();
@@ -80,7 +80,7 @@ final class Hoisting {
                 .toList();
     }
 
-    /** Every way down from a table's element. */
+    /** Every path down from a table's element. */
     List<Way> waysFrom(Shape table) {
         List<Way> ways = new ArrayList<>();
         addWays(table, List.of(), ways);

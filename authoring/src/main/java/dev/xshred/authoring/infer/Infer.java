@@ -34,7 +34,7 @@ public final class Infer {
 
     /**
      * @param preparation gives the XML that the contract's paths will read
-     * @param notes is told what the contract will not cover
+     * @param notes receives messages about what the contract will not cover
      */
     public Infer(XsdChoice xsd, Limits limits, UnaryOperator<Xml> preparation, Consumer<String> notes) {
         this.preparation = preparation;
@@ -53,7 +53,7 @@ public final class Infer {
         }
     }
 
-    /** Call after the last sample. Returns how many were of no use, and throws if that is all of them. */
+    /** Call after the last sample. Returns how many were unreadable, and throws if all were. */
     public long endOfSamples() {
         if (unreadable == documents) {
             throw new AuthoringException("there is no document that can be read.");
@@ -81,7 +81,7 @@ public final class Infer {
         return inference.extend(contract, json, name);
     }
 
-    /** Gives why the document is of no use, or null. */
+    /** Returns why the document could not be used, or null if it was. */
     private @Nullable String learnFrom(Sample sample) {
         Xml xml = sample.document().xml();
         if (sample.refusal() != null || xml == null) {

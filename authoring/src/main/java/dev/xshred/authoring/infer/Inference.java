@@ -95,8 +95,8 @@ final class Inference {
     }
 
     /**
-     * An element that turns out to be kept as XML hides the levels nested in it, and what only those have would get
-     * columns that nothing fills. So the tables are then drafted again, without those levels.
+     * Drafting may make an element opaque (stored as XML), which hides the levels nested in it. Paths found only at
+     * those levels would get columns that nothing fills, so drafting is repeated without them.
      */
     private List<Draft> drafts(Shape root, Set<QName> names, String path) {
         while (true) {
@@ -126,7 +126,10 @@ final class Inference {
         return "/" + namespaces.element(root.name).step();
     }
 
-    /** As {@code testsuites} does {@code testsuite}. Those then share a table, with the envelope or without. */
+    /**
+     * Whether this root is an optional wrapper of the other roots, as {@code testsuites} is of {@code testsuite}.
+     * Wrapped and unwrapped elements then share a table.
+     */
     private boolean enclosesOtherRoots(Shape root) {
         return top.children.size() > 1
                 && top.children.entrySet().stream()

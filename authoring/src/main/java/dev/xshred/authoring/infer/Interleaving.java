@@ -7,11 +7,14 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import javax.xml.namespace.QName;
 
-/** Finds the elements whose order among siblings of other names means something, which a table for each name would lose. */
+/** Finds siblings of different names whose relative order matters, which a table for each name would lose. */
 final class Interleaving {
     private Interleaving() {}
 
-    /** @param children of one element, in their order. It has not been counted as branching yet */
+    /**
+     * @param children one element's children, in order; call this before counting that element in {@link
+     *     Shape#branching}
+     */
     static void observe(Shape parent, List<Shape> children) {
         Map<Shape, Integer> first = new HashMap<>();
         int from = children.size();
@@ -45,7 +48,7 @@ final class Interleaving {
                 child.ordered = true;
                 child.label = label.name;
             }
-            // What stands once between repeating siblings is one of their run, and the next run may have two.
+            // An element that occurs once between repeating siblings is part of their sequence, so it may repeat too.
             child.repeats |= child.ordered && child.declaration == null;
             conclude(child);
         }

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 
 /**
  * Looks for the document's own key. Being unique in the samples is not enough, since a customer's number may be that
- * too: it must also be named like a key, and stand where a document names itself.
+ * too: it must also be named like a key, and be near the root or in a header.
  */
 final class KeyEvidence {
     private static final int ENOUGH_DOCUMENTS = 10;
@@ -29,7 +29,9 @@ final class KeyEvidence {
     private final List<PossibleKey> candidates = new ArrayList<>();
     private long documents;
 
-    /** A Bloom filter, so that memory is fixed. Its errors only ever cost a key, and never give a wrong one. */
+    /**
+     * A Bloom filter, so that memory is fixed. A false positive can rule out a good key, but never accepts a bad one.
+     */
     private static final class PossibleKey {
         private static final int BITS = 1 << 25;
         private static final int PROBES = 12;

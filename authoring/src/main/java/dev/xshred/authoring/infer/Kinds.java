@@ -11,11 +11,11 @@ import java.util.Set;
 import javax.xml.namespace.QName;
 
 /**
- * Merges the places where one kind of element repeats, so that they share a table. A kind is one type of the schema, or
- * one name with a like shape. Afterwards the shapes are no tree: a merged one is the child of several.
+ * Merges repeating elements of one kind at different paths, so that they share a table. A kind is one schema type, or
+ * one name with a similar structure. Afterwards the shapes are no longer a tree: a merged shape has several parents.
  */
 final class Kinds {
-    /** Such a value takes its meaning from its parent. */
+    /** Generic names, which are merged only under parents of the same name. */
     private static final Set<String> VAGUE = Set.of(
             "value", "item", "entry", "line", "li", "string", "text", "name", "id", "code", "type", "ref", "element");
 
@@ -129,7 +129,7 @@ final class Kinds {
         return one.stream().filter(other::contains).count() * 2 >= Math.min(one.size(), other.size());
     }
 
-    /** With itself. */
+    /** The shape and all its descendants. */
     static Set<Shape> below(Shape shape) {
         Set<Shape> found = new HashSet<>();
         collect(shape, found);

@@ -75,7 +75,9 @@ final class Namespaces {
         return clashes(name) ? local + " and namespace-uri() = " + quote + name.getNamespaceURI() + quote : local;
     }
 
-    /** Takes note of a prefix that a contract has. Null stands for one with several URIs, which is only taken. */
+    /**
+     * Registers a prefix of an existing contract. A null URI means that it has several, and only reserves the prefix.
+     */
     void declare(String prefix, @Nullable String uri) {
         prefixes.put(uri == null || prefixes.containsKey(uri) ? " " + prefix : uri, prefix);
     }

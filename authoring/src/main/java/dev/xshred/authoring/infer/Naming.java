@@ -9,20 +9,20 @@ import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 
 /**
- * Gives each table or column the fewest steps of its path that tell it from the others. Only what the same or an earlier
- * document brought counts as another, so further samples change no name.
+ * Names each table or column after the fewest steps of its path that make it unique. Only names from the same or an
+ * earlier document count as rivals, so adding samples renames nothing.
  */
 final class Naming {
     /**
-     * @param least how many of its last steps it keeps in any case
-     * @param since the first document that called for it
+     * @param least the minimum number of trailing steps in its name
+     * @param since the number of the first document that needed it
      */
     record Named<T>(T thing, List<String> steps, int least, long since) {}
 
     private Naming() {}
 
     /**
-     * @param order among things of one document with equally many steps
+     * @param order breaks ties between things from the same document with equally many steps
      * @param choices for a thing and its distinguishing steps, the names to try, each as steps
      */
     static <T> Map<T, String> of(

@@ -2,14 +2,14 @@ package dev.xshred.authoring.infer;
 
 import java.util.regex.Pattern;
 
-/** How the numbers at one place are written, which can tell a quantity from a label. Its size is fixed. */
+/** Fixed-size statistics on how the numbers at one path are written, used to tell quantities from labels. */
 final class Numerals {
     private static final Pattern COMPACT_DATE = Pattern.compile("(?:1[89]|2[01])[0-9]{2}(?:0[1-9]|1[0-2])"
             + "(?:(?:0[1-9]|[12][0-9]|3[01])(?:(?:[0-9]{2}){1,2}|[0-9]{6}(?:\\.[0-9]+)?)?)?");
 
     private static final int SCALE_OF_A_MEASUREMENT = 4;
 
-    /** Versions and sections have few different numbers before the point. */
+    /** How many distinct integer parts show a quantity. Version and section numbers have only a few. */
     private static final int WHOLES_WITH_CENTS = 5;
 
     private static final int WHOLES_WITH_TENTHS = 20;
@@ -66,12 +66,12 @@ final class Numerals {
         return scale;
     }
 
-    /** As 20130307 and 201303071530 are. Among many quantities, a few look so by chance. */
+    /** Whether at least half look like 20130307 or 201303071530. A few quantities may do so by chance. */
     boolean areCompactDates() {
         return compactDates > 0 && compactDates * 2 >= count;
     }
 
-    /** As 930 and 153000 could be, and 0.25 or 12 could not. */
+    /** True for values such as 930 and 153000, and false for 0.25 or 12. */
     boolean couldBeTimesOfDay() {
         return fewestWholeDigits >= 3;
     }

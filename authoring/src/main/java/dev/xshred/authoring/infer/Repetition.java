@@ -6,7 +6,10 @@ import java.util.Map;
 import java.util.stream.Stream;
 import javax.xml.namespace.QName;
 
-/** Expects an element to repeat where the samples never show it twice, but give good reason. A schema's word stands. */
+/**
+ * Marks an element as repeating if that is likely, although no sample repeats it. A schema's declaration is never
+ * overridden.
+ */
 final class Repetition {
     /** For the names of a parent and a child, the first document in which that child repeated. */
     private final Map<List<String>, Long> repeating = new HashMap<>();

@@ -9,7 +9,10 @@ import java.util.List;
 import javax.xml.XMLConstants;
 import javax.xml.namespace.QName;
 
-/** Adds documents to the shape of them all. Its memory depends on their variety, up to a bound, and not their number. */
+/**
+ * Merges documents into one tree of shapes. Memory grows with the number of distinct paths, up to a bound, and not with
+ * the number of documents.
+ */
 final class Sampler {
     private static final int MOST_PLACES = 30_000;
     private static final int MOST_ATTRIBUTES = 5_000;
@@ -38,7 +41,7 @@ final class Sampler {
         }
     }
 
-    /** Stops looking into mixed content, at any depth below the given element. */
+    /** Makes every element with mixed content below the given one opaque, so that it is stored as XML. */
     static void closeProseIn(Shape shape) {
         for (Shape child : shape.children.values()) {
             if (child.isProse()) {
@@ -48,7 +51,10 @@ final class Sampler {
         }
     }
 
-    /** The element where the variety starts: it nests in itself, or no one child accounts for much of it. */
+    /**
+     * The element to make opaque when there are too many paths: one that nests in itself, or whose paths are spread
+     * over many children.
+     */
     private Shape mostVaried() {
         Shape shape = top;
         do {

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 final class SchemaReader {
     private static final QName XSI_TYPE = new QName(XMLConstants.W3C_XML_SCHEMA_INSTANCE_NS_URI, "type", "xsi");
 
-    /** Occurrences are only counted this far. */
+    /** Stands for any number of occurrences above one. */
     private static final int SEVERAL = 2;
 
     private final XSModel model;

@@ -52,7 +52,10 @@ final class SchemaTypes {
         return digits <= DIGITS_IN_A_BIGINT ? of(Kind.BIGINT) : Typing.decimal(digits, 0);
     }
 
-    /** A schema lets a value spend all of its total digits before the point, and a column does not. */
+    /**
+     * XML Schema allows all of {@code totalDigits} before the point, so the column needs that many in addition to its
+     * scale.
+     */
     private static Typing decimal(XSSimpleTypeDefinition type) {
         int total = facet(type, XSSimpleTypeDefinition.FACET_TOTALDIGITS);
         int fraction = facet(type, XSSimpleTypeDefinition.FACET_FRACTIONDIGITS);

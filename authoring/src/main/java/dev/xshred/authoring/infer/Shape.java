@@ -10,11 +10,14 @@ import javax.xml.XMLConstants;
 import javax.xml.namespace.QName;
 import org.jspecify.annotations.Nullable;
 
-/** What all the elements at one place have in them, by the samples and the schema. */
+/** The merged structure of all elements at one path, from the samples and the schema. */
 final class Shape {
     static final QName NIL = new QName(XMLConstants.W3C_XML_SCHEMA_INSTANCE_NS_URI, "nil");
 
-    /** Text beside child elements is markup if one in so many elements has it, and else a stray. */
+    /**
+     * Content counts as mixed if at least one in this many elements has text beside its children. Rarer text is treated
+     * as stray.
+     */
     private static final int PROSE_SHARE = 10;
 
     final QName name;
@@ -42,7 +45,7 @@ final class Shape {
     /** Its content is kept as XML, and not looked into. */
     boolean opaque;
 
-    /** The schema declares it just as an element that encloses it. */
+    /** The schema gives it the same name and type as one of its ancestors. */
     boolean redeclared;
 
     /** It has no content here: its elements are further rows of the recursive table that encloses it. */
@@ -67,7 +70,9 @@ final class Shape {
     @Nullable
     QName label;
 
-    /** The name of every other child, in each sample that had children. Null if they did not alternate so. */
+    /**
+     * The name of the first, third, fifth… child, if the children alternated like that in every sample; otherwise null.
+     */
     @Nullable
     QName alternating;
 
@@ -134,7 +139,7 @@ final class Shape {
         children.clear();
     }
 
-    /** How many places it is, with its attributes and all below it. */
+    /** The number of paths in this subtree, attributes included. */
     int size() {
         int size = 1 + attributes.size();
         for (Shape child : children.values()) {
@@ -152,7 +157,7 @@ final class Shape {
         return false;
     }
 
-    /** To fold, which it must not have been yet. */
+    /** A deep copy for {@link Folding} to modify. This shape must not have been folded. */
     Shape copy() {
         Shape copy = new Shape(name, declaration);
         copy.originals.add(this);
@@ -165,7 +170,10 @@ final class Shape {
         return copy;
     }
 
-    /** With its attributes and text, and without children or what a column would say of the element itself. */
+    /**
+     * A copy with only the attributes and text: no children, and none of the flags that give order or namespace
+     * columns.
+     */
     Shape withoutContent() {
         Shape own = new Shape(name, null);
         own.absorbOwn(this);
@@ -178,7 +186,7 @@ final class Shape {
         return own;
     }
 
-    /** Makes every place opaque whose copy is, here and below. Gives whether that changed any. */
+    /** Makes the original of each opaque copy in this subtree opaque too. Returns whether that removed any children. */
     boolean closeOriginals() {
         boolean changed = false;
         for (Shape original : opaque ? originals : List.<Shape>of()) {

@@ -3,7 +3,7 @@ package dev.xshred.authoring.infer;
 import java.util.List;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Gives the values that come beside a document their columns. */
+/** Adds columns for the source values that accompany a document. */
 public final class SourceColumns {
     private SourceColumns() {}
 

@@ -36,7 +36,7 @@ final class Tabling {
     /** Single elements that get a table, because the enclosing one would be too wide. */
     private final Set<Shape> apart = new HashSet<>();
 
-    /** An element as a table's row sees it. */
+    /** An element, with its path and name steps relative to a table's row. */
     private record SeenFromRow(Shape shape, String path, List<String> steps) {
         String to(String step) {
             return path.equals(".") ? step : path + "/" + step.replaceFirst("^\\./", "");
@@ -91,7 +91,7 @@ final class Tabling {
         narrow(shape);
         flatten(draft, place, above);
         hoisting.under(shape).forEach(kind -> mergedTable(draft, place, kind));
-        // The columns of earlier samples stay in the table.
+        // Columns from earlier samples stay in this table, and later ones overflow, so that new samples move none.
         if (draft.fields.size() > MOST_FIELDS) {
             draft.fields.sort(Comparator.comparingLong(Field::since));
         }
@@ -143,7 +143,10 @@ final class Tabling {
         }
     }
 
-    /** Sets the widest single elements apart until the rest fits one table. Gives the columns that are left. */
+    /**
+     * Moves the widest non-repeating children to tables of their own until the rest fits. Returns the number of columns
+     * left.
+     */
     private int narrow(Shape shape) {
         Map<Shape, Integer> widths = new LinkedHashMap<>();
         int width = Math.max(1, shape.attributes.size() + (hasValue(shape) ? 1 : 0));
@@ -225,7 +228,7 @@ final class Tabling {
                         : List.of());
     }
 
-    /** Says which element it was, where one place stands for several. */
+    /** Adds columns for the element's name and namespace, if this shape stands for several. */
     private static void identity(Draft draft, SeenFromRow place, @Nullable Shape above) {
         String argument = "(" + (place.path().equals(".") ? "" : place.path()) + ")";
         if (place.shape().localNames.size() > 1) {
@@ -292,7 +295,7 @@ final class Tabling {
         }
     }
 
-    /** The engine refuses the value of an element that is nil and has content, but not its string. */
+    /** The engine rejects a nil element that has content, so such an element is read through {@code string()}. */
     private static Field text(Shape shape, List<String> steps, String path, Typing typing) {
         return new Field(
                 steps,
@@ -303,7 +306,7 @@ final class Tabling {
                 shape.text.schemaDefault == null ? null : new Draft.Default(shape.text.schemaDefault, null));
     }
 
-    /** An element that is always empty gets a column too: that it is there is its value. */
+    /** An element that is always empty gets a column too: its presence is its value. */
     private static boolean hasValue(Shape shape) {
         boolean bare = shape.attributes.keySet().stream().allMatch(Shape.NIL::equals) && !shape.wildcard;
         return shape.text.exist() || (shape.children.isEmpty() && (bare || shape.text.areSpaces()));

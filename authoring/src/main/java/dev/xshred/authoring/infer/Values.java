@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of the values at one place. It holds none of them, so its size is fixed. */
+/** Fixed-size statistics on the values at one path, from which their column type is chosen. */
 final class Values {
     private static final List<Integer> LENGTHS = List.of(100, 255, 1_000, 4_000);
     private static final int ROOM_IN_TEXT = 5;
@@ -28,7 +28,7 @@ final class Values {
     @Nullable
     String schemaDefault;
 
-    /** Of the values that a schema declares as dates or times. */
+    /** How many of the values that a schema declares as dates or times had a UTC offset. */
     private long withOffset;
 
     private boolean hasEndOfDay;
@@ -79,7 +79,7 @@ final class Values {
         }
     }
 
-    /** Space with a line break in it is what a pretty-printer leaves. Any other was written on purpose. */
+    /** Whether the surrounding white space is only indentation. Space without a line break is taken as deliberate. */
     private static boolean isLayout(String written, String text) {
         int start = written.length() - Texts.trimStart(written).length();
         return Stream.of(written.substring(0, start), written.substring(start + text.length()))
@@ -148,7 +148,10 @@ final class Values {
         return Typing.of(ColumnType.of(form.kind));
     }
 
-    /** A decimal column gives 1.5 back as 1.500000, so it takes evidence. Text loses nothing. */
+    /**
+     * Whether numeric values should stay text. A decimal column returns 1.5 as 1.500000, so it is chosen only on
+     * evidence of a quantity.
+     */
     private boolean isLabel(Meaning meaning) {
         if (meaning != Meaning.AMOUNT && numerals.areCompactDates()) {
             return true;

@@ -23,7 +23,7 @@ final class Words {
         String plain = LATIN_ACCENTS
                 .matcher(Normalizer.normalize(name, Normalizer.Form.NFKD))
                 .replaceAll("");
-        // SQL Server's usual collations take ß for ss, and so would take two such names for one.
+        // SQL Server's usual collations treat ß as ss, so names that differ only in that would collide.
         return BOUNDARY.splitAsStream(
                         Normalizer.normalize(plain, Normalizer.Form.NFC).replace("ß", "ss"))
                 .filter(word -> !word.isEmpty())
@@ -39,7 +39,7 @@ final class Words {
         return Stream.concat(Stream.of(first), list.stream()).toList();
     }
 
-    /** Words that a step repeats from the one before, as in {@code Invoice/InvoiceLine}, are said once. */
+    /** Words that a step repeats from the one before, as in {@code Invoice/InvoiceLine}, appear only once. */
     static String name(List<String> steps, int mostBytes) {
         List<String> words = new ArrayList<>();
         for (String step : steps) {

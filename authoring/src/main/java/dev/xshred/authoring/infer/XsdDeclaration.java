@@ -6,7 +6,7 @@ import java.util.Map;
 import javax.xml.namespace.QName;
 import org.jspecify.annotations.Nullable;
 
-/** What a schema allows in the elements of one type. Declarations may refer to each other in circles. */
+/** What a schema allows in the elements of one type. Declarations may be cyclic. */
 final class XsdDeclaration {
     final Map<QName, Typing> attributes = new LinkedHashMap<>();
     final Map<QName, String> attributeDefaults = new HashMap<>();

@@ -26,18 +26,18 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A contract run backwards: it puts a document together from its rows, and shreds that again to check it. Thread-safe. */
+/** Runs a contract backwards: builds a document from its rows, and shreds it again to verify it. Thread-safe. */
 public final class Assembler {
     /** A column whose values have no place in the XML. */
     public record Irreversible(String table, String column, String reason) {}
 
-    /** @param column null if the table gets other rows than it has */
+    /** @param column null if whole rows are missing or extra */
     public record Loss(String table, @Nullable String column) {}
 
     /**
      * @param xml one element, without a declaration
-     * @param key what {@code $key} must be for the rows to come back
-     * @param losses what shredding the XML does not give back
+     * @param key the {@code $key} with which shredding the XML reproduces the rows
+     * @param losses the stored values that shredding the XML does not reproduce
      * @param rejection why the contract rejects the XML, if it does
      */
     public record Assembled(
@@ -85,7 +85,10 @@ public final class Assembler {
                 tables.stream().flatMap(TableWriter::columns).anyMatch(column -> column.whenAbsent() != null);
     }
 
-    /** The XML is what the paths read, so it has passed the stylesheet; and it lacks all else that a schema asks for. */
+    /**
+     * The contract without its stylesheet and schema. The rebuilt XML corresponds to the stylesheet's output, and lacks
+     * the unmapped content that a schema may require.
+     */
     private static Contract mappingAlone(Contract whole) {
         return new Contract(
                 whole.name(),
@@ -128,7 +131,7 @@ public final class Assembler {
         if (full.comesBack() || !hasDefaults) {
             return full;
         }
-        // A default that is written out is a value to any other column that reads the same node.
+        // Writing a default into the XML can change another column that reads the same node, so try without defaults.
         Assembled sparse = assemble(new DocumentRows(contract.layout(), stored, DocumentRows.Defaults.OMIT), sourceKey);
         boolean better = full.rejection() != null
                 || sparse.losses().size() < full.losses().size();
@@ -168,7 +171,7 @@ public final class Assembler {
                 : rootRowIn(node.elements.get(0));
     }
 
-    /** The value of something that is not in the XML, from a column that holds it. */
+    /** The value of {@code $key} or a source column, taken from a column that stores it. */
     private Optional<String> outside(Term term, DocumentRows rows) {
         return tables.stream()
                 .flatMap(table -> table.columns()

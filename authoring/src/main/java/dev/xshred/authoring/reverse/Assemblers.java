@@ -38,7 +38,10 @@ public final class Assemblers {
                 .toList();
     }
 
-    /** As {@link Assembler#assemble}, with the first contract for that root table which loses nothing, or else the least. */
+    /**
+     * As {@link Assembler#assemble}, with the first contract for that root table that loses nothing, or else the one
+     * that loses least.
+     */
     public Assembler.Assembled assemble(String rootTable, List<List<Row>> stored, String sourceKey) {
         List<Assembler.Assembled> tried = new ArrayList<>();
         for (Member member : members) {

@@ -43,8 +43,8 @@ final class Builder {
     }
 
     /**
-     * The nodes that a less choosy table has made rows of, and that the route's last predicates could be made to pick.
-     * That table has no column for what would tell them apart.
+     * Existing nodes of another table's rows that could be made to satisfy the route's last predicates. That table maps
+     * the same elements without the predicates, and does not store what they test.
      */
     List<DraftNode> pickableRows(RowNode from, Route route) {
         List<Term> wanted = route.last().predicates();
@@ -172,7 +172,10 @@ final class Builder {
         }
     }
 
-    /** One path may name an element without a prefix and another with one, which then settles its namespace. */
+    /**
+     * Whether the node matches the move's namespace. A node that was created by an unprefixed path adopts the namespace
+     * of the first prefixed path that reaches it.
+     */
     private boolean isInNamespace(DraftNode node, Move move) {
         if (move.namespaces() != null && move.name() != null && node.inheritsNamespace) {
             node.namespace =
@@ -219,7 +222,7 @@ final class Builder {
         return false;
     }
 
-    /** Whether something that is already there speaks against a predicate. */
+    /** Whether the existing content contradicts a predicate. */
     private boolean contradicts(RowNode at, Term term) {
         if (term instanceof Term.Operation both && both.operator() == PathOperator.AND) {
             return contradicts(at, both.left()) || contradicts(at, both.right());

@@ -115,7 +115,7 @@ final class ColumnWriter {
                 && siblings.isAllBefore();
     }
 
-    /** Why its values have no place in the XML. */
+    /** Why its values cannot be written to the XML, or empty if they can. */
     Optional<String> obstacle() {
         if (!routes.isEmpty()
                 || isPosition()
@@ -205,7 +205,10 @@ final class ColumnWriter {
         }
     }
 
-    /** Where a predicate picks among a table's rows, one is made to fit it: a new element would be one more row. */
+    /**
+     * Creates the route's node. If a predicate selects among another table's rows, an existing row's node is made to
+     * satisfy it, since a new element would add a row to that table.
+     */
     private @Nullable DraftNode make(Row row, RowNode at, Route route) {
         for (int left = route.moves().size() - 1; left >= 0; left--) {
             Route picking = route.shortened(left);
@@ -229,7 +232,10 @@ final class ColumnWriter {
         return builder.make(at, route);
     }
 
-    /** Call when all else is written: an element that is there for other reasons would read as an empty text. */
+    /**
+     * Marks an empty element as nil if this column is null, since it would otherwise be read as an empty string. Call
+     * it after everything else is written.
+     */
     void writeAbsence(Row row, RowNode at) {
         boolean emptyIsAValue =
                 kind == Kind.XML || (kind == Kind.TEXT && !mapping.emptyIsNull() && mapping.lookup() == null);
@@ -260,7 +266,7 @@ final class ColumnWriter {
         return reads(there, value);
     }
 
-    /** True too where it cannot be told. */
+    /** Whether the column would read this text as the value. Also true if that cannot be determined. */
     private boolean reads(String there, @Nullable Object value) {
         if (inversion != null
                 || mapping.lookup() != null

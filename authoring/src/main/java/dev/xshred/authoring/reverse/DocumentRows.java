@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One document's rows in the contract's types, by the rows that they hang from. */
+/** One document's rows, converted to the contract's types and indexed by parent row. */
 final class DocumentRows {
     private final Layout layout;
     private final Defaults defaults;
@@ -24,7 +24,7 @@ final class DocumentRows {
     private final Map<Integer, Map<String, List<Row>>> sharedRows = new HashMap<>();
     private final List<Runnable> lastSteps = new ArrayList<>();
 
-    /** What becomes of a value that the column would have without any XML, too. */
+    /** Whether to write values that equal their column's default. */
     enum Defaults {
         WRITE,
         OMIT
@@ -65,7 +65,7 @@ final class DocumentRows {
                 .findFirst();
     }
 
-    /** Each row is given out once, so that no circle of links is followed for ever. */
+    /** Each row is returned only once, so that cyclic links cannot cause endless recursion. */
     List<Row> nestedIn(int table, Row row) {
         Table own = layout.tables().get(table);
         return key(own, own.key(), row).map(byEnclosing.get(table)::remove).orElse(List.of());
@@ -106,7 +106,7 @@ final class DocumentRows {
         return Spelling.of(one).compareTo(Spelling.of(other));
     }
 
-    /** No document has the values of audit columns. */
+    /** Converts a row to the contract's types. Audit columns become null, since they do not come from the document. */
     static Row inTypes(Table table, Row row) {
         @Nullable Object[] values = new Object[row.size()];
         for (int i = 0; i < values.length; i++) {

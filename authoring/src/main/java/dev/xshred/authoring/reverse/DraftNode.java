@@ -26,7 +26,7 @@ final class DraftNode {
     final boolean isAttribute;
     final String localName;
 
-    // There is a node for each cell of a document's rows, and most are leaves. So the collections start as shared ones.
+    // There is a node for each cell, and most are leaves, so the collections are allocated on first use.
     List<DraftNode> elements = List.of();
     List<DraftNode> attributes = List.of();
 
@@ -38,7 +38,7 @@ final class DraftNode {
 
     String namespace = "";
 
-    /** Whether the namespace is only its parent's, for want of a prefix in the contract. */
+    /** Whether the namespace was only inherited from the parent, because the path has no prefix. */
     boolean inheritsNamespace;
 
     /** Null unless a column or a predicate has said which. */
@@ -58,7 +58,7 @@ final class DraftNode {
 
     boolean nil;
 
-    /** Stands for the element and all that is in it. */
+    /** The value of an xml column, which is printed in place of this element and its content. */
     @Nullable
     Fragment markup;
 
@@ -149,7 +149,9 @@ final class DraftNode {
         return text;
     }
 
-    /** Of two equally faithful texts the first stays, unless it is the second cut short. */
+    /**
+     * Sets the text unless a more faithful one is there. On a tie the first stays, unless it is a prefix of the second.
+     */
     void offer(String value, Fidelity offered) {
         int order = offered.compareTo(fidelity);
         if (text == null || order > 0 || (order == 0 && value.startsWith(text))) {

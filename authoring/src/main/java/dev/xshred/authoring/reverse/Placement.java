@@ -22,10 +22,13 @@ final class Placement {
     private final List<ColumnWriter> upward;
     private final @Nullable ColumnWriter place;
 
-    /** Nodes that another table has made. They would give this one rows too, so its rows must go there. */
+    /**
+     * Nodes of another table's rows that this table's path also matches. They must be reused, or shredding would give
+     * extra rows.
+     */
     private final Deque<DraftNode> shared;
 
-    /** Nodes that another table has made and that this one's rows may stand in. */
+    /** Existing nodes that can be the parents of this table's elements. */
     private final Deque<DraftNode> holders;
 
     private @Nullable Row previousRow;
@@ -77,7 +80,10 @@ final class Placement {
         return node;
     }
 
-    /** The rows are numbered across all their places, which gives the order of those. */
+    /**
+     * Places a row under the path that it stores. Rows are numbered across all paths, which also orders their
+     * ancestors.
+     */
     private @Nullable DraftNode at(String path, Row row, Route route) {
         DraftNode holder = new StatedPlace(builder, columns, row).holder(parent, path);
         DraftNode node = holder == null ? null : builder.add(parent.at(holder), route.last());

@@ -16,7 +16,7 @@ final class Predicates {
 
     /** A term compared with a constant, whichever side that was on. */
     record Test(Term subject, PathOperator operator, Object constant) {
-        /** The nearest text that passes it. */
+        /** A text that satisfies the comparison, as close to the constant as possible. */
         String example() {
             if (!(constant instanceof Double number)) {
                 return operator == PathOperator.NOT_EQUAL ? "" : constant.toString();
@@ -93,7 +93,7 @@ final class Predicates {
             return Optional.empty();
         }
         Term call = new Term.Call(function, List.of(new Term.Here()));
-        // The last says the most: a column's value is added after the path's own predicates.
+        // The last match wins: it is a column's stored value, which is added after the path's own predicates.
         return predicates.stream()
                 .flatMap(Predicates::enough)
                 .flatMap(term -> test(term).stream())
@@ -103,7 +103,7 @@ final class Predicates {
                 .reduce((earlier, later) -> later);
     }
 
-    /** The first place among its like that the predicate allows; empty if it is not about places. */
+    /** The lowest position that the predicate allows, or empty if it is not positional. */
     static Optional<Integer> firstPlace(Term term) {
         if (term instanceof Term.Literal literal && literal.value() instanceof Double place) {
             return Optional.of(place.intValue());

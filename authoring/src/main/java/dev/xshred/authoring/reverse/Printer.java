@@ -49,7 +49,7 @@ final class Printer {
         return text.toString();
     }
 
-    /** The prefixes that the root declares for all. */
+    /** Collects the prefixes to declare on the root, and adds xsi:nil attributes, which need one too. */
     private void collect(DraftNode node, Map<String, String> used) {
         if (node.markup == null) {
             if (node.nil && !node.isAttribute) {
@@ -96,7 +96,7 @@ final class Printer {
     }
 
     private void content(DraftNode node, Map<String, String> scope, @Nullable String indent) throws XMLStreamException {
-        // A column that reads an element gets the text of those inside it too, which they write themselves.
+        // An element's string value includes its descendants' text, so write only the part around that.
         String text = legal(node.text());
         String inner = text.isEmpty() ? "" : legal(node.innerText());
         int at = inner.isEmpty() ? text.length() : text.indexOf(inner);
@@ -131,7 +131,7 @@ final class Printer {
                 .orElseGet(() -> inventedPrefixes.computeIfAbsent(uri, first -> "ns" + (inventedPrefixes.size() + 1)));
     }
 
-    /** Keeps the default namespace around it from reaching into it. */
+    /** Adds {@code xmlns=""} if the fragment would otherwise inherit the enclosing default namespace. */
     private static String standingAlone(Fragment fragment, Map<String, String> scope) {
         if (fragment.declaresDefaultNamespace() || scope.getOrDefault("", "").isEmpty()) {
             return fragment.markup();
@@ -141,7 +141,7 @@ final class Printer {
                 .toString();
     }
 
-    /** A character that no XML can hold is replaced, and the column then shows as one that does not come back. */
+    /** Replaces characters that XML cannot hold. The column is then reported as a loss. */
     private static String legal(@Nullable String text) {
         return text == null ? "" : NOT_IN_XML.matcher(text).replaceAll("\uFFFD");
     }

@@ -19,7 +19,10 @@ import java.util.Optional;
 final class Routes {
     static final Term LAST = new Term.Call(PathFunction.LAST, List.of());
 
-    /** Stands on a move after which only the last node stays, whatever its parent. As a predicate it always holds. */
+    /**
+     * Marks a move that keeps only the last of all its nodes, not the last under each parent. As a predicate it is
+     * always true.
+     */
     static final Term LAST_OF_ALL = new Term.Filtered(new Term.Here(), List.of(LAST));
 
     private final Map<ChoiceName, List<Route>> choices = new HashMap<>();

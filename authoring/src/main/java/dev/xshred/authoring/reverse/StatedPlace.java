@@ -6,7 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Finds or makes the element that holds a row's own, where the row says by name and by position which that is. */
+/** Finds or creates the parent of a row's element, from the path and positions that the row stores. */
 record StatedPlace(Builder builder, List<ColumnWriter> columns, Row row) {
     /** @param path the names from the root down to the holder */
     @Nullable

@@ -97,11 +97,14 @@ final class TableWriter {
         return new Template(routes, conditions, columns);
     }
 
-    /** One that reads its parent's own element comes last, since it may read the nodes of any other. */
+    /**
+     * Orders sibling tables for writing, fewest predicates first. A table whose row is its parent's own element comes
+     * last, since it may read any other table's nodes.
+     */
     private int choosiness() {
         Template first = templates.get(0);
         if (columns().anyMatch(ColumnWriter::isPlace)) {
-            // Its holders must be there.
+            // The elements that enclose its rows must be written first.
             return Integer.MAX_VALUE - 1;
         }
         return first.isSingle()

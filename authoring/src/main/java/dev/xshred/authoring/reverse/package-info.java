@@ -1,5 +1,5 @@
 /**
- * Runs a contract backwards, from a document's rows to XML. {@link Assembler} shreds what it has built, so it can say
- * which values do not come back.
+ * Runs a contract backwards, from a document's rows to XML. {@link Assembler} shreds what it has built, so it can
+ * report the values that do not survive the round trip.
  */
 package dev.xshred.authoring.reverse;
