@@ -107,7 +107,7 @@ final class Migrations {
                 .start();
         try (BufferedReader steps = process.errorReader(StandardCharsets.UTF_8)) {
             if (steps.lines().noneMatch(step -> step.startsWith("Backfill"))) {
-                throw new CommandException("migrate did not come to its backfill.");
+                throw new CommandException("migrate did not reach its backfill.");
             }
             double delay = live.delayOfNearlyAll(rate, arrived -> process.isAlive());
             if (process.waitFor() != 0

@@ -94,7 +94,7 @@ final class SourceToTables {
         }
         double seconds = Rig.secondsSince(start);
         if (target.checksum(contract.layout()) != checksum) {
-            throw new CommandException("Spark wrote other rows than xshred.");
+            throw new CommandException("Spark's rows differ from xshred's.");
         }
         return seconds;
     }

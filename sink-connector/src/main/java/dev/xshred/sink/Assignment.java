@@ -110,11 +110,11 @@ final class Assignment {
             case HELD -> reading.cursor().isLost() ? claimAgain() : phase;
             case RELEASED -> claimAgain();
             case DISPLACED -> {
-                LOG.warn("The target's offset of {} has changed; going on from there", partition);
+                LOG.warn("The target's offset of {} has changed; resuming from there", partition);
                 yield claimAgain();
             }
             case FENCED -> {
-                LOG.warn("Another writer has claimed {}; this task writes no more of it", partition);
+                LOG.warn("Another writer has acquired {}; this task stops writing it", partition);
                 yield new Fenced(now);
             }
         };

@@ -33,7 +33,7 @@ final class ConsumerCheck {
                 .flatMap(metadata -> field(metadata, "allowAutoTopicCreation"))
                 .equals(Optional.of(true))) {
             throw new ConnectException(
-                    "This worker would have a missing topic made with the brokers' retention and size limit. Set consumer.allow.auto.create.topics=false on every worker.");
+                    "This worker would auto-create a missing topic with the brokers' retention and size limit. Set consumer.allow.auto.create.topics=false on every worker.");
         }
     }
 

@@ -156,7 +156,7 @@ final class Cursor {
         }
         unchecked = null;
         if (found.offset() <= last.offset() && !found.equals(last)) {
-            LOG.warn("{} is not the partition that was read before; reading it from its start", claim.partition());
+            LOG.warn("{} seems to have been re-created; reading it from its start", claim.partition());
             generation++;
             newest = null;
             seek = OptionalLong.of(0);
@@ -174,7 +174,11 @@ final class Cursor {
         if (newest != null && offset == last.offset() + 1) {
             return null;
         }
-        LOG.warn("{} goes on at offset {}, not {}; booking a possible gap", claim.partition(), offset, last.offset());
+        LOG.warn(
+                "{} resumes at offset {}, not {}; recording a possible gap in the ledger",
+                claim.partition(),
+                offset,
+                last.offset());
         return last.offset();
     }
 

@@ -134,7 +134,7 @@ final class SinkConfig extends AbstractConfig {
                         bounds.bytes(),
                         Range.atLeast(1),
                         Importance.LOW,
-                        "The estimated heap that one task's uncommitted documents may take, if its share of the worker's memory is no less. A transaction holds up to half.")
+                        "The most heap, by estimate, for one task's uncommitted documents. The task's share of the worker's memory may lower it. A transaction holds up to half.")
                 .define(
                         BATCH_SIZE,
                         ConfigDef.Type.INT,

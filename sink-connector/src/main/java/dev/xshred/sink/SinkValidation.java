@@ -61,7 +61,7 @@ final class SinkValidation {
         if (!config.hasExpectedContract()) {
             fail(
                     SinkConfig.FINGERPRINT,
-                    "the worker's copy of the contract or of its XSD files is another; copy them to every worker");
+                    "the worker's copy of the contract or of its XSD files differs from the deployed one; copy them to every worker");
         }
         checkTolerance(config.toleratesErrors());
         if (!settings.getOrDefault(ConsumerCheck.OVERRIDE, settings.getOrDefault(SinkConfig.WORKER_ISOLATION, ""))

@@ -64,16 +64,16 @@ final class RowRecords implements Emitter {
         for (Table table : layout.tables()) {
             String of = " of " + table.name();
             if (table.id() != null) {
-                return Optional.of("only that can generate the \"id\"" + of);
+                return Optional.of("cannot generate the \"id\"" + of);
             }
             if (table.isShared()) {
-                return Optional.of("only that knows the \"shared\" rows" + of);
+                return Optional.of("cannot look up the \"shared\" rows" + of);
             }
             if (table.skipsTaken()) {
-                return Optional.of("only that knows which keys are taken, for the \"on_taken\"" + of);
+                return Optional.of("cannot tell which keys are taken, for the \"on_taken\"" + of);
             }
             if (table.columns().stream().anyMatch(column -> column.audit() != null)) {
-                return Optional.of("only that knows when a row changes, for the \"audit\" columns" + of);
+                return Optional.of("cannot tell when a row changes, for the \"audit\" columns" + of);
             }
         }
         return Optional.empty();

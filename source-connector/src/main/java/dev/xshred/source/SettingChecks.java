@@ -82,7 +82,7 @@ final class SettingChecks {
             if (config.mode() == Mode.FULL && config.given(setting) != null) {
                 faults.put(
                         setting,
-                        "mode full has no use for " + setting
+                        "mode full does not use " + setting
                                 + "; to follow changes, set mode to incrementing, timestamp or rowversion");
             }
         }
@@ -102,7 +102,7 @@ final class SettingChecks {
             RowRecords.needOfDatabase(ShredSettings.contract(config).layout())
                     .ifPresent(need -> faults.put(
                             ShredSettings.CONTRACT,
-                            "emit=rows writes to no database, and " + need + "; use ShredXml and xshred's sink"));
+                            "emit=rows has no target database, so it " + need + "; use ShredXml and xshred's sink"));
         }
         List<String> topics = hasContract
                 ? RowRecords.topics(
@@ -110,9 +110,11 @@ final class SettingChecks {
                 : List.of(config.topic());
         topics.stream()
                 .filter(topic -> !TOPIC_NAME.matcher(topic).matches())
-                .forEach(topic -> faults.put(
-                        SourceSettings.TOPIC,
-                        "'" + topic + "' is no topic name: use up to 249 ASCII letters, digits, '.', '_' and '-'"));
+                .forEach(
+                        topic -> faults.put(
+                                SourceSettings.TOPIC,
+                                "'" + topic
+                                        + "' is not a valid topic name: use up to 249 ASCII letters, digits, '.', '_' and '-'"));
         for (String setting : List.of(Converters.KEY, Converters.VALUE)) {
             if (hasContract && Converters.isPlain(config.given(setting))) {
                 faults.put(

@@ -126,7 +126,7 @@ final class SourceConfig extends AbstractConfig {
         } catch (IllegalArgumentException e) {
             throw new InvalidSource(
                     SourceSettings.SCHEDULE,
-                    "'" + schedule + "' is no schedule: " + e.getMessage()
+                    "'" + schedule + "' is not a valid schedule: " + e.getMessage()
                             + ". Write minute, hour, day, month and weekday, as in 30 2 * * MON-FRI.");
         }
     }

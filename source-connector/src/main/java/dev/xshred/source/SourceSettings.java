@@ -194,7 +194,7 @@ final class SourceSettings {
                         ConfigDef.Type.INT,
                         null,
                         Importance.LOW,
-                        "In its place, where the workers allow no override: their own `producer.max.request.size`. If that is less, the task fails at a larger record.");
+                        "Replaces `producer.override.max.request.size` where the workers allow no override: give their own `producer.max.request.size`. If theirs is really lower, a larger record fails the task.");
     }
 
     private static void optional(ConfigDef definition, String name, String documentation) {

@@ -60,7 +60,7 @@ public final class XmlSourceConnector extends SourceConnector {
     public void start(Map<String, String> given) {
         Map<String, String> faults = SettingChecks.amongSettings(new SourceConfig(given));
         if (!faults.isEmpty()) {
-            throw new ConnectException("The settings are refused: " + faults);
+            throw new ConnectException("Invalid settings: " + faults);
         }
         settings = given;
     }

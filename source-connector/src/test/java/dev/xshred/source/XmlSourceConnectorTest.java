@@ -41,10 +41,10 @@ class XmlSourceConnectorTest extends ConnectorFixture {
             key.column       | nr                                 | key.column       | its columns are id, doc, version
             key.column       | ''                                 | key.column       | tell one row from another
             xml.column       | version                            | xml.column       | text, xml or binary
-            topic            | my docs                            | topic            | no topic name
+            topic            | my docs                            | topic            | not a valid topic name
             mode             | incrementing                       | version.column   | the key column itself
             mode             | rowversion                         | version.column   | needs version.column
-            version.column   | version                            | version.column   | mode full has no use
+            version.column   | version                            | version.column   | mode full does not use
             version.zone     | Oslo                               | version.zone     | Europe/Oslo
             schedule         | nightly                            | schedule         | 30 2 * * MON-FRI
             emit             | rows                               | contract         | needs a contract
@@ -69,7 +69,7 @@ class XmlSourceConnectorTest extends ConnectorFixture {
         assertThat(faults())
                 .anyMatch(
                         fault -> fault.startsWith(
-                                "contract <- contract: emit=rows writes to no database, and only that can generate the \"id\" of trade"));
+                                "contract <- contract: emit=rows has no target database, so it cannot generate the \"id\" of trade"));
     }
 
     @Test

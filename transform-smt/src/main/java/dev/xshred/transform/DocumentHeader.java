@@ -82,7 +82,7 @@ public record DocumentHeader(
         try {
             return decode(value instanceof byte[] bytes ? new String(bytes, StandardCharsets.UTF_8) : value.toString());
         } catch (IllegalArgumentException e) {
-            throw new UnreadableRecord("the header " + NAME + " is not as XmlSourceConnector writes it");
+            throw new UnreadableRecord("the header " + NAME + " is not in the format that XmlSourceConnector writes");
         }
     }
 

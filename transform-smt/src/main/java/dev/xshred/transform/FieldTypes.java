@@ -108,7 +108,8 @@ final class FieldTypes {
             return read;
         } catch (ClassCastException | IllegalArgumentException | ArithmeticException | DateTimeException e) {
             // The cause is left out because its message quotes the value.
-            throw new UnreadableRecord("the field " + name + " holds no value of its type that xshred can spell");
+            throw new UnreadableRecord(
+                    "the field " + name + " holds a value that is invalid or out of range for its type");
         }
     }
 

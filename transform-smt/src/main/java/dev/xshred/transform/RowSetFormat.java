@@ -96,7 +96,7 @@ public final class RowSetFormat {
     /**
      * Reads a Struct, or the maps and lists that JsonConverter gives without schemas. A tombstone is a delete.
      *
-     * @throws DataException if the value is no row set, or holds rows of another layout: a configuration error
+     * @throws DataException if the value is not a row set, or holds rows of another layout: a configuration error
      */
     public Change read(ConnectRecord<?> record) {
         Object value = record.value();
@@ -110,7 +110,7 @@ public final class RowSetFormat {
         }
         Fields fields = Fields.of(JsonRecords.unwrap(value));
         if (fields == null || !isRowSet(fields)) {
-            throw new DataException("A record of topic " + record.topic() + " is no row set. Put ShredXml"
+            throw new DataException("A record of topic " + record.topic() + " is not a row set. Put ShredXml"
                     + " in the sink's transforms. If it ran at the source, give the sink the source's converter.");
         }
         Change change = readWithoutRows(fields);
@@ -179,7 +179,7 @@ public final class RowSetFormat {
                         finding.text("value")))
                 .toList();
         if (!hasRows(fields) && findings.isEmpty()) {
-            throw new UnreadableRecord("the row set is rejected for no reason");
+            throw new UnreadableRecord("the row set is marked as rejected but has no findings");
         }
         List<UnreadPath> unread = Objects.requireNonNullElse(fields.text(UNREAD), "")
                 .lines()

@@ -92,7 +92,7 @@ final class TablesFormat {
                         .mapToInt(root -> all.get(layout.indexOf(root.name())).size())
                         .sum()
                 != 1) {
-            throw new DataException("A row set has no single row in "
+            throw new DataException("A row set does not have exactly one row in "
                     + layout.root().name() + ". Something changed it after ShredXml.");
         }
         return all;
@@ -110,7 +110,7 @@ final class TablesFormat {
                 values[i] = value == null ? null : read(value, column.type());
             } catch (ClassCastException | IllegalArgumentException | ArithmeticException e) {
                 // The cause is left out because its message quotes the value.
-                throw new DataException("A row set has no " + column.type() + " in " + table.name() + "."
+                throw new DataException("A row set has no valid " + column.type() + " in " + table.name() + "."
                         + column.name() + ". Something changed it after ShredXml.");
             }
         }

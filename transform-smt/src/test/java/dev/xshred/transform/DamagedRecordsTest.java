@@ -74,7 +74,7 @@ class DamagedRecordsTest {
             :1,                  | :2,         | format 2
             2024-03-05T10:00:00Z | secret      | read_at
             delete               | secret      | op
-            "delete"             | "reject","findings":[] | no reason
+            "delete"             | "reject","findings":[] | has no findings
             "delete"             | "upsert","key":"7","findings":[],"skipped":{},"xml_bytes":"-" | Base64
             "delete"             | "upsert","key":"7","findings":[],"skipped":{},"xml_bytes":7   | Base64
             source_key           | other       | source_key

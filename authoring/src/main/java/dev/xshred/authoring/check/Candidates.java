@@ -59,7 +59,8 @@ final class Candidates {
                         Stream.concat(survey.contract.ignored().all().stream(), survey.unread.stream())
                                 .toList(),
                         "leaves their values out"));
-            case FindingCode.SCHEMA -> List.of(Edit.remove(List.of(), "xsd", "validates no document any more"));
+            case FindingCode.SCHEMA ->
+                List.of(Edit.remove(List.of(), "xsd", "turns schema validation off for all documents"));
             default -> List.of();
         };
         return edits.stream().map(List::of).toList();

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the results into a report. Document values enter it only through {@link #withValues}. */
 final class Reporter {
-    private static final String NO_LINE = "no one line of the contract accepts these";
+    private static final String NO_LINE = "no single change to the contract accepts these";
 
     private final Contract contract;
     private final boolean showsValues;
@@ -89,8 +89,8 @@ final class Reporter {
         summary.add(count(survey.documents, "document") + ": " + count(survey.accepted) + " accepted, "
                 + count(survey.documents - survey.accepted) + " rejected.");
         if (survey.untraced > 0) {
-            summary.add("What is said of paths and of values left behind does not cover "
-                    + count(survey.untraced, "document") + ", too large to follow with this heap.");
+            summary.add("The results for paths and for values left behind leave out "
+                    + count(survey.untraced, "document") + ", too large to trace with this heap.");
         }
         if (survey.accepted < survey.documents
                 && Importer.isStrictTranslation(ContractDraft.of(contract, null).json())) {

@@ -63,7 +63,7 @@ final class ValueEdits {
         }
         List<List<Edit>> candidates = new ArrayList<>(ofTheSameKind());
         boolean isText = type.kind() == Kind.TEXT;
-        String caution = isText ? "" : "keeps the values as written, but the column is then no " + type;
+        String caution = isText ? "" : "keeps the values as written, but as text instead of " + type;
         candidates.add(List.of(Edit.set(place, "type", isText || inKey ? text() : "text", caution)));
         List<Edit> losing = new ArrayList<>(List.of(
                 isText
@@ -229,7 +229,7 @@ final class ValueEdits {
                 && misfits.samples.stream()
                         .allMatch(value ->
                                 Texts.hasDigit(value) || placeholders.stream().anyMatch(value::equalsIgnoreCase))) {
-            Edit clean = Edit.set(place, "clean", "number", "drops what stands around the number, such as its unit");
+            Edit clean = Edit.set(place, "clean", "number", "drops the text around the number, such as its unit");
             edits.add(edits.isEmpty() ? clean : edits.get(0).and(clean));
         }
         return edits;

@@ -49,17 +49,17 @@ public final class Infer {
         documents++;
         String fault = learnFrom(sample);
         if (fault != null && ++unreadable <= MOST_NAMED) {
-            notes.accept("passed over " + sample.name() + ": " + fault);
+            notes.accept("skipped " + sample.name() + ": " + fault);
         }
     }
 
     /** Call after the last sample. Returns how many were unreadable, and throws if all were. */
     public long endOfSamples() {
         if (unreadable == documents) {
-            throw new AuthoringException("there is no document that can be read.");
+            throw new AuthoringException("none of the documents could be read.");
         }
         if (unreadable > MOST_NAMED) {
-            notes.accept("passed over " + unreadable + " of " + documents + " documents in all");
+            notes.accept("skipped " + unreadable + " of " + documents + " documents in all");
         }
         return unreadable;
     }

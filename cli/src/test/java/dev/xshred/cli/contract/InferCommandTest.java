@@ -49,7 +49,7 @@ class InferCommandTest {
         Run run = Run.xshred("infer", desk.documents());
 
         assertThat(run.status()).isEqualTo(1);
-        assertThat(run.err()).contains("passed over 1.xml");
+        assertThat(run.err()).contains("skipped 1.xml");
         assertThat(run.out()).contains("\"@b\"");
     }
 
