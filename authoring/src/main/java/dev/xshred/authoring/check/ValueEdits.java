@@ -1,5 +1,6 @@
 package dev.xshred.authoring.check;
 
+import dev.xshred.authoring.ExactNumbers;
 import dev.xshred.authoring.edit.Edit;
 import dev.xshred.engine.contract.ColumnMapping;
 import dev.xshred.engine.finding.FindingCode;
@@ -24,7 +25,6 @@ import tools.jackson.databind.node.JsonNodeFactory;
 
 /** Candidate edits that make a column accept the values that it rejected. Lossless edits come first. */
 final class ValueEdits {
-    private static final int MOST_DIGITS = 38;
     private static final List<Integer> LENGTHS = List.of(10, 20, 50, 100, 255, 400, 1_000, 4_000);
     private static final List<String> PLACEHOLDERS =
             List.of("N/A", "NA", "null", "none", "nil", "unknown", "TBD", "-", "--", "?", "0000-00-00");
@@ -245,19 +245,13 @@ final class ValueEdits {
         if (type.kind().isInteger() && misfits.scale == 0 && misfits.wholeDigits <= 18) {
             return List.of(Edit.set(place, "type", misfits.wholeDigits <= 9 ? "int" : "bigint", ""));
         }
-        int held = switch (type.kind()) {
-            case SMALLINT -> 5;
-            case INT -> 10;
-            case BIGINT -> 19;
-            case DECIMAL -> type.precision() - type.scale();
-            default -> -1;
-        };
+        int held = ExactNumbers.wholeDigits(type);
         int scale = Math.max(type.scale(), misfits.scale);
         int precision = scale
                 + (misfits.codes.contains(FindingCode.OUT_OF_RANGE) || misfits.wholeDigits > held
                         ? Math.max(held + 1, misfits.wholeDigits + 2)
                         : held);
-        return held < 0 || precision > Math.max(MOST_DIGITS, type.precision())
+        return held < 0 || precision > Math.max(ExactNumbers.MOST_DIGITS, type.precision())
                 ? List.of()
                 : List.of(Edit.set(place, "type", ColumnType.decimal(precision, scale), ""));
     }

@@ -1,5 +1,6 @@
 package dev.xshred.authoring.infer;
 
+import dev.xshred.authoring.ExactNumbers;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.ColumnType.Kind;
 import dev.xshred.engine.value.BinaryEncoding;
@@ -59,12 +60,14 @@ final class SchemaTypes {
     private static Typing decimal(XSSimpleTypeDefinition type) {
         int total = facet(type, XSSimpleTypeDefinition.FACET_TOTALDIGITS);
         int fraction = facet(type, XSSimpleTypeDefinition.FACET_FRACTIONDIGITS);
-        if (total > Typing.MOST_DIGITS || fraction >= Typing.MOST_DIGITS) {
+        if (total > ExactNumbers.MOST_DIGITS || fraction >= ExactNumbers.MOST_DIGITS) {
             return Typing.TEXT;
         }
-        int scale =
-                fraction >= 0 ? fraction : total < 0 ? SCALE_WITHOUT_FACET : Math.min(total, Typing.MOST_DIGITS / 2);
-        return Typing.decimal(Math.min(total < 0 ? Typing.MOST_DIGITS : total, Typing.MOST_DIGITS - scale), scale);
+        int scale = fraction >= 0
+                ? fraction
+                : total < 0 ? SCALE_WITHOUT_FACET : Math.min(total, ExactNumbers.MOST_DIGITS / 2);
+        return Typing.decimal(
+                Math.min(total < 0 ? ExactNumbers.MOST_DIGITS : total, ExactNumbers.MOST_DIGITS - scale), scale);
     }
 
     private static Typing text(XSSimpleTypeDefinition type) {

@@ -1,5 +1,6 @@
 package dev.xshred.authoring.infer;
 
+import dev.xshred.authoring.ExactNumbers;
 import dev.xshred.engine.layout.ColumnType;
 import dev.xshred.engine.layout.ColumnType.Kind;
 import dev.xshred.engine.value.BinaryEncoding;
@@ -12,9 +13,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** A column's type, and how its text is read. */
 record Typing(ColumnType type, BinaryEncoding encoding, Blanks blanks) {
-    /** The most that SQL Server holds. */
-    static final int MOST_DIGITS = 38;
-
     static final Typing TEXT = of(ColumnType.of(Kind.TEXT));
     static final Typing XML = of(ColumnType.of(Kind.XML));
 
@@ -31,7 +29,9 @@ record Typing(ColumnType type, BinaryEncoding encoding, Blanks blanks) {
 
     /** Text where a database could not hold so many digits. */
     static Typing decimal(int wholeDigits, int scale) {
-        return wholeDigits + scale > MOST_DIGITS ? TEXT : of(ColumnType.decimal(wholeDigits + scale, scale));
+        return wholeDigits + scale > ExactNumbers.MOST_DIGITS
+                ? TEXT
+                : of(ColumnType.decimal(wholeDigits + scale, scale));
     }
 
     Typing with(Blanks policy) {
@@ -59,20 +59,11 @@ record Typing(ColumnType type, BinaryEncoding encoding, Blanks blanks) {
         if (isText() && other.isText() && type.precision() > 0 && other.type.precision() > 0) {
             return type.precision() > other.type.precision() ? this : other;
         }
-        return wholeDigits() < 0 || other.wholeDigits() < 0
+        int own = ExactNumbers.wholeDigits(type);
+        int others = ExactNumbers.wholeDigits(other.type);
+        return own < 0 || others < 0
                 ? TEXT
-                : decimal(Math.max(wholeDigits(), other.wholeDigits()), Math.max(type.scale(), other.type.scale()));
-    }
-
-    /** Negative unless it is an exact number. */
-    private int wholeDigits() {
-        return switch (type.kind()) {
-            case SMALLINT -> 5;
-            case INT -> 10;
-            case BIGINT -> 19;
-            case DECIMAL -> type.precision() - type.scale();
-            default -> -1;
-        };
+                : decimal(Math.max(own, others), Math.max(type.scale(), other.type.scale()));
     }
 
     void writeTo(ObjectNode column) {
