@@ -12,6 +12,9 @@ final class SchemaTypes {
     private static final int SCALE_WITHOUT_FACET = 12;
     private static final int DIGITS_IN_A_BIGINT = 18;
 
+    /** The longest that a contract can name. Generated schemas often write 2147483647 to mean no limit. */
+    private static final int LONGEST_TEXT = 999_999_999;
+
     private SchemaTypes() {}
 
     static Typing of(XSSimpleTypeDefinition type) {
@@ -73,7 +76,7 @@ final class SchemaTypes {
     private static Typing text(XSSimpleTypeDefinition type) {
         int length = Math.max(
                 facet(type, XSSimpleTypeDefinition.FACET_LENGTH), facet(type, XSSimpleTypeDefinition.FACET_MAXLENGTH));
-        return length > 0 ? Typing.of(ColumnType.text(length)) : Typing.TEXT;
+        return length > 0 && length <= LONGEST_TEXT ? Typing.of(ColumnType.text(length)) : Typing.TEXT;
     }
 
     /** Negative if the type has none. */

@@ -9,6 +9,8 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 class InferFromSchemaTest {
@@ -83,5 +85,24 @@ class InferFromSchemaTest {
         Inferred inferred = infer(List.of("<deal lots='many' extra='e'><price>0.1234567</price></deal>"));
 
         assertThat(inferred.summary()).contains("1 document: 1 accepted, 0 rejected.", "Nothing is left behind.");
+    }
+
+    /** .NET and SQL Server write these two lengths for a column without a limit. */
+    @ParameterizedTest
+    @CsvSource({"999999999, text(999999999)", "1073741823, text", "2147483647, text"})
+    void aLengthTooLargeForAContractMeansNoLimit(int length, String type, @TempDir Path folder) throws IOException {
+        schema = List.of(Files.writeString(folder.resolve("note.xsd"), """
+                <xs:schema xmlns:xs="http://www.w3.org/2001/XMLSchema">
+                  <xs:element name="note"><xs:complexType><xs:sequence>
+                    <xs:element name="body"><xs:simpleType><xs:restriction base="xs:string">
+                      <xs:maxLength value="%d"/></xs:restriction></xs:simpleType></xs:element>
+                  </xs:sequence></xs:complexType></xs:element>
+                </xs:schema>""".formatted(length)));
+
+        Inferred inferred = infer(List.of("<note><body>b</body></note>"));
+
+        inferred.assertComplete();
+        assertThat(inferred.json().at("/tables/note/columns/body/type").asString())
+                .isEqualTo(type);
     }
 }
