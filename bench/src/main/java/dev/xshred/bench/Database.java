@@ -12,6 +12,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -137,8 +138,17 @@ final class Database implements AutoCloseable {
 
     /** For the poller to read the {@link #SOURCE_TABLE}. */
     Map<String, String> sourceSettings(String mode) {
-        return Map.of(
-                "connection.url", url(), "table", SOURCE_TABLE, "key.column", "id", "xml.column", "body", "mode", mode);
+        return sourceSettings(url(), mode);
+    }
+
+    static Map<String, String> sourceSettings(String url, String mode) {
+        Map<String, String> settings = new HashMap<>(Map.of(
+                "connection.url", url, "table", SOURCE_TABLE, "key.column", "id", "xml.column", "body", "mode", mode));
+        if (!mode.equals("full")) {
+            // Rows are never updated, so the key serves as the version.
+            settings.put("version.column", "id");
+        }
+        return settings;
     }
 
     void createSourceTable() throws SQLException {
