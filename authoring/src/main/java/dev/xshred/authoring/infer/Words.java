@@ -14,7 +14,7 @@ final class Words {
     static final int MOST_BYTES = 63;
 
     private static final Pattern BOUNDARY = Pattern.compile(
-            "[^\\p{L}\\p{Nd}]+|(?<=[\\p{Ll}\\p{Nd}])(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}(?!s\\b)\\p{Ll})");
+            "[^\\p{L}\\p{M}\\p{Nd}]+|(?<=[\\p{Ll}\\p{Nd}])(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}(?!s\\b)\\p{Ll})");
     private static final Pattern LATIN_ACCENTS = Pattern.compile("(?<=[A-Za-z])\\p{M}+");
 
     private Words() {}

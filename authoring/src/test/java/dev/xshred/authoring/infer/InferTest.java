@@ -284,4 +284,12 @@ class InferTest {
                         .asString())
                 .startsWith("text");
     }
+
+    @Test
+    void aVowelSignIsPartOfItsWord() {
+        assertThat(tables(List.of("<r><नाम>a</नाम><ชื่อ>b</ชื่อ></r>"))
+                        .at("/r/columns")
+                        .propertyNames())
+                .contains("नाम", "ชื่อ");
+    }
 }

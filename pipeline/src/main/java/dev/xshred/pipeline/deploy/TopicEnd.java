@@ -1,5 +1,6 @@
 package dev.xshred.pipeline.deploy;
 
+import dev.xshred.pipeline.ConsumerSettings;
 import dev.xshred.pipeline.PipelineException;
 import dev.xshred.transform.DocumentHeader;
 import dev.xshred.transform.SourceProbe;
@@ -38,12 +39,7 @@ record TopicEnd(
 
     /** One for each partition; none if the topic does not exist yet. */
     static List<TopicEnd> of(Properties kafka, String topic, Duration timeout) {
-        var settings = new Properties();
-        settings.putAll(kafka);
-        settings.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
-        settings.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, "false");
-        settings.put(ConsumerConfig.ENABLE_METRICS_PUSH_CONFIG, "false");
-        settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, "10");
+        Properties settings = ConsumerSettings.over(kafka);
         settings.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, "1048576");
         try (var consumer = new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
             List<TopicPartition> partitions = consumer.partitionsFor(topic, timeout).stream()

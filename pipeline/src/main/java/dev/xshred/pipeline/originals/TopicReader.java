@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.xshred.database.ledger.Sought;
 import dev.xshred.engine.contract.ContractSet;
 import dev.xshred.engine.document.Document;
+import dev.xshred.pipeline.ConsumerSettings;
 import dev.xshred.pipeline.PipelineException;
 import dev.xshred.pipeline.definition.Pipeline;
 import dev.xshred.transform.Converters;
@@ -50,13 +51,9 @@ public final class TopicReader implements AutoCloseable {
         this.pipeline = pipeline;
         this.timeout = timeout;
         this.readsText = Converters.is(pipeline.target().get(Converters.VALUE), Converters.STRING);
-        settings.putAll(brokers);
-        settings.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
-        settings.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, "false");
-        settings.put(ConsumerConfig.ENABLE_METRICS_PUSH_CONFIG, "false");
+        settings.putAll(ConsumerSettings.over(brokers));
         settings.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
-        // After a seek, a fetch that waits at the topic's end would hold the next one up.
-        settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, "10");
+
         settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, "8");
         settings.put(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, Long.toString(timeout.toMillis()));
     }
