@@ -4,6 +4,7 @@ import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.catalog.StoredTable;
 import dev.xshred.database.dialect.Alterations;
 import dev.xshred.database.dialect.Dialect;
+import dev.xshred.database.dialect.Statements;
 import dev.xshred.database.dialect.TargetConnection;
 import dev.xshred.database.sqlserver.SqlServerAlterations;
 import dev.xshred.database.sqlserver.SqlServerTarget;
@@ -34,10 +35,14 @@ final class BabelfishTarget extends SqlServerTarget {
         return type;
     }
 
-    /** Under a hint, it looks for a foreign key's table in a schema that does not exist. */
+    /**
+     * A session's first temporary table makes Babelfish plan its foreign key checks again, and it then looks for their
+     * tables in a schema that does not exist. So that table is made before any check.
+     */
     @Override
-    protected String byIndex() {
-        return "";
+    public void prepare(Connection connection) throws SQLException {
+        super.prepare(connection);
+        Statements.execute(connection, List.of("CREATE TABLE #xshred_first (n int)", "DROP TABLE #xshred_first"));
     }
 
     /** It has no VIEW DEFINITION. */

@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
  *       KB and leaves the rest of them unused.
  *   <li>Many go straight into a table that has no foreign key, no trigger and no default that would replace a null.
  *   <li>Any others are copied into a temporary table and inserted from there, since only an INSERT takes {@link
- *       SqlServerTarget#byIndex}.
+ *       SqlServerTarget#BY_INDEX}.
  * </ul>
  */
 record BulkCopy(Connection connection, SqlServerTarget target) {

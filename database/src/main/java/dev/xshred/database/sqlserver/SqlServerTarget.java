@@ -330,14 +330,12 @@ public class SqlServerTarget implements TargetDialect {
      * To check foreign keys for many rows, the server may scan the other table under shared locks, even with
      * READ_COMMITTED_SNAPSHOT. Writers that do so deadlock on each other's new rows. A loop locks only the rows it needs.
      */
-    protected String byIndex() {
-        return " OPTION (LOOP JOIN)";
-    }
+    static final String BY_INDEX = " OPTION (LOOP JOIN)";
 
     /** For a statement with parameters, which has a batch of its own. */
     String insert(String table, List<StoredColumn> columns, String query) {
         return (hasIdentity(table, columns) ? "SET IDENTITY_INSERT " + table + " ON; " : "") + "INSERT INTO " + table
-                + " " + names(columns) + " " + query + byIndex();
+                + " " + names(columns) + " " + query + BY_INDEX;
     }
 
     /** A staging table has none, whatever its columns stand for. */
@@ -347,7 +345,7 @@ public class SqlServerTarget implements TargetDialect {
 
     @Override
     public List<String> change(BoundTable table, String statement) {
-        return List.of(statement + byIndex());
+        return List.of(statement + BY_INDEX);
     }
 
     @Override
