@@ -71,13 +71,13 @@ final class Reporter {
         }
         add(
                 "Mismatches with the target",
-                "An error keeps loading from starting.",
+                "An error keeps loading from starting. --adopt prints the contract with the target's types, ids and references.",
                 Style.TABLE,
                 List.of("Kind", "Where", "What"),
                 cells);
         add(
                 "Missing in the target",
-                "The loader creates missing tables and columns, unless it is told not to or may not.",
+                "The loader creates missing tables and columns, unless it is told not to or may not. Until they exist, documents are not tried against the target's keys and shared rows.",
                 Style.TABLE,
                 List.of("Table or column"),
                 found.missing().stream().map(List::<Object>of).toList());
@@ -147,6 +147,7 @@ final class Reporter {
             case FindingCode.MISSING_SOURCE_COLUMN ->
                 "none; read the documents from their table with --source, or give the value with --carry";
             case FindingCode.SHARED_ROW_DIFFERS -> "set the shared table's \"on_change\" to keep or update";
+            case FindingCode.UNKNOWN_CODE -> "add the rows to the shared table, or set its \"on_missing\" to insert";
             case FindingCode.REFUSED -> "none in the contract; the target's constraint decides";
             case FindingCode.EXISTING_ROWS -> "none in the contract; see --existing-rows";
             case FindingCode.DUPLICATE_KEY -> "none was found; if they are not copies, the key needs other columns";

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.JsonNodeFactory;
@@ -60,6 +61,10 @@ final class ValueEdits {
             String caution = "loses the codes; to keep them, add them to lookups."
                     + column.lookup().name();
             return List.of(List.of(Edit.set(place, "fallback", JsonNodeFactory.instance.nullNode(), caution)));
+        }
+        if (misfits.codes.equals(Set.of(FindingCode.UNKNOWN_CODE))) {
+            // A shared table lacks the row, which no type mends.
+            return List.of();
         }
         List<List<Edit>> candidates = new ArrayList<>(ofTheSameKind());
         boolean isText = type.kind() == Kind.TEXT;

@@ -68,7 +68,7 @@ final class StatusReport {
         if (documents.outdated() > 0) {
             out.println(
                     "  " + count(documents.outdated())
-                            + " of the loaded were written under another contract, or lost their rows. xshred migrate --apply backfills them.");
+                            + " of the loaded were written under another contract, or lost their rows. xshred migrate --apply backfills them; after a rollback, put the former contract back instead.");
         }
         Lines.printReasons(out, documents.reasons());
     }

@@ -114,7 +114,7 @@ public final class CheckCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, SQLException {
-        files.takePipelineFile().ifPresent(defaults::use);
+
         defaults.apply(target);
         if (Stream.of(adopt, fix, ignoreList, json || html != null || strict || values)
                         .filter(given -> given)

@@ -208,7 +208,7 @@ final class Demo {
         addresses.print(out);
         out.println("\nTo try it, paste this into another terminal:");
         ShellLines.exports(source, target.database(), pipelineFile).forEach(out::println);
-        out.println("xshred status -f \"$PIPELINE\"");
+        out.println("xshred status \"$PIPELINE\"");
         Await.until(ChronoUnit.FOREVER.getDuration(), () -> {
             stack.requireAlive();
             return false;

@@ -1,5 +1,7 @@
 package dev.xshred.cli.load;
 
+import static dev.xshred.authoring.Counts.count;
+
 import dev.xshred.cli.terminal.Lines;
 import dev.xshred.database.TargetSettings;
 import dev.xshred.database.connection.ConnectionSettings;
@@ -31,8 +33,8 @@ record LoadReport(PrintWriter out, boolean json) {
         Marks.Mark mark = summary.mark();
         out.printf(
                 Locale.ROOT,
-                "%,d documents in %.1f s (%,.0f a second): %,d loaded as %,d rows, %,d skipped, %,d rejected%n",
-                summary.documents(),
+                "%s in %.1f s (%,.0f a second): %,d loaded as %,d rows, %,d skipped, %,d rejected%n",
+                count(summary.documents(), "document"),
                 summary.seconds(),
                 summary.documents() / Math.max(summary.seconds(), 0.001),
                 summary.loaded(),

@@ -99,7 +99,7 @@ public final class MigrateCommand implements Callable<Integer> {
         if (sample < 0 || lockWaitSeconds < 0) {
             throw new CommandException("--sample and --lock-wait must be 0 or more.");
         }
-        documents.files().takePipelineFile().ifPresent(pipeline::use);
+
         PipelineTarget target = pipeline.choose();
         var wishes = new Migration.Wishes(
                 drop ? Leftovers.DROP : keep ? Leftovers.KEEP : Leftovers.UNDECIDED,

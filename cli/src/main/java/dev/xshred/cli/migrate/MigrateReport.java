@@ -67,7 +67,9 @@ final class MigrateReport implements Migration.Listener {
             plan.changes()
                     .forEach(item -> table.add(
                             item.description(),
-                            item.way() == MigrationPlan.Way.REBUILD ? "a rebuild" : "a statement",
+                            item.way() == MigrationPlan.Way.REBUILD
+                                    ? "a rebuild"
+                                    : item.kind().equals(MigrationPlan.Item.REMAP) ? "a backfill" : "a statement",
                             item.locks()));
             table.print(out);
         }

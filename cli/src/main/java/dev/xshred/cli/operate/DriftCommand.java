@@ -12,14 +12,10 @@ import dev.xshred.pipeline.definition.PipelineTarget;
 import dev.xshred.pipeline.inspect.DriftReview;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.Path;
-import java.util.Optional;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import tools.jackson.databind.json.JsonMapper;
 
 @Command(
@@ -32,9 +28,6 @@ import tools.jackson.databind.json.JsonMapper;
 @Omits({Omits.Group.LIMITS, Omits.Group.DELETES, Omits.Group.EXISTING_ROWS, Omits.Group.CREATING})
 public final class DriftCommand implements Callable<Integer> {
     private final Terminal terminal;
-
-    @Parameters(arity = "0..1", paramLabel = "PIPELINE", description = "The pipeline's file, as with -f.")
-    private @Nullable Path file;
 
     @Option(names = "--json", description = "Print one JSON object.")
     private boolean json;
@@ -55,7 +48,7 @@ public final class DriftCommand implements Callable<Integer> {
         if (clear && json) {
             throw new CommandException("give either --clear or --json.");
         }
-        Optional.ofNullable(file).ifPresent(pipeline::use);
+
         PipelineTarget target = pipeline.choose();
         PrintWriter out = terminal.out();
         if (clear) {

@@ -25,10 +25,7 @@ import picocli.CommandLine.Parameters;
             "Rebuild XML documents from the tables, and name the columns that cannot be reversed.",
             "Exits with 1 if shredding a rebuilt document does not give its rows again."
         },
-        footer = {
-            "  xshred export -f orders.pipeline.json --out orders/",
-            "  xshred export -f orders.pipeline.json 1017"
-        })
+        footer = {"  xshred export orders.pipeline.json --out orders/", "  xshred export orders.pipeline.json 1017"})
 @Omits({Omits.Group.DELETES, Omits.Group.EXISTING_ROWS, Omits.Group.CREATING})
 public final class ExportCommand implements Callable<Integer> {
 

@@ -29,7 +29,7 @@ import picocli.CommandLine.Parameters;
             "With -f, it also writes a tombstone to the topic that the pipeline's poller fills.",
             "The source is not touched. Exits with 1 if a key is unknown, or its rows are not found."
         },
-        footer = "  xshred forget -f orders.pipeline.json 1017")
+        footer = "  xshred forget orders.pipeline.json 1017")
 @Omits({Omits.Group.LIMITS, Omits.Group.DELETES, Omits.Group.EXISTING_ROWS, Omits.Group.CREATING})
 public final class ForgetCommand implements Callable<Integer> {
     private final Terminal terminal;

@@ -30,9 +30,9 @@ import tools.jackson.databind.node.ObjectNode;
         name = "rejects",
         description = "List a pipeline's rejected documents, show some, or clear their kept XML.",
         footer = {
-            "  xshred rejects -f orders.pipeline.json --code too_long",
-            "  xshred rejects -f orders.pipeline.json 1017 --xml > 1017.xml",
-            "  xshred rejects -f orders.pipeline.json --purge --older-than 30"
+            "  xshred rejects orders.pipeline.json --code too_long",
+            "  xshred rejects orders.pipeline.json 1017 --xml > 1017.xml",
+            "  xshred rejects orders.pipeline.json --purge --older-than 30"
         })
 @Omits({Omits.Group.LIMITS, Omits.Group.DELETES, Omits.Group.EXISTING_ROWS, Omits.Group.CREATING})
 public final class RejectsCommand implements Callable<Integer> {

@@ -27,8 +27,8 @@ import picocli.CommandLine.Parameters;
         name = "retry",
         description = "Run rejected documents again from the ledger, under the contract as it is now.",
         footer = {
-            "  xshred retry -f orders.pipeline.json",
-            "  xshred retry -f orders.pipeline.json --contract fixed.json --dry-run"
+            "  xshred retry orders.pipeline.json",
+            "  xshred retry orders.pipeline.json --contract fixed.json --dry-run"
         })
 public final class RetryCommand implements Callable<Integer> {
     private final Terminal terminal;

@@ -40,8 +40,8 @@ import tools.jackson.databind.node.ObjectNode;
         description =
                 "Show one document: its ledger entry, its findings, and each cell beside the place that it came from.",
         footer = {
-            "  xshred show -f orders.pipeline.json 1017",
-            "  xshred show -f orders.pipeline.json 1017 --xml > 1017.xml",
+            "  xshred show orders.pipeline.json 1017",
+            "  xshred show orders.pipeline.json 1017 --xml > 1017.xml",
             "  xshred show --contract orders.json --target jdbc:postgresql://db/shop 1017 orders/"
         })
 @Omits({Omits.Group.DELETES, Omits.Group.EXISTING_ROWS, Omits.Group.CREATING})

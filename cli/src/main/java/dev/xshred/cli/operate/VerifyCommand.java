@@ -30,7 +30,7 @@ import picocli.CommandLine.Option;
         name = "verify",
         description = "Read the source again, and compare it with the tables cell by cell.",
         footer = {
-            "  xshred verify -f orders.pipeline.json --repair",
+            "  xshred verify orders.pipeline.json --repair",
             "  xshred verify --contract orders.json --target jdbc:postgresql://localhost/shop orders/"
         })
 public final class VerifyCommand implements Callable<Integer> {

@@ -6,8 +6,6 @@ import dev.xshred.pipeline.input.FileSelection;
 import dev.xshred.pipeline.split.Splitting;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -51,16 +49,6 @@ public final class FileOptions {
 
     public FileOptions(Terminal terminal) {
         this.terminal = terminal;
-    }
-
-    /** The first argument, if that is a JSON file. It then no longer counts as a document. */
-    public Optional<Path> takePipelineFile() {
-        Optional<Path> file = paths.stream()
-                .limit(1)
-                .filter(path -> path.toString().toLowerCase(Locale.ROOT).endsWith(".json"))
-                .findFirst();
-        paths = paths.subList(file.isPresent() ? 1 : 0, paths.size());
-        return file;
     }
 
     /** For a command whose first argument is something else. */

@@ -40,10 +40,10 @@ public class PipelineDefaults {
     @Option(
             names = {"-f", "--pipeline-file"},
             paramLabel = "FILE",
-            description = "The pipeline's JSON file, which gives the contract, the target and their options.")
+            description =
+                    "The pipeline's JSON file, which gives the contract, the target and their options. As the first argument it needs no -f.")
     private @Nullable Path file;
 
-    @Spec(Spec.Target.MIXEE)
     private CommandSpec command;
 
     private @Nullable Pipeline pipeline;
@@ -51,6 +51,12 @@ public class PipelineDefaults {
 
     public PipelineDefaults(Terminal terminal) {
         this.environment = terminal.environment();
+    }
+
+    @Spec(Spec.Target.MIXEE)
+    final void mixInto(CommandSpec command) {
+        this.command = command;
+        command.preprocessor(new PlainPipelineFile());
     }
 
     /** Fills in the contract, the limits and the target, if there is a file. */
@@ -112,14 +118,6 @@ public class PipelineDefaults {
                 ? login
                 : new ConnectionSettings(
                         login.url(), login.user(), resolved(PASSWORD).apply(password));
-    }
-
-    /** For a command that takes the file as an argument too. */
-    public final void use(Path argument) {
-        if (file != null) {
-            throw new CommandException("there are two pipelines. Name one file, with or without -f.");
-        }
-        file = argument;
     }
 
     /** Null without a file. Call after {@link #apply}. */

@@ -27,7 +27,7 @@ public final class PipelineOptions extends PipelineDefaults {
     public PipelineTarget choose() throws IOException {
         apply(target);
         if (!contract.isGiven() && !isGiven("--pipeline")) {
-            throw new CommandException("give the pipeline's file with -f, or its --contract.");
+            throw new CommandException("give the pipeline's file, or its --contract.");
         }
         ContractSet chosen = contract.isGiven() ? contract.load() : null;
         return new PipelineTarget(

@@ -93,6 +93,9 @@ class NormalizedSchemaTest {
     @Test
     void retryLoadsADocumentOnceItsCodeIsThere() throws IOException {
         desk.withDocuments(List.of(Files.readString(TRADE).replace("USD", "NOK")));
+        assertThat(onTarget("check", desk.documents()).out())
+                .contains("add the rows to the shared table")
+                .doesNotContain("\"type\"");
         assertThat(onTarget("load", desk.documents()).out()).contains("unknown_code in currency.iso");
         database.execute("INSERT INTO currency (iso) VALUES ('NOK')");
 

@@ -174,6 +174,11 @@ class TargetCommandsTest {
         database.execute(Run.xshred("ddl", "-f", file).out());
 
         assertThat(Run.xshred("check", "-f", file).out()).contains("0 errors and 0 warnings");
+        assertThat(Run.xshred("check", "--workers", 1, file).out()).contains("0 errors and 0 warnings");
+        assertThat(Run.xshred("ddl", file).out())
+                .isEqualTo(Run.xshred("ddl", "-f", file).out());
+        assertThat(Run.xshred("show", file, "a.json").err()).contains("a.json").doesNotContain("pipeline's file");
+        assertThat(Run.xshred("show", "-f", file, "a.json")).isEqualTo(Run.xshred("show", file, "a.json"));
     }
 
     @Test

@@ -202,6 +202,18 @@ abstract class MigrateSuite {
     }
 
     @Test
+    void thePlanNamesAColumnThatIsReadFromElsewhere() {
+        loadThree();
+        sales.column("sale", "note").put("from", "@shop");
+
+        assertThat(run("migrate").out())
+                .contains("sale.note is filled differently")
+                .doesNotContain("sale.ref");
+        migrate();
+        assertThat(rows("SELECT note FROM sale")).containsExactly("S1", "S2", "S3");
+    }
+
+    @Test
     void loadRefusesAllButAdditions() {
         loadThree();
         for (Sales changed : List.of(
@@ -355,6 +367,41 @@ abstract class MigrateSuite {
             throw new IllegalStateException(e);
         }
         return found.stream().sorted().toList();
+    }
+
+    @Test
+    void aRebuildKeepsWhatTheContractsOwnForeignKeysDoOnDelete() {
+        database()
+                .execute(
+                        "CREATE TABLE sale (sale_no int PRIMARY KEY)",
+                        "CREATE TABLE line (sale_no int NOT NULL, sku varchar(10) NOT NULL, PRIMARY KEY (sale_no, sku),"
+                                + " FOREIGN KEY (sale_no) REFERENCES sale (sale_no) ON DELETE CASCADE)");
+        put(1, sale(1, "n1", "a", "b"));
+        put(2, sale(2, "n2", "c"));
+        succeeds("load", "--evolve");
+        sales.retype("qty", "int");
+
+        migrate();
+
+        database().execute("DELETE FROM sale WHERE sale_no = 1");
+        assertThat(rows("SELECT sku FROM line")).containsExactly("c");
+    }
+
+    @Test
+    void aDbasTimesOfWritingAreMappedBeforeARebuildAndSurviveIt() {
+        loadThree();
+        database().execute("ALTER TABLE sale ADD created_on date NOT NULL DEFAULT '2001-02-03'");
+        sales.retype("qty", "int");
+        assertThat(stops()).contains("created_on has data that no document gives", "\"audit\"");
+        sales.column("sale", "created_on").put("audit", "inserted_at");
+        assertThat(stops()).contains("only the new contract maps it");
+
+        sales.retype("qty", "text(5)");
+        migrate();
+        sales.retype("qty", "int");
+        assertThat(migrate().out()).contains("a rebuild");
+
+        assertThat(rows("SELECT DISTINCT created_on FROM sale")).containsExactly("2001-02-03");
     }
 
     @Test

@@ -60,6 +60,15 @@ public record Attachments(
                 "'(?:[^']|'')*+'| REFERENCES .*|\"((?:[^\"]|\"\")++)\"|(?<!ARRAY)\\[((?:[^\\]]|\\]\\])++)\\]|(?<![:\\w])([a-z_][a-z0-9_$]*+)(?!\\()",
                 Pattern.DOTALL);
 
+        /** Up to the bracket that ends the referred columns. A name in quotes may have one too. */
+        private static final Pattern THROUGH_REFERRED =
+                Pattern.compile("(?:(?:\"[^\"]*+\"|\\[(?:[^\\]]|\\]\\])*+\\]|[^\"\\[)])*+\\)){2}");
+
+        /** What a foreign key says after the referred columns, such as {@code ON DELETE CASCADE}. */
+        public String actions() {
+            return THROUGH_REFERRED.matcher(definition).replaceFirst("").replace(" NOT VALID", "");
+        }
+
         /** Those of its table that it names, in order. */
         public List<String> columns(StoredTable table) {
             return kind == Kind.SETTING

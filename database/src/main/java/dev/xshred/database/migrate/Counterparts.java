@@ -1,6 +1,7 @@
 package dev.xshred.database.migrate;
 
 import dev.xshred.engine.contract.ContractSet;
+import dev.xshred.engine.layout.Audit;
 import dev.xshred.engine.layout.Column;
 import dev.xshred.engine.layout.Link;
 import dev.xshred.engine.layout.Table;
@@ -185,6 +186,19 @@ public final class Counterparts {
                         .isPresent());
     }
 
+    /** The columns that both contracts have and fill differently, whatever their names and types. */
+    public List<String> remapped(Table table) {
+        String[] others = {"description", "type", "required", ContractReader.WAS};
+        return table.columns().stream()
+                .map(Column::name)
+                .filter(name -> former(table, name)
+                        .filter(old -> !Wording.without(after.of(table.name(), name), others)
+                                .equals(Wording.without(
+                                        before.of(former(table).orElseThrow().name(), old), others)))
+                        .isPresent())
+                .toList();
+    }
+
     /** Whether each document is known to keep its key, down to the spelling. */
     public boolean keepsDocumentKeys() {
         return to.layout().roots().stream()
@@ -257,17 +271,21 @@ public final class Counterparts {
         return former == null
                 ? List.of()
                 : namesOf(table).stream()
+                        .filter(name -> isInNoDocument(table, name))
                         .filter(name -> name.equals(table.id())
                                 ? former.id() != null
-                                : table.column(name).audit() != null
-                                        && Objects.requireNonNull(
-                                                        table.column(name).audit())
-                                                .isClock()
-                                        && former(table, name)
-                                                .filter(old -> former.column(old)
-                                                                .audit()
-                                                        == table.column(name).audit())
-                                                .isPresent())
+                                : former(table, name)
+                                        .filter(old -> former.column(old).audit()
+                                                == table.column(name).audit())
+                                        .isPresent())
                         .toList();
+    }
+
+    /** Whether a column is the table's id or a time of writing. */
+    static boolean isInNoDocument(Table table, String column) {
+        return column.equals(table.id())
+                || Optional.ofNullable(table.column(column).audit())
+                        .filter(Audit::isClock)
+                        .isPresent();
     }
 }

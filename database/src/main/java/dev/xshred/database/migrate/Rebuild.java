@@ -5,7 +5,6 @@ import dev.xshred.database.catalog.Attachments;
 import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.catalog.StoredSchema;
 import dev.xshred.database.catalog.StoredTable;
-import dev.xshred.database.dialect.TargetDialect;
 import dev.xshred.database.ledger.LedgerTables;
 import dev.xshred.database.schema.Ddl;
 import dev.xshred.database.schema.TargetPlan;
@@ -52,34 +51,7 @@ public final class Rebuild {
         this.ledger = LedgerTables.OF_ENTRIES.stream()
                 .map(table -> Successor.inLedger(at, table, sideLedger))
                 .toList();
-        this.ddl = new Ddl(at.database.dialect(), at.database.target(), this::model);
-    }
-
-    /** A DBA's choice of type holds for as long as the contract's type is the same. NOT NULL holds in any case. */
-    private Optional<StoredColumn> model(Table table, String name) {
-        Table former = at.names.former(table).orElse(null);
-        String formerName = at.names.former(table, name).orElse(null);
-        StoredColumn real = at.real.of(table, name).orElse(null);
-        if (former == null || formerName == null || real == null || name.equals(table.id())) {
-            return Optional.ofNullable(formerName == null ? null : real);
-        }
-        Column column = table.column(name);
-        Column old = former.column(formerName);
-        boolean inKey = Ddl.identifies(table, name);
-        boolean wasInKey = Ddl.identifies(former, formerName);
-        boolean nullable = real.nullable() || wasInKey;
-        if (column.type().equals(old.type()) && Objects.equals(column.refers(), old.refers()) && inKey == wasInKey) {
-            return Optional.of(real.with(name, nullable));
-        }
-        return Optional.of(new StoredColumn(
-                name,
-                at.database.target().typeName(column.type(), inKey ? TargetDialect.Use.KEY : TargetDialect.Use.VALUE),
-                column.type(),
-                null,
-                nullable,
-                Comparison.widens(old.type(), column.type()) ? real.fallback() : null,
-                StoredColumn.Generation.NONE,
-                StoredColumn.Narrowing.NONE));
+        this.ddl = new Ddl(at.database.dialect(), at.database.target(), new LiveModel(at, successors));
     }
 
     /** Why the migration cannot run, one sentence for each reason. */

@@ -86,9 +86,21 @@ final class RebuildObstacles {
             return;
         }
         for (StoredColumn column : successor.unmapped()) {
-            if (column.generation() != StoredColumn.Generation.NONE
-                    || scans(live, at.database.name(column) + " IS NOT NULL")) {
-                found.add(live.name() + "." + column.name() + " has data that no document gives, which would be lost");
+            if (hasData(live, column)) {
+                found.add(
+                        live.name() + "." + column.name()
+                                + " has data that no document gives, which would be lost. If it is a time of writing, map it with \"audit\" in a migration of its own");
+            }
+        }
+        for (String name : Counterparts.namesOf(table)) {
+            StoredColumn column = live.column(name).orElse(null);
+            if (column != null
+                    && Counterparts.isInNoDocument(table, name)
+                    && at.names.former(table, name).isEmpty()
+                    && hasData(live, column)) {
+                found.add(
+                        live.name() + "." + column.name()
+                                + " has data that no document gives, and only the new contract maps it. Map it in a migration of its own, and a rebuild carries it over");
             }
         }
         for (Attachments.Part part : successor.extraParts(at)) {
@@ -143,6 +155,11 @@ final class RebuildObstacles {
             found.add("existing rows are kept in place of " + kept
                     + ", and would be lost. xshred verify --repair --existing-rows replace writes them anew");
         }
+    }
+
+    private boolean hasData(StoredTable table, StoredColumn column) throws SQLException {
+        return column.generation() != StoredColumn.Generation.NONE
+                || scans(table, at.database.name(column) + " IS NOT NULL");
     }
 
     private boolean scans(StoredTable table, String condition) throws SQLException {

@@ -96,6 +96,14 @@ record Successor(
                         .toList();
     }
 
+    List<Attachments.Part> ownForeignKeys(Situation at) throws SQLException {
+        return live == null
+                ? List.of()
+                : at.attachments(live).parts().stream()
+                        .filter(part -> part.kind() == Attachments.Part.Kind.FOREIGN_KEY && isOwn(at, part))
+                        .toList();
+    }
+
     private boolean isOwn(Situation at, Attachments.Part part) {
         StoredTable real = Objects.requireNonNull(live);
         Table old = Objects.requireNonNull(former);

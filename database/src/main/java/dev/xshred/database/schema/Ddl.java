@@ -30,9 +30,14 @@ public final class Ddl {
     private final TargetDialect target;
     private final Model model;
 
-    /** Gives the column, if any, whose real definition a column of a new table takes on. */
+    /** The real definitions that a new table takes on. */
     public interface Model {
         Optional<StoredColumn> of(Table table, String column);
+
+        /** What follows the referred columns in the link's foreign key. */
+        default String actions(Table table, Link link) {
+            return "";
+        }
     }
 
     public Ddl(Dialect dialect, TargetDialect target) {
@@ -84,7 +89,8 @@ public final class Ddl {
         for (Link link : links(table, layout)) {
             references(schema, layout.table(link.table()))
                     .filter(clause -> !deferred.contains(link))
-                    .ifPresent(clause -> parts.add("FOREIGN KEY " + columns(schema, table, link.columns()) + clause));
+                    .ifPresent(clause -> parts.add("FOREIGN KEY " + columns(schema, table, link.columns()) + clause
+                            + model.actions(table, link)));
         }
         return create(schema, table, parts);
     }
@@ -177,7 +183,7 @@ public final class Ddl {
     /** For a link that was left out when both tables were created. */
     public String addForeignKey(StoredSchema schema, Table table, Link link, Layout layout) {
         return "ALTER TABLE " + name(schema, table) + " ADD FOREIGN KEY " + columns(schema, table, link.columns())
-                + references(schema, layout.table(link.table())).orElseThrow();
+                + references(schema, layout.table(link.table())).orElseThrow() + model.actions(table, link);
     }
 
     /** Of a table that is new, or of those of its columns that are. */

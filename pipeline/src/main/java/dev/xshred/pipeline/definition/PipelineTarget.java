@@ -25,7 +25,7 @@ public record PipelineTarget(
 
     public ContractSet requiredContract() {
         if (contract == null) {
-            throw new PipelineException("give the pipeline's file with -f, or its --contract.");
+            throw new PipelineException("give the pipeline's file, or its --contract.");
         }
         return contract;
     }

@@ -48,5 +48,8 @@ public record MigrationPlan(
             String description,
             Way way,
             String locks,
-            List<String> sql) {}
+            List<String> sql) {
+        /** The kind of a change that alters no table. */
+        public static final String REMAP = "remap";
+    }
 }

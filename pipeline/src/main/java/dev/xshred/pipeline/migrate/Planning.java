@@ -17,6 +17,7 @@ import dev.xshred.database.migrate.Script;
 import dev.xshred.database.migrate.Situation;
 import dev.xshred.database.stored.Spool;
 import dev.xshred.database.stored.StoredLedger;
+import dev.xshred.engine.layout.Table;
 import dev.xshred.pipeline.migrate.MigrationPlan.Way;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -87,6 +88,18 @@ final class Planning {
             ofRebuild(situation, new Rebuild(situation, standing.leftovers(wishes)));
         } else {
             ofInPlace(situation, new InPlace(situation, wishes.leftovers()));
+        }
+        for (Table table : work.names().to().layout().tables()) {
+            work.names()
+                    .remapped(table)
+                    .forEach(column -> items.add(new MigrationPlan.Item(
+                            MigrationPlan.Item.REMAP,
+                            table.name(),
+                            column,
+                            table.name() + "." + column + " is filled differently, so its values may change",
+                            Way.IN_PLACE,
+                            "nobody waits",
+                            List.of())));
         }
         return this;
     }
