@@ -35,12 +35,7 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
-      <dependency>
-      <groupId>net.sf.saxon</groupId>
-      <artifactId>Saxon-HE</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-  </dependencies>
+    </dependencies>
   </dependencyManagement>
 
   <dependencies>
@@ -105,6 +100,11 @@
       <artifactId>connect-transforms</artifactId>
       <version>${kafka.version}</version>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>net.sf.saxon</groupId>
+      <artifactId>Saxon-HE</artifactId>
+      <scope>runtime</scope>
     </dependency>
   </dependencies>
 </project>

@@ -140,7 +140,7 @@ class DebeziumPipelineIT {
     /** The query fails until the sink has made its tables. */
     private static void awaitRows(Server server, String query, String... expected) {
         await().atMost(PATIENCE)
-                .ignoreException(IllegalStateException.class)
+                .ignoreExceptionsInstanceOf(IllegalStateException.class)
                 .untilAsserted(() -> assertThat(server.query(query)).containsExactlyInAnyOrder(expected));
     }
 }

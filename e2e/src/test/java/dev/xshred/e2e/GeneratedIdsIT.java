@@ -92,7 +92,7 @@ class GeneratedIdsIT {
         pipelines.stack().worker().server().restart();
         await().atMost(TestPipeline.PATIENCE)
                 .pollInSameThread()
-                .ignoreException(PipelineException.class)
+                .ignoreExceptionsInstanceOf(PipelineException.class)
                 .untilAsserted(pipeline::awaitLedger);
         List<String> updated = trades.ids();
         pipeline.replay();

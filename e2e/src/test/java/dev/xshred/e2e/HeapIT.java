@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 @EnabledOnOs({OS.LINUX, OS.MAC})
 class HeapIT {
-    private static final String LIMITS = " --max-document-bytes 3000000 --max-rows 10000 ";
+
     private static final String CONTRACT = """
             {"xshred": 1, "root": "/r", "tables": {
               "r": {"key": "id", "columns": {
@@ -114,7 +114,8 @@ class HeapIT {
     private String run(int status, String arguments) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(
                 List.of(Home.current().folder().resolve("bin/xshred").toString()));
-        command.addAll(List.of((arguments + LIMITS).split(" +")));
+        String limits = " --max-document-bytes 3000000" + (arguments.contains("--contract") ? " --max-rows 10000" : "");
+        command.addAll(List.of((arguments + limits).split(" +")));
         Path out = folder.resolve("out");
         Path err = folder.resolve("err");
         var builder = new ProcessBuilder(command)

@@ -82,7 +82,7 @@ final class Survey {
         examined.verdict().unread().stream().filter(path -> !path.isIgnored()).forEach(path -> unread.add(path.path()));
         waiting.add(examined.sample());
         verdicts.add(unlessRepeated(examined.verdict()));
-        waitingBytes += examined.sample().size();
+        waitingBytes += examined.sample().size() + examined.verdict().heapBytes();
         if (waiting.size() == BATCH || waitingBytes >= BATCH_BYTES) {
             settle();
         }

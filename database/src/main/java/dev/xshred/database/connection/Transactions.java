@@ -3,6 +3,7 @@ package dev.xshred.database.connection;
 import dev.xshred.database.dialect.TargetConnection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a connection to the target, and runs transactions on it with {@link Retries}. For one thread, but any may close it. */
@@ -17,7 +18,7 @@ public final class Transactions implements AutoCloseable {
 
     private final ConnectionSettings connection;
     private final Retries retries;
-    private volatile @Nullable TargetConnection database;
+    private final AtomicReference<@Nullable TargetConnection> database = new AtomicReference<>();
 
     /** @param patience how long to keep retrying one transaction */
     public Transactions(ConnectionSettings connection, Duration patience) {
@@ -54,10 +55,10 @@ public final class Transactions implements AutoCloseable {
     }
 
     private TargetConnection connected() throws SQLException {
-        TargetConnection open = database;
+        TargetConnection open = database.get();
         if (open == null) {
             open = connection.openTarget();
-            database = open;
+            database.set(open);
             // It may have been closed while it was connecting.
             retries.requireWanted();
             open.jdbc().setNetworkTimeout(Runnable::run, SILENCE_MILLIS);
@@ -66,7 +67,7 @@ public final class Transactions implements AutoCloseable {
     }
 
     private void recover(SQLException error) {
-        TargetConnection open = database;
+        TargetConnection open = database.get();
         if (open != null && open.target().survives(error)) {
             try {
                 open.end(false);
@@ -79,8 +80,7 @@ public final class Transactions implements AutoCloseable {
     }
 
     private void disconnect() {
-        TargetConnection open = database;
-        database = null;
+        TargetConnection open = database.getAndSet(null);
         if (open != null) {
             open.close();
         }

@@ -41,7 +41,7 @@ public final class TestSqlServer implements TestDatabase, BeforeEachCallback, Af
             connection = null;
             // A session outlives its connection by a moment, and holds the database until then.
             await().pollDelay(Duration.ZERO)
-                    .ignoreException(SQLException.class)
+                    .ignoreExceptionsInstanceOf(SQLException.class)
                     .untilAsserted(() -> onServer("DROP DATABASE " + name));
             if (hasLogin) {
                 onServer("DROP LOGIN " + name);

@@ -109,7 +109,7 @@ public final class Pipelines implements BeforeEachCallback, AfterEachCallback {
         // If a worker that was just ended led the cluster, nothing can be deleted until another does.
         await().atMost(TestPipeline.PATIENCE)
                 .pollDelay(Duration.ZERO)
-                .ignoreException(PipelineException.class)
+                .ignoreExceptionsInstanceOf(PipelineException.class)
                 .untilAsserted(() -> made.forEach(TestPipeline::undeploy));
         assertThat(log().lines().filter(line -> line.contains(SharedStack.PASSWORD) || line.contains(Teams.SECRET)))
                 .as("lines of the log that give a secret away")
