@@ -332,10 +332,11 @@ public class SqlServerTarget implements TargetDialect {
      */
     static final String BY_INDEX = " OPTION (LOOP JOIN)";
 
-    /** For a statement with parameters, which has a batch of its own. */
+    /** For a statement with parameters, which has a batch of its own. Babelfish keeps the setting beyond such a batch. */
     String insert(String table, List<StoredColumn> columns, String query) {
-        return (hasIdentity(table, columns) ? "SET IDENTITY_INSERT " + table + " ON; " : "") + "INSERT INTO " + table
-                + " " + names(columns) + " " + query + BY_INDEX;
+        String insert = "INSERT INTO " + table + " " + names(columns) + " " + query + BY_INDEX;
+        String set = "SET IDENTITY_INSERT " + table;
+        return hasIdentity(table, columns) ? set + " ON; " + insert + "; " + set + " OFF" : insert;
     }
 
     /** A staging table has none, whatever its columns stand for. */
