@@ -6,5 +6,5 @@ set "XSHRED_JARS=%XSHRED_HOME%\lib\*"
 if defined XSHRED_CLASSPATH set "XSHRED_JARS=%XSHRED_JARS%;%XSHRED_CLASSPATH%"
 set "XSHRED_JAVA=java"
 if defined JAVA_HOME set "XSHRED_JAVA=%JAVA_HOME%\bin\java"
-"%XSHRED_JAVA%" -XX:+UseParallelGC -XX:-UsePerfData -XX:FreqInlineSize=50 %XSHRED_OPTS% "-Dxshred.home=%XSHRED_HOME%" -cp "%XSHRED_JARS%" dev.xshred.cli.Xshred %*
+"%XSHRED_JAVA%" -XX:+UseParallelGC -XX:-UsePerfData -XX:FreqInlineSize=50 -XX:GCTimeRatio=9 %XSHRED_OPTS% "-Dxshred.home=%XSHRED_HOME%" -cp "%XSHRED_JARS%" dev.xshred.cli.Xshred %*
 exit /b %ERRORLEVEL%

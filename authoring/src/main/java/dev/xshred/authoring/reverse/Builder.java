@@ -28,11 +28,13 @@ final class Builder {
         this.prefixes = prefixes;
     }
 
+    /** The caller must not change the list, or keep it while nodes are added. */
     List<DraftNode> find(RowNode from, Route route) {
         List<DraftNode> nodes = List.of(from.startOf(route));
-        for (Move move : route.moves()) {
-            List<DraftNode> next = nodes.isEmpty() ? nodes : find(from.at(nodes.get(0)), move);
-            for (int i = 1; i < nodes.size(); i++) {
+        for (int step = 0; step < route.moves().size() && !nodes.isEmpty(); step++) {
+            Move move = route.moves().get(step);
+            List<DraftNode> next = nodes.size() == 1 ? find(from.at(nodes.get(0)), move) : new ArrayList<>();
+            for (int i = 0; nodes.size() > 1 && i < nodes.size(); i++) {
                 next.addAll(find(from.at(nodes.get(i)), move));
             }
             nodes = next.size() > 1 && move.predicates().contains(Routes.LAST_OF_ALL)
@@ -120,8 +122,10 @@ final class Builder {
                         .filter(part -> !part.isEmpty())
                         .map(part -> prefixes.uriOf(part).orElse(UNKNOWN_NAMESPACE + part)));
         String namespace = known.orElse(isAttribute ? "" : holder.namespace);
-        if (isAttribute && holder.attributes(name).stream().anyMatch(other -> other.namespace.equals(namespace))) {
-            return null;
+        for (DraftNode other : isAttribute ? holder.attributes(name) : List.<DraftNode>of()) {
+            if (other.namespace.equals(namespace)) {
+                return null;
+            }
         }
         DraftNode node = isAttribute ? holder.addAttribute(name) : holder.addElement(name);
         node.namespace = namespace;
@@ -132,6 +136,9 @@ final class Builder {
     }
 
     private List<DraftNode> find(RowNode in, Move move) {
+        if (move.isPlain()) {
+            return near(in.node(), move);
+        }
         List<DraftNode> nodes = new ArrayList<>(2);
         collect(in.node(), move, nodes);
         for (Term predicate : move.predicates()) {
@@ -156,13 +163,16 @@ final class Builder {
         return nodes;
     }
 
-    private void collect(DraftNode from, Move move, List<DraftNode> found) {
-        List<DraftNode> near = switch (move.direction()) {
+    private static List<DraftNode> near(DraftNode from, Move move) {
+        return switch (move.direction()) {
             case UP -> from.parent == null ? List.of() : List.of(from.parent);
             case ATTRIBUTE -> from.attributes(move.name());
             case ELEMENT -> from.elements(move.name());
         };
-        for (DraftNode node : near) {
+    }
+
+    private void collect(DraftNode from, Move move, List<DraftNode> found) {
+        for (DraftNode node : near(from, move)) {
             if ((move.name() == null || move.name().equals(node.localName)) && isInNamespace(node, move)) {
                 found.add(node);
             }

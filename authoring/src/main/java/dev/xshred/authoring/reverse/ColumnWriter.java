@@ -210,6 +210,13 @@ final class ColumnWriter {
      * satisfy it, since a new element would add a row to that table.
      */
     private @Nullable DraftNode make(Row row, RowNode at, Route route) {
+        if (!route.moves().isEmpty() && route.last().predicates().isEmpty()) {
+            // Most columns end here: an earlier one has made the element that holds their node.
+            List<DraftNode> holders = builder.find(at, route.shortened(1));
+            if (!holders.isEmpty()) {
+                return builder.add(at.at(holders.get(0)), route.last());
+            }
+        }
         for (int left = route.moves().size() - 1; left >= 0; left--) {
             Route picking = route.shortened(left);
             Route rest = Route.HERE.with(

@@ -143,6 +143,14 @@ final class Printer {
 
     /** Replaces characters that XML cannot hold. The column is then reported as a loss. */
     private static String legal(@Nullable String text) {
-        return text == null ? "" : NOT_IN_XML.matcher(text).replaceAll("\uFFFD");
+        if (text == null) {
+            return "";
+        }
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) < ' ' || text.charAt(i) >= Character.MIN_SURROGATE) {
+                return NOT_IN_XML.matcher(text).replaceAll("\uFFFD");
+            }
+        }
+        return text;
     }
 }

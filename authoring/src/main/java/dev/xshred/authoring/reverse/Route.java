@@ -34,6 +34,11 @@ record Route(boolean fromTop, @Nullable String table, List<Move> moves) {
             boolean anyDepth,
             List<Term> predicates) {
 
+        /** Whether it takes the children or attributes of its name, and tests nothing else. */
+        boolean isPlain() {
+            return direction != Direction.UP && namespaces == null && !anyDepth && predicates.isEmpty();
+        }
+
         Move with(List<Term> others) {
             return new Move(direction, name, namespaces, anyDepth, others);
         }
@@ -70,7 +75,7 @@ record Route(boolean fromTop, @Nullable String table, List<Move> moves) {
 
     /** Without so many of its last moves. */
     Route shortened(int by) {
-        return with(moves.subList(0, moves.size() - by));
+        return by == 0 ? this : with(moves.subList(0, moves.size() - by));
     }
 
     boolean isRelative() {

@@ -16,6 +16,9 @@ final class SiblingOrder {
     private SiblingOrder() {}
 
     static List<DraftNode> of(List<DraftNode> elements) {
+        if (elements.size() < 2) {
+            return elements;
+        }
         // Those of one name keep their order, which a position may depend on.
         Map<String, Integer> ranks = new HashMap<>();
         elements.forEach(element -> ranks.merge(element.localName, element.rank, Math::min));

@@ -190,6 +190,9 @@ final class TableWriter {
             }
             named.add(route);
         }
+        if (named.size() == 1) {
+            return named.get(0);
+        }
         return named.stream()
                 .filter(route -> route.moves().stream().allMatch(TableWriter::canBeNamed))
                 .findFirst()

@@ -3,6 +3,7 @@ package dev.xshred.cli.operate;
 import dev.xshred.authoring.Counts;
 import dev.xshred.cli.options.LogOption;
 import dev.xshred.cli.options.PipelineOptions;
+import dev.xshred.cli.options.WorkOptions;
 import dev.xshred.cli.terminal.ExitStatus;
 import dev.xshred.cli.terminal.FindingJson;
 import dev.xshred.cli.terminal.Lines;
@@ -52,6 +53,9 @@ public final class RetryCommand implements Callable<Integer> {
     @Mixin
     private LogOption log = new LogOption();
 
+    @Mixin
+    private WorkOptions work = new WorkOptions();
+
     RetryCommand(Terminal terminal) {
         this.terminal = terminal;
         this.pipeline = new PipelineOptions(terminal);
@@ -59,7 +63,12 @@ public final class RetryCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        counts.putAll(new RetryRun(pipeline.choose(), new Rejections.Filter(keys, code, null), dryRun, log.fillsLog())
+        counts.putAll(new RetryRun(
+                        pipeline.choose(),
+                        new Rejections.Filter(keys, code, null),
+                        dryRun,
+                        log.fillsLog(),
+                        work.capacity())
                 .run(this::report));
         summarise();
         return count(Result.REJECTED) + count(Result.NOT_KEPT) == 0 ? ExitStatus.OK : ExitStatus.REJECTED_OR_DIFFERENT;

@@ -3,7 +3,6 @@ package dev.xshred.database.fit;
 import dev.xshred.database.catalog.Coercion;
 import dev.xshred.database.catalog.StoredColumn;
 import dev.xshred.database.dialect.BoundTable;
-import dev.xshred.database.ledger.StoredText;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.layout.Column;
@@ -16,6 +15,7 @@ import dev.xshred.engine.value.Fitting;
 import dev.xshred.engine.value.Fitting.Excess;
 import dev.xshred.engine.value.InvalidValue;
 import dev.xshred.engine.value.Spelling;
+import dev.xshred.engine.value.Texts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -101,7 +101,7 @@ final class RowFitter {
             return null;
         }
         try {
-            if (value instanceof String text && StoredText.isBroken(text)) {
+            if (value instanceof String text && Texts.hasLoneSurrogate(text)) {
                 throw new InvalidValue(FindingCode.INVALID_TEXT, "half a surrogate pair, which is no character");
             }
             return check.converts() ? convert(value, check) : value;

@@ -4,6 +4,7 @@ import dev.xshred.engine.change.SourceVersion;
 import dev.xshred.engine.document.Document;
 import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.rows.Row;
+import dev.xshred.engine.value.Texts;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
@@ -90,7 +91,7 @@ final class EntryRows {
     private static void addXml(List<@Nullable Object> values, @Nullable Xml xml) {
         if (xml instanceof Xml.Bytes raw) {
             add(values, raw.bytes(), BYTES);
-        } else if (xml instanceof Xml.Text broken && StoredText.isBroken(broken.text())) {
+        } else if (xml instanceof Xml.Text broken && Texts.hasLoneSurrogate(broken.text())) {
             ByteBuffer units = ByteBuffer.allocate(broken.length() * Character.BYTES);
             units.asCharBuffer().put(broken.text());
             add(values, units.array(), CHARS);

@@ -2,6 +2,7 @@ package dev.xshred.database.ledger;
 
 import dev.xshred.database.ContentHash;
 import dev.xshred.engine.rows.Row;
+import dev.xshred.engine.value.Texts;
 import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -48,21 +49,11 @@ public final class StoredText {
         return key.substring(0, Math.min(key.length(), KEPT_OF_LONG_KEY)) + "...#";
     }
 
-    /** Whether the text has half a surrogate pair, which no encoding can carry. */
-    public static boolean isBroken(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            if (isLoneSurrogate(text, i)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
     static String escape(String text) {
         StringBuilder escaped = null;
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
-            if (c == 0 || c == ESCAPE || (c == ' ' && i == text.length() - 1) || isLoneSurrogate(text, i)) {
+            if (c == 0 || c == ESCAPE || (c == ' ' && i == text.length() - 1) || Texts.isLoneSurrogate(text, i)) {
                 escaped = escaped == null ? new StringBuilder(text.substring(0, i)) : escaped;
                 escaped.append(ESCAPE).append(HexFormat.of().toHexDigits(c));
             } else if (escaped != null) {
@@ -94,15 +85,5 @@ public final class StoredText {
     static @Nullable String read(ResultSet row, int index) throws SQLException {
         String stored = row.getString(index);
         return stored == null ? null : unescape(stored);
-    }
-
-    private static boolean isLoneSurrogate(String text, int index) {
-        char c = text.charAt(index);
-        if (!Character.isSurrogate(c)) {
-            return false;
-        }
-        return Character.isHighSurrogate(c)
-                ? index + 1 == text.length() || !Character.isLowSurrogate(text.charAt(index + 1))
-                : index == 0 || !Character.isHighSurrogate(text.charAt(index - 1));
     }
 }

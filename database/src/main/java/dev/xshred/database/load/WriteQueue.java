@@ -40,6 +40,9 @@ public final class WriteQueue implements AutoCloseable {
     /** However many documents wait, rerunning them takes at most 1/20 of the writer's time. */
     private static final int UPKEEP_SHARE = 20;
 
+    /** How many may wait beyond a whole batch. More would not speed the writer up, and cost garbage collection. */
+    private static final int SPARE_CHANGES = 1_000;
+
     /** One slow round of upkeep, as during a database outage, must not delay the next for long. */
     private static final long LONGEST_UPKEEP_PAUSE = TimeUnit.SECONDS.toNanos(10);
 
@@ -123,7 +126,9 @@ public final class WriteQueue implements AutoCloseable {
 
     /** @return false if the queue is still full after this time */
     public boolean awaitRoom(Duration timeout) throws InterruptedException {
-        return await(() -> waitingBytes + writingBytes < mostBytes(), timeout);
+        return await(
+                () -> waitingBytes + writingBytes < mostBytes() && waiting.size() - bounds.batchSize() < SPARE_CHANGES,
+                timeout);
     }
 
     /**

@@ -31,6 +31,9 @@ final class PageReader {
     /** @param more whether rows remain up to the ceiling */
     record Rows(List<SourceRow> rows, boolean more) {}
 
+    /** When a page was read, and that time as the version of rows that have none of their own. */
+    private record Reading(Instant at, SourceVersion version) {}
+
     private final SourceConnection session;
     private final SourceTable table;
     private final SourceSpec spec;
@@ -125,6 +128,7 @@ final class PageReader {
 
     private Rows read(ResultSet result, Instant readAt, Position start) throws SQLException {
         List<SourceRow> rows = new ArrayList<>();
+        Reading reading = new Reading(readAt, Versions.ofReading(readAt));
         int follows = PageQuery.NOTHING_FOLLOWS;
         while (result.next()) {
             boolean laterTwin = follows == PageQuery.TWIN_FOLLOWS;
@@ -135,7 +139,7 @@ final class PageReader {
                 Finding refusal = refusal(size, follows);
                 Position before =
                         rows.isEmpty() ? start : rows.get(rows.size() - 1).position();
-                rows.add(row(values, refusal == null ? xml(result) : null, refusal, readAt, before));
+                rows.add(row(values, refusal == null ? xml(result) : null, refusal, reading, before));
             }
         }
         return new Rows(rows, follows != PageQuery.NOTHING_FOLLOWS);
@@ -181,7 +185,7 @@ final class PageReader {
             Map<SourceColumn, Object> values,
             @Nullable Xml xml,
             @Nullable Finding refusal,
-            Instant readAt,
+            Reading reading,
             Position before) {
         String key = Keys.spell(
                 keyByName.stream().map(column -> required(values, column)).toList());
@@ -195,7 +199,7 @@ final class PageReader {
         // A key is the same in every version of its row, so it cannot say which is newer.
         SourceVersion version =
                 versionText == null || versionColumn == null || table.key().contains(versionColumn)
-                        ? Versions.ofReading(readAt)
+                        ? reading.version()
                         : Versions.of(versionColumn, versionText);
         List<String> lastKey = table.key().stream()
                 .map(column -> column.spell(required(values, column)))
@@ -204,7 +208,7 @@ final class PageReader {
                 new Document(key, xml, source),
                 refusal,
                 version,
-                readAt,
+                reading.at(),
                 before,
                 new Position(versionText, lastKey, false));
     }

@@ -1,6 +1,5 @@
 package dev.xshred.database.stored;
 
-import dev.xshred.database.Batches;
 import dev.xshred.database.SetupException;
 import dev.xshred.database.ledger.Booking;
 import dev.xshred.database.ledger.Entry;
@@ -13,17 +12,17 @@ import dev.xshred.engine.finding.Finding;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A pipeline's rejected documents, however many they are. */
 public final class Rejections {
-    private static final int BATCH = 200;
 
     /** The findings hold the document's own values. */
     public record Rejection(Entry entry, List<Finding> findings) {}
@@ -86,9 +85,56 @@ public final class Rejections {
                         .forEach(reader));
     }
 
-    /** Empty if its XML was never kept, or was purged. */
-    public Optional<Document> kept(Entry entry) {
-        return ledger.kept(entry.sourceKey());
+    /** @param document null if its XML was never kept, or was purged */
+    public record Kept(Rejection rejection, @Nullable Document document) {}
+
+    /** Like {@link #each}, with the kept documents. */
+    public KeptReader withDocuments(Filter filter) {
+        return new KeptReader(filter);
+    }
+
+    /** Reads rejections with their documents, a batch at a time. One thread reads, and any may close it. */
+    public final class KeptReader implements AutoCloseable {
+        private final Filter filter;
+        private final Spool keys;
+        private final SizedBatches batches;
+        private Iterator<Kept> batch = Collections.emptyIterator();
+
+        private KeptReader(Filter filter) {
+            this.filter = filter;
+            this.keys = keysOf(filter);
+            this.batches = new SizedBatches(
+                    keys.iterator(),
+                    some -> ledger.ask(Map.of(), (entries, search) -> {
+                        Map<String, Long> bytes = new HashMap<>(search.findingBytes(some));
+                        entries.keptBytes(some).forEach((key, xml) -> bytes.merge(key, xml, Long::sum));
+                        return bytes;
+                    }));
+        }
+
+        /** Null after the last. */
+        public @Nullable Kept next() {
+            while (!batch.hasNext() && batches.hasNext()) {
+                List<String> some = batches.next();
+                batch = ledger.<List<Kept>>ask(List.of(), (entries, search) -> read(some, entries, search))
+                        .iterator();
+            }
+            return batch.hasNext() ? batch.next() : null;
+        }
+
+        /** The XML is read after its entry, so if it is of a later version, a write on condition of that entry fails. */
+        private List<Kept> read(List<String> some, Ledger entries, LedgerSearch search) throws SQLException {
+            List<Rejection> found = matching(some, entries.read(some), search, filter);
+            Map<String, Document> documents = entries.kept(some);
+            return found.stream()
+                    .map(one -> new Kept(one, documents.get(one.entry().sourceKey())))
+                    .toList();
+        }
+
+        @Override
+        public void close() {
+            keys.close();
+        }
     }
 
     /**
@@ -135,24 +181,29 @@ public final class Rejections {
     }
 
     private void inBatches(Filter filter, Consumer<List<String>> work) {
-        try (Spool keys = new Spool()) {
-            if (filter.keys().isEmpty()) {
-                ledger.ask(keys, (entries, search) -> {
-                    keys.clear();
-                    search.withFindings(filter.status(), filter.code(), keys::add);
-                    return keys;
-                });
-            } else {
-                filter.keys().stream().map(StoredText::asKey).distinct().forEach(keys::add);
-            }
-            for (Iterator<String> rest = keys.iterator(); rest.hasNext(); ) {
-                List<String> some = Spool.take(rest, BATCH);
-                // A finding holds its value, however long that is.
-                Map<String, Long> bytes = ledger.ask(Map.of(), (entries, search) -> search.findingBytes(some));
-                for (Iterator<String> left = some.iterator(); left.hasNext(); ) {
-                    work.accept(Batches.take(left, BATCH, Batches.USUAL_BYTES, key -> bytes.getOrDefault(key, 0L)));
-                }
-            }
+        try (Spool keys = keysOf(filter)) {
+            // A finding holds its value, however long that is.
+            new SizedBatches(
+                            keys.iterator(),
+                            some -> ledger.ask(Map.of(), (entries, search) -> search.findingBytes(some)))
+                    .forEachRemaining(work);
+        }
+    }
+
+    private Spool keysOf(Filter filter) {
+        Spool keys = new Spool();
+        filter.keys().stream().map(StoredText::asKey).distinct().forEach(keys::add);
+        try {
+            return !filter.keys().isEmpty()
+                    ? keys
+                    : ledger.ask(keys, (entries, search) -> {
+                        keys.clear();
+                        search.withFindings(filter.status(), filter.code(), keys::add);
+                        return keys;
+                    });
+        } catch (RuntimeException e) {
+            keys.close();
+            throw e;
         }
     }
 }

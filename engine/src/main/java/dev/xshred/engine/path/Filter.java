@@ -25,6 +25,20 @@ final class Filter {
     private final Among among;
     private final Anchor outside;
     private final @Nullable Comparison comparison;
+    private final @Nullable AttributeIs attributeIs;
+
+    /** The commonest predicate, {@code [@name = 'value']}, which needs no lists of nodes. */
+    private record AttributeIs(AttributeShortcut attribute, String value) {
+        static @Nullable AttributeIs of(Comparison comparison) {
+            AttributeShortcut attribute = AttributeShortcut.of(comparison.key());
+            return attribute != null
+                            && attribute.choice() == null
+                            && comparison.probe() instanceof Term.Literal literal
+                            && literal.value() instanceof String value
+                    ? new AttributeIs(attribute, value)
+                    : null;
+        }
+    }
 
     /** @param name the same object for keys that are written alike, so that many columns share one index */
     private record Comparison(Term key, Term probe, Object name) {}
@@ -46,6 +60,7 @@ final class Filter {
                         .or(() -> comparison(equal.right(), equal.left()))
                         .orElse(null)
                 : null;
+        this.attributeIs = comparison == null ? null : AttributeIs.of(comparison);
     }
 
     static void addTo(List<Filter> filters, Term predicate, Among among) {
@@ -115,7 +130,7 @@ final class Filter {
         Positions positions = positions(nodes);
         List<Node> kept = new ArrayList<>();
         for (int i = 0; i < nodes.size(); i++) {
-            if (holds(positions.focus(nodes, i, scope))) {
+            if (holds(nodes, i, positions, scope)) {
                 kept.add(nodes.get(i));
             }
         }
@@ -125,11 +140,15 @@ final class Filter {
         return kept;
     }
 
-    private boolean holds(Term.Focus focus) {
-        Allowance allowance = focus.node().allowance();
+    private boolean holds(List<Node> nodes, int place, Positions positions, Scope scope) {
+        Node node = nodes.get(place);
+        Allowance allowance = node.allowance();
         long mark = allowance.mark();
         allowance.spend(2);
-        boolean holds = Coercions.truth(test.evaluate(focus));
+        Node attribute = attributeIs == null ? null : node.attribute(attributeIs.attribute.nameHash());
+        boolean holds = (attributeIs != null && (attribute == null || attribute.isSole(attributeIs.attribute.name())))
+                ? attribute != null && attribute.text().equals(attributeIs.value)
+                : Coercions.truth(test.evaluate(positions.focus(nodes, place, scope)));
         allowance.release(mark);
         return holds;
     }

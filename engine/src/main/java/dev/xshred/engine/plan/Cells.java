@@ -32,6 +32,7 @@ final class Cells {
     private final int index;
     private final boolean inKey;
     private final @Nullable TablePlan shared;
+    private final Kind kind;
     private final boolean isText;
     private final boolean countsAsData;
     private final Cleaning[] cleaning;
@@ -64,7 +65,8 @@ final class Cells {
         this.inKey = inKey;
         this.cleaning = mapping.cleaning().toArray(Cleaning[]::new);
         this.nullIf = mapping.nullIf().toArray(String[]::new);
-        this.isText = mapping.column().type().kind() == Kind.TEXT;
+        this.kind = mapping.column().type().kind();
+        this.isText = kind == Kind.TEXT;
         this.countsAsData = !inKey
                 && !(mapping.source() instanceof ValueSource.FromPath from
                         && !from.path().selectsNodes());
@@ -85,12 +87,7 @@ final class Cells {
     void fill(Frame row) {
         // Fast path. A row number that may overflow a smallint takes the normal path, which reports that.
         if (isConstant || (isRowNumber && row.position() <= Short.MAX_VALUE)) {
-            row.set(
-                    index,
-                    isConstant
-                            ? absent.value
-                            : Fitting.whole(
-                                    row.position(), mapping.column().type().kind()));
+            row.set(index, isConstant ? absent.value : Fitting.whole(row.position(), kind));
             return;
         }
         Allowance allowance = row.node.allowance();
@@ -198,7 +195,7 @@ final class Cells {
         if (!(mapping.source() instanceof ValueSource.FromPath from)) {
             return ((ValueSource.Computed) mapping.source()).expression().evaluate(row.node, row);
         }
-        if (mapping.column().type().kind() != Kind.XML) {
+        if (kind != Kind.XML) {
             return from.path().value(row.node, row);
         }
         Node element = from.path().single(row.node, row);
@@ -252,8 +249,7 @@ final class Cells {
 
     private Cell typed(Object value, Allowance allowance) {
         Lookup lookup = mapping.lookup();
-        if (value instanceof String text
-                && (lookup != null || mapping.column().type().kind() == Kind.BINARY)) {
+        if (value instanceof String text && (lookup != null || kind == Kind.BINARY)) {
             // A lookup and a binary decode both copy the text.
             allowance.expectCharacters(2L * text.length());
         }

@@ -64,19 +64,39 @@ public final class Texts {
 
     /** Refuses what no database stores unchanged: NUL, and half of a surrogate pair. */
     static String storable(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            if (c == 0 || (Character.isSurrogate(c) && !isPaired(text, i))) {
-                throw new InvalidValue(
-                        FindingCode.INVALID, "character " + (i + 1) + " is NUL or half of a surrogate pair");
-            }
+        int at = firstUnstorable(text);
+        if (at >= 0) {
+            throw new InvalidValue(
+                    FindingCode.INVALID, "character " + (at + 1) + " is NUL or half of a surrogate pair");
         }
         return text;
     }
 
-    private static boolean isPaired(String text, int at) {
-        return Character.isHighSurrogate(text.charAt(at))
-                ? at + 1 < text.length() && Character.isLowSurrogate(text.charAt(at + 1))
-                : at > 0 && Character.isHighSurrogate(text.charAt(at - 1));
+    private static int firstUnstorable(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            // One comparison passes every character from U+0001 up to the surrogates.
+            if ((char) (c - 1) >= Character.MIN_SURROGATE - 1 && (c == 0 || isLoneSurrogate(text, i))) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    /** Whether the text is not valid Unicode, and so has no UTF-8. */
+    public static boolean hasLoneSurrogate(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) >= Character.MIN_SURROGATE && isLoneSurrogate(text, i)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    public static boolean isLoneSurrogate(String text, int at) {
+        char c = text.charAt(at);
+        return Character.isHighSurrogate(c)
+                ? at + 1 == text.length() || !Character.isLowSurrogate(text.charAt(at + 1))
+                : Character.isLowSurrogate(c) && (at == 0 || !Character.isHighSurrogate(text.charAt(at - 1)));
     }
 }

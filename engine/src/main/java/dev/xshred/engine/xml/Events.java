@@ -21,8 +21,8 @@ interface Events {
         return false;
     }
 
-    /** As {@link #skipElement}, if the element holds one short text and nothing else. The node then has that text. */
-    default boolean takeShortText(Node element) {
+    /** As {@link #skipElement}, if the element holds one text of moderate length and nothing else. The node then has that text. */
+    default boolean takePlainText(Node element) {
         return false;
     }
 

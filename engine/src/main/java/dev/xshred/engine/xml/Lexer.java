@@ -58,7 +58,8 @@ final class Lexer {
         return bytes[position] & 0xFF;
     }
 
-    private long word(int position) {
+    /** The eight bytes from that position on, with zeros past the end. */
+    long word(int position) {
         return position <= lastWord ? (long) WORDS.get(bytes, position) : tail(position);
     }
 

@@ -19,7 +19,8 @@ public final class Node {
 
     private static final Kind[] KINDS = Kind.values();
     public static final Comparator<Node> IN_DOCUMENT_ORDER = Comparator.comparingInt(Node::order);
-    private static final @Nullable Node[] NO_ATTRIBUTES = new Node[1];
+    /** So few attributes are found faster one by one than by a hash table. */
+    private static final int FEW_ATTRIBUTES = 4;
 
     public enum Kind {
         DOCUMENT,
@@ -58,7 +59,7 @@ public final class Node {
     int start;
     int end;
 
-    private @Nullable Node[] attributesByHash = NO_ATTRIBUTES;
+    private @Nullable Node @Nullable [] attributesByHash;
     private boolean sharesHash;
 
     @SuppressWarnings("EnumOrdinal") // A byte is smaller than a reference, and it never leaves this class.
@@ -140,18 +141,23 @@ public final class Node {
 
     /** All the text inside, untrimmed. */
     public String text() {
-        if (characters instanceof Source source) {
-            return source.decode(start, end, kind() == Kind.ATTRIBUTE ? Source.Form.ATTRIBUTE : Source.Form.TEXT);
+        if (characters instanceof String text) {
+            return text;
         }
-        if (!(characters instanceof TextStore store)) {
-            return (String) characters;
-        }
-        if (end - start < Footprint.LONG_TEXT) {
-            return store.substring(start, end);
-        }
-        return tree.allowance
-                .memo()
-                .recall(TextStore.class, this, () -> tree.allowance.made(store.substring(start, end)));
+        return end - start < Footprint.LONG_TEXT
+                ? copyOfText()
+                : tree.allowance.memo().recall(TextStore.class, this, this::chargedCopyOfText);
+    }
+
+    private String copyOfText() {
+        return characters instanceof Source source
+                ? source.decode(start, end, kind() == Kind.ATTRIBUTE ? Source.Form.ATTRIBUTE : Source.Form.TEXT)
+                : ((TextStore) characters).substring(start, end);
+    }
+
+    private String chargedCopyOfText() {
+        tree.allowance.expectCharacters(end - start);
+        return tree.allowance.made(copyOfText());
     }
 
     /** The element as XML that stands alone. */
@@ -197,7 +203,14 @@ public final class Node {
 
     /** The first attribute whose name has that {@link #hashInAnyCase}. */
     public @Nullable Node attribute(int hash) {
-        return attributesByHash[slotOf(hash)];
+        if (attributesByHash != null) {
+            return attributesByHash[slotOf(hash, attributesByHash)];
+        }
+        Node attribute = firstAttribute;
+        while (attribute != null && attribute.nameHash != hash) {
+            attribute = attribute.next;
+        }
+        return attribute;
     }
 
     /** Whether this attribute has exactly that name, and no other of its element has a name with the same hash. */
@@ -207,23 +220,31 @@ public final class Node {
 
     /** Builds a hash table of the attributes, because a contract may look up hundreds of them on one element. */
     void indexAttributes(int count) {
-        attributesByHash = new Node[4 * Integer.highestOneBit(count)];
-        tree.allowance.keep(16 + (long) Footprint.REFERENCE * attributesByHash.length);
+        @Nullable Node[] table = count <= FEW_ATTRIBUTES ? null : new Node[4 * Integer.highestOneBit(count)];
+        tree.allowance.keep(table == null ? 0 : 16 + (long) Footprint.REFERENCE * table.length);
         for (Node attribute = firstAttribute; attribute != null; attribute = attribute.next) {
-            int slot = slotOf(attribute.nameHash);
-            Node earlier = attributesByHash[slot];
-            if (earlier == null) {
-                attributesByHash[slot] = attribute;
-            } else {
-                earlier.sharesHash = true;
+            Node first = table == null ? attribute(attribute.nameHash) : enter(attribute, table);
+            if (first != null && first.order != attribute.order) {
+                first.sharesHash = true;
             }
         }
+        attributesByHash = table;
     }
 
-    private int slotOf(int hash) {
+    /** Returns the earlier attribute with the same hash, if there is one. */
+    private @Nullable Node enter(Node attribute, @Nullable Node[] table) {
+        int slot = slotOf(attribute.nameHash, table);
+        Node earlier = table[slot];
+        if (earlier == null) {
+            table[slot] = attribute;
+        }
+        return earlier;
+    }
+
+    private int slotOf(int hash, @Nullable Node[] table) {
         for (int i = hash; ; i++) {
-            int slot = i & (attributesByHash.length - 1);
-            Node attribute = attributesByHash[slot];
+            int slot = i & (table.length - 1);
+            Node attribute = table[slot];
             if (attribute == null || attribute.nameHash == hash) {
                 return slot;
             }

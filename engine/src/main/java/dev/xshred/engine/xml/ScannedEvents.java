@@ -8,7 +8,6 @@ import static javax.xml.stream.XMLStreamConstants.END_ELEMENT;
 import static javax.xml.stream.XMLStreamConstants.PROCESSING_INSTRUCTION;
 import static javax.xml.stream.XMLStreamConstants.START_ELEMENT;
 
-import dev.xshred.engine.cost.Footprint;
 import dev.xshred.engine.document.Xml;
 import java.util.Objects;
 
@@ -18,8 +17,8 @@ import java.util.Objects;
  */
 final class ScannedEvents implements Events {
 
-    /** A longer value is left to the library parser, which gives it in pieces and is charged for them. */
-    private static final int LONGEST_VALUE = 64 * 1024;
+    /** The copies made while one value is decoded must fit in what is set aside for a parser. A longer value is left to the library parser, which gives it in pieces. */
+    private static final int LONGEST_VALUE = 1024 * 1024;
 
     private static final String CDATA = "<![CDATA[";
 
@@ -151,7 +150,7 @@ final class ScannedEvents implements Events {
     }
 
     @Override
-    public boolean takeShortText(Node element) {
+    public boolean takePlainText(Node element) {
         if (skipIfEmpty()) {
             return true;
         }
@@ -164,7 +163,7 @@ final class ScannedEvents implements Events {
     }
 
     private boolean lend(int start, int end, Node node) {
-        if (end - start >= Footprint.LONG_TEXT) {
+        if (end - start > LONGEST_VALUE) {
             return false;
         }
         node.characters = source;

@@ -12,8 +12,9 @@ final class ScannedNames {
 
     private static final int HASH_BITS = 14;
 
+    /** @param first with {@code second}, the name's first sixteen bytes, which spare most names a look at {@code bytes} */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Known(long hash, byte[] bytes, Name name) {}
+    private record Known(long hash, int length, long first, long second, byte[] bytes, Name name) {}
 
     /**
      * Threads may overwrite each other's entries, which only costs making one again. Each name can be in one of two
@@ -44,10 +45,15 @@ final class ScannedNames {
     }
 
     private boolean is(Known known, int start, int end, long hash) {
-        // Names shorter than eight bytes never share a hash, so their bytes need no comparison.
+        // The hash is a bijection of the bytes after the last whole eight, so those need no comparison.
+        int length = end - start;
         return known.hash == hash
-                && known.bytes.length == end - start
-                && (end - start < Long.BYTES || in.has(known.bytes, start));
+                && known.length == length
+                && (length < Long.BYTES
+                        || (in.word(start) == known.first
+                                && (length < 2 * Long.BYTES
+                                        || (in.word(start + Long.BYTES) == known.second
+                                                && (length < 3 * Long.BYTES || in.has(known.bytes, start))))));
     }
 
     private Name seek(int slot, int start, int end, long hash) {
@@ -61,7 +67,13 @@ final class ScannedNames {
         String text = in.ascii(start, end).intern();
         Name name = new Name(text, Node.hashInAnyCase(text));
         KNOWN[slot ^ 1] = KNOWN[slot];
-        KNOWN[slot] = new Known(hash, text.getBytes(StandardCharsets.US_ASCII), name);
+        KNOWN[slot] = new Known(
+                hash,
+                end - start,
+                in.word(start),
+                in.word(start + Long.BYTES),
+                text.getBytes(StandardCharsets.US_ASCII),
+                name);
         return name;
     }
 

@@ -1,7 +1,9 @@
 package dev.xshred.engine.xml;
 
+import dev.xshred.engine.cost.Footprint;
 import dev.xshred.engine.document.Xml;
 import java.nio.charset.Charset;
+import java.util.stream.IntStream;
 
 /** A document that the scanner has checked. It decodes a value from its place when that is read. */
 final class Source {
@@ -14,6 +16,10 @@ final class Source {
         LITERAL
     }
 
+    /** Flags and codes of one character are common, and rows can share them. */
+    private static final String[] ASCII =
+            IntStream.range(0, 0x80).mapToObj(Character::toString).toArray(String[]::new);
+
     private final Xml xml;
     private final Charset charset;
 
@@ -24,16 +30,32 @@ final class Source {
     }
 
     String decode(int start, int end, Form form) {
+        if (end - start == 1) {
+            int only = xml instanceof Xml.Bytes raw
+                    ? raw.bytes()[start]
+                    : ((Xml.Text) xml).text().charAt(start);
+            if (only >= ' ' && only < ASCII.length) {
+                return ASCII[only];
+            }
+        }
         String written = xml instanceof Xml.Bytes raw
                 ? new String(raw.bytes(), start, end - start, charset)
                 : ((Xml.Text) xml).text().substring(start, end);
+        return isLiteral(written, form) ? written : unescape(written, form);
+    }
+
+    private static boolean isLiteral(String written, Form form) {
+        if (written.length() >= Footprint.LONG_TEXT && form != Form.ATTRIBUTE) {
+            // indexOf uses vector instructions, which pay off only for a long text.
+            return written.indexOf('&') < 0 && written.indexOf('\r') < 0;
+        }
         for (int i = 0; i < written.length(); i++) {
             char c = written.charAt(i);
             if (c <= '&' && (c == '&' || c == '\r' || (c < ' ' && form == Form.ATTRIBUTE))) {
-                return unescape(written, form);
+                return false;
             }
         }
-        return written;
+        return true;
     }
 
     private static String unescape(String written, Form form) {

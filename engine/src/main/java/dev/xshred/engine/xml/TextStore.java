@@ -52,7 +52,6 @@ final class TextStore {
         if (end - start <= PIECE - start % PIECE) {
             return pieces.get(start / PIECE).substring(start % PIECE, start % PIECE + (end - start));
         }
-        allowance.expectCharacters(end - start);
         return String.join("", parts(start, end));
     }
 

@@ -138,7 +138,7 @@ final class TreeBuilder {
         lastWanted = state.sought == null ? element.order() : lastWanted;
         lastRead = !state.isOnTheWay || element.firstAttribute != null ? element.order() : lastRead;
         boolean standsAlone = !above.keepsText && !above.keepsMarkup && !state.markup && !state.textNodes;
-        if (standsAlone && (state.text ? in.takeShortText(element) : !state.isOnTheWay && in.skipIfEmpty())) {
+        if (standsAlone && (state.text ? in.takePlainText(element) : !state.isOnTheWay && in.skipIfEmpty())) {
             return above;
         }
         if (standsAlone && (state.isUnreached() || (state.sought != null && in.skipUnlessItHolds(state.sought)))) {

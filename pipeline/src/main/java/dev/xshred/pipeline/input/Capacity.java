@@ -13,11 +13,14 @@ import dev.xshred.database.MemoryBudget;
 public record Capacity(int workers, long memoryBytes) {
     private static final int MOST_WRITERS = 4;
 
+    /** More would only wait, fall out of the processor's caches, and be copied by the garbage collector. */
+    private static final long RESULT_BYTES_PER_WORKER = 4 * 1024 * 1024;
+
     /** Starts reading, and closes the inputs when it is closed itself. */
     public <T> InOrder<T> inOrder(Inputs inputs, Work<T> work) {
         long xml = memoryBytes / 8;
-        return new InOrder<>(
-                inputs, work, workers, new InOrder.Bounds(xml, memoryBytes / 2 - xml), MemoryBudget.ofJvm());
+        long results = Math.min(memoryBytes / 2 - xml, workers * RESULT_BYTES_PER_WORKER);
+        return new InOrder<>(inputs, work, workers, new InOrder.Bounds(xml, results), MemoryBudget.ofJvm());
     }
 
     /** How many connections may write at once. */

@@ -12,8 +12,6 @@ import dev.xshred.pipeline.output.DocumentFolder;
 import dev.xshred.pipeline.output.Saved;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -41,29 +39,31 @@ public final class RejectedDocuments implements AutoCloseable {
      */
     public long list(@Nullable Path out, Consumer<Rejection> reader) throws IOException {
         rejections.requireStatus(filter);
-        DocumentFolder folder = out == null ? null : new DocumentFolder(out);
         AtomicLong listed = new AtomicLong();
-        rejections.each(filter, rejection -> {
-            listed.incrementAndGet();
-            reader.accept(rejection);
-            if (folder != null) {
-                content(rejection)
-                        .ifPresent(bytes -> folder.write(rejection.entry().sourceKey(), bytes));
+        Consumer<Rejection> counted = reader.andThen(rejection -> listed.incrementAndGet());
+        if (out == null) {
+            rejections.each(filter, counted);
+            return ofKnownPipeline(listed.get());
+        }
+        DocumentFolder folder = new DocumentFolder(out);
+        try (Rejections.KeptReader all = rejections.withDocuments(filter)) {
+            for (Rejections.Kept kept = all.next(); kept != null; kept = all.next()) {
+                counted.accept(kept.rejection());
+                String key = kept.rejection().entry().sourceKey();
+                content(kept).ifPresent(bytes -> folder.write(key, bytes));
             }
-        });
+        }
         return ofKnownPipeline(listed.get());
     }
 
     /** The kept XML of the filter's one key. */
     public byte[] xml() {
         rejections.requireStatus(filter);
-        List<byte[]> kept = new ArrayList<>();
-        rejections.each(filter, rejection -> content(rejection).ifPresent(kept::add));
-        if (kept.isEmpty()) {
-            throw new PipelineException("the ledger has no XML of "
-                    + filter.keys().get(0) + ": it was purged, too large, or null at the source.");
+        try (Rejections.KeptReader one = rejections.withDocuments(filter)) {
+            return content(one.next())
+                    .orElseThrow(() -> new PipelineException("the ledger has no XML of "
+                            + filter.keys().get(0) + ": it was purged, too large, or null at the source."));
         }
-        return kept.get(0);
     }
 
     /** Clears their kept XML and the values in their findings, and returns how many there were. */
@@ -80,8 +80,11 @@ public final class RejectedDocuments implements AutoCloseable {
         return documents;
     }
 
-    private Optional<byte[]> content(Rejection rejection) {
-        return rejections.kept(rejection.entry()).map(Document::xml).map(Saved::bytes);
+    private static Optional<byte[]> content(Rejections.@Nullable Kept kept) {
+        return Optional.ofNullable(kept)
+                .map(Rejections.Kept::document)
+                .map(Document::xml)
+                .map(Saved::bytes);
     }
 
     @Override
