@@ -29,6 +29,7 @@ public record Deployment(ConnectClient connect, Pipeline pipeline, Duration time
 
     private static final Duration RESTART = Duration.ofSeconds(10);
     private static final Duration FIRST_STEPS = Duration.ofSeconds(2);
+    private static final String EXACTLY_ONCE = "exactly.once.support";
 
     /** Connect hands these on to clients, converters and other transforms, and lists no definition for them. */
     private static final Pattern HANDED_ON = Pattern.compile(
@@ -65,6 +66,16 @@ public record Deployment(ConnectClient connect, Pipeline pipeline, Duration time
         return connect.config(pipeline.sinkName())
                 .map(deployed -> deployed.get(Connectors.FINGERPRINT))
                 .equals(Optional.of(pipeline.contract().fingerprint()));
+    }
+
+    /**
+     * Whether a source task that the cluster has replaced can still write to the topic. Only workers with exactly-once
+     * support have the brokers refuse it, and they tell by accepting a source that requires that support.
+     */
+    public boolean leavesSourceUnfenced() {
+        return pipeline.hasSource()
+                && connect.validate(Connectors.source(pipeline).with(EXACTLY_ONCE, "required")).problems().stream()
+                        .anyMatch(problem -> problem.setting().equals(EXACTLY_ONCE));
     }
 
     private List<ConnectorConfig> validated() {
