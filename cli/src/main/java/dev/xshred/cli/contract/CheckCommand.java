@@ -114,7 +114,6 @@ public final class CheckCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, SQLException {
-
         defaults.apply(target);
         if (Stream.of(adopt, fix, ignoreList, json || html != null || strict || values)
                         .filter(given -> given)

@@ -9,7 +9,10 @@ import dev.xshred.pipeline.output.DocumentFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -95,6 +98,26 @@ class OperateCommandsTest {
                         "SELECT original_value FROM xshred_findings UNION SELECT xml::text FROM xshred_documents"))
                 .containsExactly("null");
         assertThat(run("retry").out()).contains("no XML of 1 document");
+    }
+
+    @Test
+    void aRetryOfSeveralBatchesTakesEachDocumentOnceAndReportsInOrder() throws Exception {
+        Path all = Files.writeString(
+                folder.resolve("all.xml"),
+                IntStream.range(1_000, 3_500)
+                        .mapToObj(id -> note(id, id % 500 == 0 ? "never" : "3/4/2024"))
+                        .collect(Collectors.joining("", "<notes>", "</notes>")));
+        run("load", "--split", "note", all);
+        Files.writeString(contract, CONTRACT.replace("\"root\"", "\"locale\": \"de-DE\", \"root\""));
+
+        List<String> told = run("retry", "--workers", 4).out().lines().toList();
+
+        assertThat(told.subList(0, 5))
+                .map(line -> line.substring(0, 4))
+                .containsExactly("1000", "1500", "2000", "2500", "3000");
+        assertThat(told.subList(5, told.size())).containsExactly("2,495 documents loaded, 5 still rejected.");
+        assertThat(database.query("SELECT count(*) FROM note WHERE day = '2024-04-03'"))
+                .containsExactly("2495");
     }
 
     @Test

@@ -9,6 +9,8 @@ import dev.xshred.database.fit.Incoming;
 import dev.xshred.database.ledger.Claim;
 import dev.xshred.database.ledger.Marks;
 import dev.xshred.database.ledger.Partition;
+import dev.xshred.database.load.Unwritten.Queued;
+import dev.xshred.database.load.Unwritten.Taken;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -23,7 +25,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -40,9 +41,6 @@ public final class WriteQueue implements AutoCloseable {
     /** However many documents wait, rerunning them takes at most 1/20 of the writer's time. */
     private static final int UPKEEP_SHARE = 20;
 
-    /** How many may wait beyond a whole batch. More would not speed the writer up, and cost garbage collection. */
-    private static final int SPARE_CHANGES = 1_000;
-
     /** One slow round of upkeep, as during a database outage, must not delay the next for long. */
     private static final long LONGEST_UPKEEP_PAUSE = TimeUnit.SECONDS.toNanos(10);
 
@@ -56,17 +54,8 @@ public final class WriteQueue implements AutoCloseable {
         public static final Bounds DEFAULT = new Bounds(64L * 1024 * 1024, 2_000, Duration.ofMillis(100));
     }
 
-    private record Queued(Fitted change, @Nullable Consumer<Outcome> done, long since) {}
-
-    /**
-     * A batch that is being written.
-     *
-     * @param first the number of its first change, among all that were added
-     */
-    private record Taken(long first, List<Queued> changes, long bytes, BatchKeys keys) {}
-
     private final Loader loader;
-    private final Bounds bounds;
+
     private final Census census;
     private final MemoryBudget budget = MemoryBudget.ofJvm();
     private final MemoryBudget.Lease lease = budget.draining();
@@ -74,22 +63,17 @@ public final class WriteQueue implements AutoCloseable {
 
     // All guarded by the lock.
     private final Object lock = new Object();
-    private final Deque<Queued> waiting = new ArrayDeque<>();
-    private final List<Taken> writing = new ArrayList<>();
+    private final Unwritten changes;
     private final List<Loader> helpers = new ArrayList<>();
     private final Deque<Runnable> errands = new ArrayDeque<>();
-    private long waitingBytes;
-    private long writingBytes;
-    private long added;
-    private long taken;
-    private long flushWanted;
+
     private boolean closed;
     private @Nullable Throwable failure;
 
     /** Takes the loader over, and starts it. */
     public WriteQueue(Loader loader, Bounds bounds, String threadName) {
         this.loader = loader;
-        this.bounds = bounds;
+        this.changes = new Unwritten(bounds, budget);
         this.census = loader.newCensus();
         budget.addQueues(1);
         this.writer = Aside.run(threadName, this::run);
@@ -102,6 +86,7 @@ public final class WriteQueue implements AutoCloseable {
     public void addHelper(Loader helper) {
         synchronized (lock) {
             helpers.add(helper);
+            changes.addWriter();
             Aside.run(writer.getName() + "-" + (helpers.size() + 1), () -> help(helper));
         }
     }
@@ -114,11 +99,9 @@ public final class WriteQueue implements AutoCloseable {
     public void add(Fitted change, @Nullable Consumer<Outcome> done) {
         synchronized (lock) {
             checkHealth();
-            waiting.add(new Queued(change, done, System.nanoTime()));
-            waitingBytes += change.bytes();
-            lease.resize(waitingBytes + writingBytes);
-            added++;
-            if (waiting.size() == 1 || batchIsFull()) {
+            boolean wakes = changes.add(new Queued(change, done, System.nanoTime()));
+            lease.resize(changes.bytes());
+            if (wakes) {
                 lock.notifyAll();
             }
         }
@@ -126,9 +109,7 @@ public final class WriteQueue implements AutoCloseable {
 
     /** @return false if the queue is still full after this time */
     public boolean awaitRoom(Duration timeout) throws InterruptedException {
-        return await(
-                () -> waitingBytes + writingBytes < mostBytes() && waiting.size() - bounds.batchSize() < SPARE_CHANGES,
-                timeout);
+        return await(changes::hasRoom, timeout);
     }
 
     /**
@@ -138,10 +119,9 @@ public final class WriteQueue implements AutoCloseable {
      */
     public boolean flush(Duration timeout) throws InterruptedException {
         synchronized (lock) {
-            long wanted = added;
-            flushWanted = wanted;
+            long wanted = changes.flush();
             lock.notifyAll();
-            return await(() -> taken >= wanted && writing.stream().noneMatch(batch -> batch.first() < wanted), timeout);
+            return await(() -> changes.isWrittenUpTo(wanted), timeout);
         }
     }
 
@@ -208,23 +188,20 @@ public final class WriteQueue implements AutoCloseable {
 
     public boolean hasWholeBatch() {
         synchronized (lock) {
-            return batchIsFull();
+            return changes.hasWholeBatch();
         }
     }
 
     /** How long the oldest change has been waiting for its commit. */
     public Duration longestWait() {
         synchronized (lock) {
-            Queued oldest = writing.isEmpty()
-                    ? waiting.peek()
-                    : writing.get(0).changes().get(0);
-            return oldest == null ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - oldest.since());
+            return changes.longestWait(System.nanoTime());
         }
     }
 
     public long bytes() {
         synchronized (lock) {
-            return waitingBytes + writingBytes;
+            return changes.bytes();
         }
     }
 
@@ -278,7 +255,7 @@ public final class WriteQueue implements AutoCloseable {
 
     private void help(Loader helper) {
         try (helper) {
-            await(this::batchIsFull, Backoff.FOR_EVER);
+            await(changes::hasWholeBatch, Backoff.FOR_EVER);
             if (starts(helper)) {
                 while (true) {
                     write(nextWholeBatch(), helper);
@@ -302,8 +279,8 @@ public final class WriteQueue implements AutoCloseable {
 
     private Taken nextWholeBatch() throws InterruptedException {
         synchronized (lock) {
-            await(this::batchIsFull, Backoff.FOR_EVER);
-            return takeBatch();
+            await(changes::hasWholeBatch, Backoff.FOR_EVER);
+            return changes.take();
         }
     }
 
@@ -311,7 +288,7 @@ public final class WriteQueue implements AutoCloseable {
     private void fail(Throwable fault) {
         synchronized (lock) {
             failure = closed || failure != null ? failure : fault;
-            waiting.clear();
+            changes.dropWaiting();
             lease.close();
             lock.notifyAll();
         }
@@ -330,64 +307,23 @@ public final class WriteQueue implements AutoCloseable {
                     return errands.remove()::run;
                 }
 
-                long lingerLeft = waiting.isEmpty()
-                        ? Long.MAX_VALUE
-                        : bounds.linger().toNanos() - (now - waiting.element().since());
-                if (!waiting.isEmpty() && (lingerLeft <= 0 || batchIsFull() || taken < flushWanted)) {
-                    Taken batch = takeBatch();
+                long untilDue = changes.untilDue(now);
+                if (untilDue <= 0) {
+                    Taken batch = changes.take();
                     return () -> write(batch, loader);
                 }
                 if (nextUpkeep - now <= 0) {
                     return () -> {};
                 }
-                TimeUnit.NANOSECONDS.timedWait(lock, Math.min(lingerLeft, nextUpkeep - now));
+                TimeUnit.NANOSECONDS.timedWait(lock, Math.min(untilDue, nextUpkeep - now));
             }
         }
     }
 
-    private long mostBytes() {
-        return Math.min(bounds.bytes(), budget.queueBytes());
-    }
-
-    private boolean batchIsFull() {
-        return waiting.size() >= bounds.batchSize() || waitingBytes >= batchBytes();
-    }
-
-    /** Each writer has a batch, and one more fills. */
-    private long batchBytes() {
-        return Math.max(1, mostBytes() / (helpers.size() + 2));
-    }
-
-    private Taken takeBatch() {
-        List<Queued> changes = new ArrayList<>();
-        long most = batchBytes();
-        long bytes = 0;
-        do {
-            changes.add(waiting.element());
-            bytes += waiting.remove().change().bytes();
-        } while (!waiting.isEmpty() && changes.size() < bounds.batchSize() && bytes < most);
-        Taken batch = new Taken(
-                taken,
-                changes,
-                bytes,
-                new BatchKeys(
-                        helpers.isEmpty() ? Stream.empty() : changes.stream().map(Queued::change)));
-        taken += changes.size();
-        waitingBytes -= bytes;
-        writingBytes += bytes;
-        writing.add(batch);
-        return batch;
-    }
-
     private void write(Taken batch, Loader by) throws InterruptedException {
-        List<Taken> before;
         synchronized (lock) {
-            before = writing.stream()
-                    .filter(other ->
-                            other.first() < batch.first() && other.keys().meet(batch.keys()))
-                    .toList();
+            await(changes.turnOf(batch), Backoff.FOR_EVER);
         }
-        await(() -> before.stream().noneMatch(this::isBeingWritten), Backoff.FOR_EVER);
         IdentityHashMap<Incoming, Consumer<Outcome>> listeners = new IdentityHashMap<>();
         for (Queued queued : batch.changes()) {
             if (queued.done() != null) {
@@ -401,15 +337,10 @@ public final class WriteQueue implements AutoCloseable {
             listeners.getOrDefault(outcome.incoming(), unheard -> {}).accept(outcome);
         }
         synchronized (lock) {
-            writing.removeIf(other -> other.first() == batch.first());
-            writingBytes -= batch.bytes();
-            lease.resize(failure == null ? waitingBytes + writingBytes : 0);
+            changes.written(batch);
+            lease.resize(failure == null ? changes.bytes() : 0);
             lock.notifyAll();
         }
-    }
-
-    private boolean isBeingWritten(Taken batch) {
-        return writing.stream().anyMatch(other -> other.first() == batch.first());
     }
 
     /** Stops at once: what is not committed is dropped. */

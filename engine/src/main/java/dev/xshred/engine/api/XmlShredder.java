@@ -86,11 +86,8 @@ public final class XmlShredder {
     /** Shreds a file, whose name the contract can read as {@code $key}. */
     public ShreddedDocument shred(Path file) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
-            // One byte past the limit is enough for the document to be rejected.
-            return shred(
-                    in.readNBytes((int) Math.min(Integer.MAX_VALUE, limits.documentBytes() + 1L)),
-                    String.valueOf(file.getFileName()),
-                    Map.of());
+
+            return shred(in.readNBytes(limits.bytesToRead()), String.valueOf(file.getFileName()), Map.of());
         }
     }
 

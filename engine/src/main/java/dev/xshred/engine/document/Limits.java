@@ -58,4 +58,9 @@ public record Limits(int documentBytes, int depth, int rows, int entityExpansion
                 + Math.max(
                         counted / 16, MEGABYTE + (long) PARSER_MEMORY_PER_BYTE * Math.min(length, LONGEST_UNWATCHED));
     }
+
+    /** How much of a stream to read. One byte past the limit is enough for the document to be rejected. */
+    public int bytesToRead() {
+        return (int) Math.min(Integer.MAX_VALUE, documentBytes + 1L);
+    }
 }

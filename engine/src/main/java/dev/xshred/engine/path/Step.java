@@ -133,7 +133,7 @@ public final class Step {
             Node node = nodes.get(i);
             // The descendants of an element are among those of its ancestor, and would be listed once for each.
             boolean repeats = node.order() <= covered && node.kind() == Node.Kind.ELEMENT;
-            List<Node> more = repeats ? List.of() : from(node);
+            List<Node> more = repeats || (axis == Axis.CHILD && node.firstChild() == null) ? List.of() : from(node);
             int count = more.size();
             allowance.listed(count);
             for (int j = 0; j < count; j++) {
@@ -170,9 +170,14 @@ public final class Step {
 
     private List<Node> matching(@Nullable Node first, Node.Kind kind) {
         List<Node> found = List.of();
+        // Siblings mostly share one namespace, as one object, which is quicker to compare than to look up.
+        String accepted = null;
         for (Node node = first; node != null; node = node.next()) {
             node.allowance().spend(1);
-            if ((name == null || name.equals(node.localName())) && node.kind() == kind && isInNamespace(node)) {
+            if ((name == null || name.equals(node.localName()))
+                    && node.kind() == kind
+                    && (node.namespace().equals(accepted) || isInNamespace(node))) {
+                accepted = node.namespace();
                 found = Node.plus(found, node);
             }
         }

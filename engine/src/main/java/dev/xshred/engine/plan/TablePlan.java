@@ -1,9 +1,11 @@
 package dev.xshred.engine.plan;
 
 import dev.xshred.engine.contract.Check;
+import dev.xshred.engine.contract.ColumnMapping;
 import dev.xshred.engine.contract.Contract;
 import dev.xshred.engine.contract.TableMapping;
 import dev.xshred.engine.contract.TableMapping.OnDuplicate;
+import dev.xshred.engine.contract.ValueSource;
 import dev.xshred.engine.cost.Footprint;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
@@ -16,12 +18,14 @@ import dev.xshred.engine.xml.Node;
 import java.time.OffsetDateTime;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the rows of one table under each row of its parent, and then those of its children. */
@@ -42,7 +46,9 @@ final class TablePlan {
     private final int[] link;
     private final boolean linksById;
     private final boolean keyHoldsParents;
-    private final boolean keyHoldsRowNumber;
+    /** Whether the rows under one parent differ in their key, whatever the document. */
+    private final boolean siblingsDiffer;
+
     private final TemplatePlan[] templates;
     private final TablePlan[] children;
     private final Check[] checks;
@@ -67,15 +73,13 @@ final class TablePlan {
         this.parentKey = parent == null || linksById ? new int[0] : places(parent, parent.key());
         this.keyHoldsParents =
                 table.parent() != null && table.key().containsAll(table.parent().columns());
-        this.keyHoldsRowNumber = table.key().stream()
-                .anyMatch(column -> mapping.templates().stream()
-                        .allMatch(template -> template.columns().stream()
-                                .anyMatch(own -> own.column().name().equals(column) && own.isRowNumber())));
+
         Link enclosing = table.enclosing();
         this.link = enclosing == null ? new int[0] : places(table, enclosing.columns());
         this.templates = mapping.templates().stream()
                 .map(template -> new TemplatePlan(contract, mapping, template))
                 .toArray(TemplatePlan[]::new);
+        this.siblingsDiffer = table.key().stream().anyMatch(this::tellsSiblingsApart);
         this.children = contract.tables().stream()
                 .filter(child -> child.table().parent() != null
                         && child.table().parent().table().equals(table.name()))
@@ -88,6 +92,25 @@ final class TablePlan {
         this.nested = mapping.recursion() == null
                 ? null
                 : new Choosing(mapping.recursion().rows(), table.name());
+    }
+
+    /** True of a row number, and of a constant that each template of a single row has for itself. */
+    private boolean tellsSiblingsApart(String column) {
+        List<ColumnMapping> sources = mapping.templates().stream()
+                .flatMap(template -> template.columns().stream())
+                .filter(own -> own.column().name().equals(column))
+                .toList();
+        long constants = sources.stream()
+                .flatMap(own -> own.source() instanceof ValueSource.Constant && own.unsaid() instanceof String text
+                        ? Stream.of(text)
+                        : Stream.empty())
+                .distinct()
+                .count();
+        return sources.size() == templates.length
+                && (sources.stream().allMatch(ColumnMapping::isRowNumber)
+                        || (constants == templates.length
+                                && mapping.recursion() == null
+                                && Arrays.stream(templates).allMatch(TemplatePlan::isOfParentsNode)));
     }
 
     private static int[] places(Table table, List<String> columns) {
@@ -171,7 +194,7 @@ final class TablePlan {
             }
         }
         boolean dropsDuplicates = mapping.onDuplicate() != OnDuplicate.REJECT;
-        boolean areUnique = keyHoldsParents && (rows.size() < 2 || dropsDuplicates || keyHoldsRowNumber);
+        boolean areUnique = keyHoldsParents && (rows.size() < 2 || dropsDuplicates || siblingsDiffer);
         List<Made> kept = dropsDuplicates && rows.size() > 1 ? withoutDuplicates(rows, run) : rows;
         for (int i = 0; i < kept.size(); i++) {
             finish(kept.get(i), areUnique, run);

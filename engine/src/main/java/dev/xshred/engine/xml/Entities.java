@@ -39,7 +39,7 @@ public final class Entities {
     private static final Pattern MARKUP = Pattern.compile(
             "(?s)&([^\\s&;<#]{1,200}+);|<(?:!\\[CDATA\\[.*?(?:]]>|\\z)|!--.*?(?:-->|\\z)|\\?.*?(?:\\?>|\\z)|!ENTITY\\s++([^\\s%]++))");
 
-    private static final Set<String> PREDEFINED = Set.of("amp", "lt", "gt", "quot", "apos");
+    public static final Set<String> PREDEFINED = Set.of("amp", "lt", "gt", "quot", "apos");
     private static final int DEEPEST = 16;
 
     private final Function<String, @Nullable String> texts;
@@ -127,5 +127,17 @@ public final class Entities {
             }
             result.append(text, copied, text.length());
         }
+    }
+
+    /** For an attribute in double quotes, or a text. A character that XML cannot hold stays, so that a parser refuses it. */
+    public static String escape(Object text) {
+        return text.toString()
+                .replace("&", "&amp;")
+                .replace("<", "&lt;")
+                .replace(">", "&gt;")
+                .replace("\"", "&quot;")
+                .replace("\t", "&#9;")
+                .replace("\n", "&#10;")
+                .replace("\r", "&#13;");
     }
 }

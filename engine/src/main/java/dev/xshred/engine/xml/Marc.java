@@ -87,17 +87,18 @@ public final class Marc {
             Charset charset = encoding != null ? encoding : bytes[CODING_SCHEME] == 'a' ? StandardCharsets.UTF_8 : null;
             record.getLeader().setCharCodingScheme('a');
             StringBuilder xml = new StringBuilder(
-                    "<record><leader>" + escaped(record.getLeader().marshal()) + "</leader>");
+                    "<record><leader>" + Entities.escape(record.getLeader().marshal()) + "</leader>");
             for (ControlField field : record.getControlFields()) {
                 xml.append("<controlfield tag=\"%s\">%s</controlfield>"
-                        .formatted(escaped(field.getTag()), value(field.getData(), charset)));
+                        .formatted(Entities.escape(field.getTag()), value(field.getData(), charset)));
             }
             for (DataField field : record.getDataFields()) {
-                xml.append("<datafield tag=\"" + escaped(field.getTag()) + "\" ind1=\"" + escaped(field.getIndicator1())
-                        + "\" ind2=\"" + escaped(field.getIndicator2()) + "\">");
+                xml.append("<datafield tag=\"" + Entities.escape(field.getTag()) + "\" ind1=\""
+                        + Entities.escape(field.getIndicator1()) + "\" ind2=\"" + Entities.escape(field.getIndicator2())
+                        + "\">");
                 for (Subfield part : field.getSubfields()) {
-                    xml.append("<subfield code=\"" + escaped(part.getCode()) + "\">" + value(part.getData(), charset)
-                            + "</subfield>");
+                    xml.append("<subfield code=\"" + Entities.escape(part.getCode()) + "\">"
+                            + value(part.getData(), charset) + "</subfield>");
                 }
                 xml.append("</datafield>");
             }
@@ -117,12 +118,12 @@ public final class Marc {
     /** @param charset null for MARC-8 */
     private static String value(String bytes, @Nullable Charset charset) throws CharacterCodingException {
         if (charset != null) {
-            return escaped(charset.newDecoder()
+            return Entities.escape(charset.newDecoder()
                     .decode(ByteBuffer.wrap(bytes.getBytes(StandardCharsets.ISO_8859_1)))
                     .toString());
         }
         if (bytes.chars().allMatch(c -> c >= ' ' && c <= '~' && c != '&')) {
-            return escaped(bytes);
+            return Entities.escape(bytes);
         }
         List<String> faults = new ArrayList<>();
         AnselToUnicode marc8 = new AnselToUnicode((severity, message) -> faults.add(message));
@@ -131,16 +132,6 @@ public final class Marc {
         if (!faults.isEmpty()) {
             throw new CharacterCodingException();
         }
-        return escaped(text);
-    }
-
-    /** A character that XML cannot hold stays, so that the parser refuses it. */
-    private static String escaped(Object text) {
-        return text.toString()
-                .replace("&", "&amp;")
-                .replace("<", "&lt;")
-                .replace(">", "&gt;")
-                .replace("\"", "&quot;")
-                .replace("\r", "&#13;");
+        return Entities.escape(text);
     }
 }

@@ -257,7 +257,12 @@ public final class Node {
         if (nodes.isEmpty()) {
             return List.of(node);
         }
-        List<Node> growing = nodes.size() == 1 ? new ArrayList<>(nodes) : nodes;
+        List<Node> growing = nodes;
+        if (nodes.size() == 1) {
+            // A copy would have room for one node only, and be copied again for each of the next few.
+            growing = new ArrayList<>();
+            growing.add(nodes.get(0));
+        }
         growing.add(node);
         return growing;
     }

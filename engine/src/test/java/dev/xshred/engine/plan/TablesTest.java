@@ -24,6 +24,8 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TablesTest {
     private static final String POSITION = "`n`:{`from`:`position()`,`type`:`int`}";
@@ -66,6 +68,17 @@ class TablesTest {
                         "rejected required at /r/c[3]/@code",
                         "rejected check at /r/c[4]");
         assertThat(shred(contract, Xml.of(xml)).key()).isEqualTo("7");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"a, ., rejected duplicate_key at /r", "b, c, rejected duplicate_key at /r/c[2]", "b, ., c 1 | b"})
+    void constantKeysOfTemplatesClashIfTheyAreEqualOrRepeated(String second, String rows, String last) {
+        Contract contract = contract("""
+        {`xshred`:1,`root`:`/r`,`tables`:{`t`:{`key`:`id`,`columns`:{`id`:{`from`:`@id`,`type`:`int`}}},
+         `c`:{`parent`:`t`,`key`:[`id`,`name`],`columns`:{`name`:{`type`:`text`}},`templates`:[
+           {`columns`:{`name`:{`value`:`a`}}},{`rows`:`%s`,`columns`:{`name`:{`value`:`%s`}}}]}}}""".formatted(rows, second));
+
+        assertThat(lines(contract, "<r id='1'><c/><c/></r>")).last().isEqualTo(last);
     }
 
     @Test

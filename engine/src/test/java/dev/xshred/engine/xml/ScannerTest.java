@@ -181,6 +181,19 @@ class ScannerTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"QUJD", "a\r\nb\t", "&lt;&#13;", "é€\uD83D\uDE00"})
+    void readsALongValueByItself(String piece) {
+        String value = "x".repeat(100_000) + piece.repeat(1_000);
+        String text = "<r x='" + value + "'><a>" + value + "</a></r>";
+        TreeReader reader = new TreeReader(reading("/r/a | /r/@x"), LIMITS);
+        for (Xml xml : List.of(Xml.of(text), Xml.of(text.getBytes(UTF_8)))) {
+            assertThat(outcome(() -> reader.scan(xml, xml.length())))
+                    .contains("x".repeat(100_000))
+                    .isEqualTo(outcome(() -> reader.parse(xml, xml.length())));
+        }
+    }
+
     @Test
     void oneTemplatesValueDoesNotKeepTheElementOfAnother() {
         Contract contract = Shredding.contract("""

@@ -85,9 +85,8 @@ final class Contents implements Closeable {
                 return null;
             }
             try (InputStream in = plain.in()) {
-                // One byte past the limit is enough for the engine to refuse the document.
-                return item.whole().with(Xml.of(in.readNBytes((int)
-                        Math.min(Integer.MAX_VALUE, rules.limits().documentBytes() + 1L))));
+
+                return item.whole().with(Xml.of(in.readNBytes(rules.limits().bytesToRead())));
             }
         } catch (IOException e) {
             return unreadable(item, reason(e));

@@ -8,6 +8,7 @@ import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.rows.RowSet;
+import dev.xshred.engine.xml.Entities;
 import dev.xshred.pipeline.PipelineException;
 import dev.xshred.pipeline.input.Capacity;
 import dev.xshred.pipeline.input.InOrder;
@@ -130,7 +131,7 @@ public final class Merge {
 
         Nest(String key) {
             this.key = key;
-            append("<" + file.root() + " key=\"" + Embedder.escaped(key) + "\">");
+            append("<" + file.root() + " key=\"" + Entities.escape(key) + "\">");
         }
 
         void add(Part part) {

@@ -5,6 +5,7 @@ import dev.xshred.engine.document.Document;
 import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
+import dev.xshred.engine.xml.Entities;
 import dev.xshred.pipeline.PipelineException;
 import dev.xshred.pipeline.input.Input;
 import dev.xshred.pipeline.input.InputKind;
@@ -68,7 +69,7 @@ final class RowInputs implements Inputs {
         StringBuilder xml = new StringBuilder("<" + table.element() + ">");
         row.others()
                 .forEach((column, value) -> xml.append(
-                        value == null ? "" : "<" + column + ">" + Embedder.escaped(value) + "</" + column + ">"));
+                        value == null ? "" : "<" + column + ">" + Entities.escape(value) + "</" + column + ">"));
         return xml.append("</").append(table.element()).append('>').toString();
     }
 

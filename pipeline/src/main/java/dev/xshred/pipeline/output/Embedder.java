@@ -6,6 +6,7 @@ import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
 import dev.xshred.engine.xml.Decoding;
+import dev.xshred.engine.xml.Entities;
 import dev.xshred.engine.xml.Node;
 import dev.xshred.engine.xml.ReadPlace;
 import dev.xshred.engine.xml.SafeParser;
@@ -70,17 +71,6 @@ public final class Embedder {
         }
     }
 
-    /** For an attribute in double quotes, or a text. A character that XML cannot hold stays, so that a parser refuses it. */
-    public static String escaped(String text) {
-        return text.replace("&", "&amp;")
-                .replace("<", "&lt;")
-                .replace(">", "&gt;")
-                .replace("\"", "&quot;")
-                .replace("\t", "&#9;")
-                .replace("\n", "&#10;")
-                .replace("\r", "&#13;");
-    }
-
     public <T> Work<T> work(Function<Element, T> then, ToLongFunction<T> resultBytes) {
         return new Work<>(
                 input -> then.apply(of(input)),
@@ -124,8 +114,8 @@ public final class Embedder {
 
     private String withAttributes(String markup, Map<String, @Nullable String> values) {
         StringBuilder attributes = new StringBuilder();
-        values.forEach(
-                (name, value) -> attributes.append(value == null ? "" : " " + name + "=\"" + escaped(value) + "\""));
+        values.forEach((name, value) ->
+                attributes.append(value == null ? "" : " " + name + "=\"" + Entities.escape(value) + "\""));
         if (attributes.isEmpty()) {
             return markup;
         }

@@ -6,6 +6,7 @@ import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.document.Xml;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.engine.finding.FindingCode;
+import dev.xshred.engine.xml.Entities;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.LinkedHashSet;
@@ -21,7 +22,7 @@ final class XmlCutter implements Cutter {
     private static final byte[] DECLARATION = "<?xml".getBytes(UTF_8);
     private static final Pattern VERSION_1_1 = Pattern.compile("\\sversion\\s*=\\s*[\"']1\\.1[\"']");
     private static final Pattern CDATA_WITH_TEXT = Pattern.compile("<!\\[CDATA\\[\\s*+(?!]]>)");
-    private static final Set<String> BUILT_IN_ENTITIES = Set.of("amp", "lt", "gt", "quot", "apos");
+
     private static final int LONGEST_NAME = 4096;
     private static final int PATHS_SHOWN = 5;
 
@@ -89,7 +90,7 @@ final class XmlCutter implements Cutter {
             return null;
         }
         String entity = new String(name(0), UTF_8);
-        if (window.peek(0) < 0 || BUILT_IN_ENTITIES.contains(entity) || envelope.isPlainText(entity)) {
+        if (window.peek(0) < 0 || Entities.PREDEFINED.contains(entity) || envelope.isPlainText(entity)) {
             return null;
         }
         return Piece.refused(
