@@ -84,6 +84,17 @@ public final class Shredder {
         }
     }
 
+    /** The {@link RowSet#key} that {@link #shred} gives, without the work of the child tables. */
+    public Optional<String> keyOf(Document document) {
+        try {
+            Taken taken = take(document);
+            return Optional.ofNullable(taken.by().plan().key(document, taken.tree()))
+                    .map(taken.by().keyPrefix()::concat);
+        } catch (UnreadableXml fault) {
+            return Optional.empty();
+        }
+    }
+
     /** The contract that takes a document. Empty if none does, or the document cannot be read. */
     public Optional<Contract> takerOf(Document document) {
         try {

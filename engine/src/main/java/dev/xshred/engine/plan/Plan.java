@@ -56,6 +56,15 @@ public final class Plan {
 
     /** @param trace records where each row came from */
     public RowSet run(Document document, Node tree, @Nullable Trace trace) {
+        return run(document, tree, trace, true);
+    }
+
+    /** The {@link RowSet#key} that {@link #run} gives, for the cost of the root row alone. */
+    public @Nullable String key(Document document, Node tree) {
+        return run(document, tree, null, false).key();
+    }
+
+    private RowSet run(Document document, Node tree, @Nullable Trace trace, boolean whole) {
         Run run = new Run(document, contract.tables().size(), limits, tree.allowance(), trace);
         String key = null;
         List<UnreadPath> unread = List.of();
@@ -67,8 +76,10 @@ public final class Plan {
                 refuse(unread, run);
                 Frame row = root.soleRow(element, run);
                 key = documentKey(row, run);
-                contract.required().forEach(path -> require(path, row, run));
-                root.finishSole(row, run);
+                if (whole) {
+                    contract.required().forEach(path -> require(path, row, run));
+                    root.finishSole(row, run);
+                }
             }
         } catch (PastLimit past) {
             run.stopped(past);

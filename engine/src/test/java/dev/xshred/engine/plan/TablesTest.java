@@ -68,6 +68,8 @@ class TablesTest {
                         "rejected required at /r/c[3]/@code",
                         "rejected check at /r/c[4]");
         assertThat(shred(contract, Xml.of(xml)).key()).isEqualTo("7");
+        assertThat(new Shredder(contract, Limits.DEFAULT).keyOf(new Document("a.xml", Xml.of(xml))))
+                .contains("7");
     }
 
     @ParameterizedTest

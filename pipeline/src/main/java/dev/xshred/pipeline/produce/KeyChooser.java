@@ -8,7 +8,7 @@ import dev.xshred.engine.document.Limits;
 import dev.xshred.engine.finding.Finding;
 import dev.xshred.pipeline.input.Input;
 import dev.xshred.pipeline.input.InputKind;
-import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the records' keys, so that the sink stores the rows that {@code load} would. */
@@ -31,7 +31,8 @@ final class KeyChooser {
         if (shredder == null || input.kind() != InputKind.FILE) {
             return new Keyed(input.key(), input);
         }
-        return new Keyed(Objects.requireNonNullElse(input.shred(shredder::shred).key(), input.name()), input);
+        Optional<String> key = input.refusal() == null ? shredder.keyOf(input.document()) : Optional.empty();
+        return new Keyed(key.orElse(input.name()), input);
     }
 
     /** Call in input order. A second file under one key would replace the first, in the tables and in the topic. */
