@@ -65,7 +65,6 @@ class DeployIT {
                 .doesNotContain("another contract");
         assertThat(pipeline.xshred("replay").out()).contains("from the start");
         assertThat(pipeline.xshred("deploy").out()).contains("-sink: unchanged, running");
-        assertThat(pipeline.xshred("deploy").err()).contains("Set exactly.once.source.support=enabled");
     }
 
     @Test

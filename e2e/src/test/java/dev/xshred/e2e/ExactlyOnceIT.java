@@ -57,7 +57,6 @@ class ExactlyOnceIT {
         assertThat(keys(pipeline)).as("records before the kill").hasSizeLessThan(600);
         stack.worker().server().start();
         pipeline.withSource("batch.max.rows", "500").deploy().awaitLedger();
-        assertThat(pipeline.xshred("deploy").err()).doesNotContain("exactly.once.source.support");
         assertThat(keys(pipeline)).hasSize(600).doesNotHaveDuplicates();
 
         readsOnFromAnOffsetThatIsSet(pipeline);

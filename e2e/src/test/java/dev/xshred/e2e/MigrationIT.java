@@ -163,6 +163,23 @@ class MigrationIT {
         pipeline.awaitRows("SELECT team_id FROM team WHERE budget = 'plenty' ORDER BY 1", "7", "8");
     }
 
+    @Test
+    void connectorsThatAWorkerRefusesStopItBeforeATableChanges() throws SQLException {
+        pipeline = pipelines.create(Contracts.load(contract.toString()));
+        pipeline.write(1, document(1, 0));
+        pipeline.deploy().awaitLedger();
+        column("name").put("type", "text(80)");
+        pipeline.withSource("batch.max.row", "5").withTarget("delete", "apply");
+
+        Run run = xshred("migrate", "--apply");
+
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.err()).contains("source.batch.max.row: no such setting", "target.delete: no such setting");
+        assertThat(succeeds("migrate").out()).contains("team.name", "in place");
+        pipeline.write(2, document(2, 0));
+        pipeline.awaitRows("SELECT COUNT(*) FROM team", "2");
+    }
+
     /** The first half is loaded without Kafka, so the topic lacks it. */
     private void start() throws SQLException {
         pipeline = pipelines.create(Contracts.load(contract.toString())).withSource("poll.interval.ms", "100");

@@ -5,14 +5,17 @@ import static org.awaitility.Awaitility.await;
 
 import dev.xshred.e2e.harness.Database;
 import dev.xshred.e2e.harness.Pipelines;
+import dev.xshred.e2e.harness.SharedStack;
 import dev.xshred.e2e.harness.Teams;
 import dev.xshred.e2e.harness.TestPipeline;
 import dev.xshred.e2e.harness.Topics;
+import dev.xshred.stack.LocalStack;
 import dev.xshred.stack.LocalWorker;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.Test;
@@ -26,12 +29,32 @@ class ReplacedSourceIT {
     @RegisterExtension
     final Pipelines pipelines = new Pipelines();
 
-    private final Topics topics = new Topics(pipelines.stack());
-
     @Test
     void theTopicEndsWithTheCurrentVersion() throws SQLException {
-        pipelines.stack().addWorker();
         TestPipeline pipeline = pipelines.create(Teams.CONTRACT);
+
+        replaceAndWake(pipeline, pipelines.stack());
+
+        until(() -> assertThat(documents(pipeline, pipelines.stack())).containsExactly(CURRENT, OLD, CURRENT));
+    }
+
+    @Test
+    void withExactlyOnceSupportTheBrokersRefuseTheOldVersion() throws SQLException {
+        try (LocalStack stack = LocalStack.start(
+                SharedStack.options().withWorkerSettings(Map.of("exactly.once.source.support", "enabled")))) {
+            TestPipeline pipeline = new Pipelines(() -> stack).create(Teams.CONTRACT);
+
+            LocalWorker woken = replaceAndWake(pipeline, stack);
+
+            until(() -> assertThat(woken.server().log()).containsPattern("ProducerFenced|InvalidProducerEpoch"));
+            assertThat(documents(pipeline, stack)).containsExactly(CURRENT);
+            pipeline.eventually(pipeline.deployment()::requireNoFailure);
+        }
+    }
+
+    /** @return the worker that was frozen */
+    private static LocalWorker replaceAndWake(TestPipeline pipeline, LocalStack stack) throws SQLException {
+        stack.addWorker();
         Database source = pipeline.source();
         source.execute("""
                 CREATE FUNCTION held(doc text) RETURNS text STABLE LANGUAGE plpgsql
@@ -52,33 +75,33 @@ class ReplacedSourceIT {
                             + " WHERE datname = current_database() AND wait_event = 'advisory'"))
                     .hasSize(1));
             pipeline.write(1, CURRENT);
-            frozen = workerOf(pipeline);
+            frozen = workerOf(pipeline, stack);
             frozen.server().pause();
         }
         try {
             String connector = '"' + pipeline.pipeline().sourceName() + '"';
-            until(() -> assertThat(topics.read("connect-offsets"))
+            until(() -> assertThat(new Topics(stack).read("connect-offsets"))
                     .as("the successor has ended the run, and stored its offset")
                     .anyMatch(offset -> offset.key().contains(connector)));
         } finally {
             frozen.server().resume();
         }
-
-        until(() -> assertThat(documents(pipeline)).containsExactly(CURRENT, OLD, CURRENT));
+        return frozen;
     }
 
-    private List<String> documents(TestPipeline pipeline) {
-        return topics.read(pipeline.topic()).stream().map(ConsumerRecord::value).toList();
+    private static List<String> documents(TestPipeline pipeline, LocalStack stack) {
+        return new Topics(stack)
+                .read(pipeline.topic()).stream().map(ConsumerRecord::value).toList();
     }
 
-    private LocalWorker workerOf(TestPipeline pipeline) {
+    private static LocalWorker workerOf(TestPipeline pipeline, LocalStack stack) {
         String address = pipeline.connect()
                 .status(pipeline.pipeline().sourceName())
                 .orElseThrow()
                 .tasks()
                 .get(0)
                 .worker();
-        return pipelines.stack().workers().stream()
+        return stack.workers().stream()
                 .filter(worker -> worker.url().getAuthority().equals(address))
                 .findFirst()
                 .orElseThrow();

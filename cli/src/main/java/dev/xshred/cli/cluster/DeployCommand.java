@@ -81,17 +81,10 @@ public final class DeployCommand implements Callable<Integer> {
         if (!move) {
             deployment.requireNoMove("For a second pipeline, give the file a \"name\". To move this one, add --move.");
         }
-
         deployment.applyAndAwait().forEach((connector, outcome) -> {
             String told = outcome.effect() + ", " + outcome.state();
             terminal.out().println(connector + ": " + told.toLowerCase(Locale.ROOT));
         });
-        if (deployment.leavesSourceUnfenced()) {
-            terminal.err()
-                    .println(
-                            "These workers cannot stop a replaced source task from writing an old version to the topic."
-                                    + " Set exactly.once.source.support=enabled on them, as docs/deployment.md describes.");
-        }
         return ExitStatus.OK;
     }
 }

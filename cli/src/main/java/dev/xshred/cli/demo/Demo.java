@@ -87,7 +87,6 @@ final class Demo {
     static boolean run(Choices choices, Terminal terminal) throws IOException, SQLException {
         StackOptions options = StackOptions.DEFAULT
                 .withWorkerHeap(choices.heap())
-                .withWorkerSettings(Map.of("exactly.once.source.support", "enabled"))
                 .withWorkerEnvironment(
                         choices.target() == null ? Map.of() : choices.target().workerEnvironment());
         terminal.out().println("Starting PostgreSQL, a Kafka broker and a Connect worker on this machine...");

@@ -21,4 +21,9 @@ public record ConnectorConfig(String name, Map<String, String> config) {
     public String toString() {
         return name;
     }
+
+    /** Whether a deployed connector is of this class, which Connect also knows by its simple name. */
+    public boolean hasClassOf(Map<String, String> deployed) {
+        return connectorClass().endsWith(deployed.getOrDefault("connector.class", ""));
+    }
 }

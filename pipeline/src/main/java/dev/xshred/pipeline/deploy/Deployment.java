@@ -4,17 +4,14 @@ import static dev.xshred.database.source.SourceSpec.VERSION_AFTER;
 
 import dev.xshred.database.source.Mark;
 import dev.xshred.database.source.SourceIdentity;
-import dev.xshred.engine.syntax.Nearest;
 import dev.xshred.pipeline.Await;
 import dev.xshred.pipeline.PipelineException;
 import dev.xshred.pipeline.connect.ConnectClient;
 import dev.xshred.pipeline.connect.ConnectorConfig;
 import dev.xshred.pipeline.connect.ConnectorStatus;
-import dev.xshred.pipeline.connect.Validation;
 import dev.xshred.pipeline.definition.Pipeline;
 import dev.xshred.pipeline.deploy.Rollout.Effect;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,19 +19,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 
 /** A pipeline's connectors on a Connect cluster. */
 public record Deployment(ConnectClient connect, Pipeline pipeline, Duration timeout) {
 
     private static final Duration RESTART = Duration.ofSeconds(10);
     private static final Duration FIRST_STEPS = Duration.ofSeconds(2);
-    private static final String EXACTLY_ONCE = "exactly.once.support";
-
-    /** Connect hands these on to clients, converters and other transforms, and lists no definition for them. */
-    private static final Pattern HANDED_ON = Pattern.compile(
-            "((producer|consumer|admin)\\.override|(key|value|header)\\.converter|topic\\.creation|predicates)\\..*"
-                    + "|transforms\\.(?!shred\\.).*");
 
     /** @param state as Connect has it, such as RUNNING or PAUSED */
     public record Outcome(Effect effect, String state) {}
@@ -68,21 +58,19 @@ public record Deployment(ConnectClient connect, Pipeline pipeline, Duration time
                 .equals(Optional.of(pipeline.contract().fingerprint()));
     }
 
-    /**
-     * Whether a source task that the cluster has replaced can still write to the topic. Only workers with exactly-once
-     * support have the brokers refuse it, and they tell by accepting a source that requires that support.
-     */
-    public boolean leavesSourceUnfenced() {
-        return pipeline.hasSource()
-                && connect.validate(Connectors.source(pipeline).with(EXACTLY_ONCE, "required")).problems().stream()
-                        .anyMatch(problem -> problem.setting().equals(EXACTLY_ONCE));
+    /** Throws if a worker would refuse the connectors even with tables that fit the contract. It changes nothing. */
+    public void requireValidApartFromTables() {
+        new ConnectorCheck(connect, pipeline).requireValidApartFromTables(connectors());
     }
 
     private List<ConnectorConfig> validated() {
-        List<ConnectorConfig> connectors =
-                Connectors.of(pipeline).stream().map(this::withPendingMark).toList();
-        validate(connectors);
+        List<ConnectorConfig> connectors = connectors();
+        new ConnectorCheck(connect, pipeline).requireValid(connectors);
         return connectors;
+    }
+
+    private List<ConnectorConfig> connectors() {
+        return Connectors.of(pipeline).stream().map(this::withPendingMark).toList();
     }
 
     private <T> T change(Function<Map<String, Effect>, T> confirm) {
@@ -117,7 +105,7 @@ public record Deployment(ConnectClient connect, Pipeline pipeline, Duration time
         return Connectors.outlines(pipeline).stream()
                 .flatMap(connector -> connect
                         .config(connector.name())
-                        .filter(deployed -> isOfClass(connector, deployed))
+                        .filter(connector::hasClassOf)
                         .flatMap(deployed -> Moves.of(connector, deployed))
                         .stream())
                 .toList();
@@ -137,7 +125,7 @@ public record Deployment(ConnectClient connect, Pipeline pipeline, Duration time
         Map<String, Boolean> removed = new LinkedHashMap<>();
         for (ConnectorConfig connector : Connectors.outlines(pipeline)) {
             boolean deployed = connect.config(connector.name())
-                    .filter(config -> isOfClass(connector, config))
+                    .filter(connector::hasClassOf)
                     .isPresent();
             if (deployed) {
                 connect.delete(connector.name());
@@ -145,10 +133,6 @@ public record Deployment(ConnectClient connect, Pipeline pipeline, Duration time
             removed.put(connector.name(), deployed);
         }
         return removed;
-    }
-
-    private static boolean isOfClass(ConnectorConfig connector, Map<String, String> deployed) {
-        return connector.connectorClass().endsWith(deployed.getOrDefault("connector.class", ""));
     }
 
     /** Waits until the connector runs, or is paused or stopped on purpose, and throws if it fails. */
@@ -224,48 +208,5 @@ public record Deployment(ConnectClient connect, Pipeline pipeline, Duration time
         status.failure().ifPresent(reason -> {
             throw new PipelineException(connector + " has failed: " + reason);
         });
-    }
-
-    private void validate(List<ConnectorConfig> connectors) {
-        List<String> problems = new ArrayList<>();
-        for (ConnectorConfig connector : connectors) {
-            if (!connect.hasPlugin(connector.connectorClass())) {
-                throw new PipelineException("the worker has no " + connector.connectorClass()
-                        + ". Unpack xshred's plugin archive into every worker's plugin.path, and restart them.");
-            }
-            connect.config(connector.name())
-                    .filter(deployed -> !isOfClass(connector, deployed))
-                    .map(deployed -> deployed.get("connector.class"))
-                    .ifPresent(other -> problems.add("the connector " + connector.name() + " exists and is a " + other
-                            + ". Give the pipeline another \"name\"."));
-            Validation verdict = connect.validate(connector);
-            String section = connector.name().equals(pipeline.sinkName()) ? "target" : "source";
-            for (String setting : connector.config().keySet()) {
-                if (!verdict.known().contains(setting)
-                        && !HANDED_ON.matcher(setting).matches()) {
-                    String guess = Nearest.to(setting, verdict.known())
-                            .map(known -> " Did you mean " + place(section, known) + "?")
-                            .orElse("");
-                    problems.add(place(section, setting) + ": no such setting." + guess);
-                }
-            }
-            verdict.problems()
-                    .forEach(problem -> problems.add(place(section, problem.setting()) + ": "
-                            + problem.message().replaceFirst("^" + Pattern.quote(problem.setting() + ": "), "")));
-        }
-        if (problems.stream().anyMatch(problem -> problem.contains(".override.") && problem.contains(" policy "))) {
-            problems.add(
-                    "These workers must then set their clients up themselves. Say that they do with target.worker.isolation.level and source.worker.max.request.size; docs/deployment.md lists their settings.");
-        }
-        if (!problems.isEmpty()) {
-            throw new PipelineException("nothing was deployed.\n" + String.join("\n", problems));
-        }
-    }
-
-    /** Where the pipeline's file has this setting. */
-    private static String place(String section, String setting) {
-        return setting.startsWith(Connectors.TRANSFORM)
-                ? "transform." + setting.substring(Connectors.TRANSFORM.length())
-                : section + "." + setting;
     }
 }

@@ -140,6 +140,10 @@ public final class Migration implements AutoCloseable {
 
     /** Call it once, for a plan without obstacles. */
     public Result apply() throws InterruptedException {
+        // Once the tables have changed, the sink stands still until it has the new contract.
+        if (deployment != null && deploys()) {
+            deployment.requireValidApartFromTables();
+        }
         Named rejected = new Named();
         try (Alterer alterer = new Alterer(work.target(), wishes.lockWait(), work.listener())) {
             if (wishes.leftovers() == Leftovers.DROP) {
