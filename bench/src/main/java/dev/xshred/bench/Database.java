@@ -71,7 +71,10 @@ final class Database implements AutoCloseable {
     }
 
     void emptyWithLedger(Layout layout) throws SQLException {
-        execute("TRUNCATE xshred_documents, xshred_findings, xshred_waits");
+        // One statement for all three would deadlock with a paused sink, which still joins them to find due documents.
+        for (String table : List.of("xshred_waits", "xshred_findings", "xshred_documents")) {
+            execute("TRUNCATE " + table);
+        }
         empty(layout);
     }
 
