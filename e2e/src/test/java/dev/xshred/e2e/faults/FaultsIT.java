@@ -43,6 +43,8 @@ class FaultsIT {
     /** Enough new documents for each partition and each source task to get one. */
     private static final int MARKERS = 30;
 
+    private static final int MOST_REPEATED_REPAIRS = 3;
+
     /** Debezium's own pauses are ten seconds, and it gives up on a slot that a frozen worker holds. */
     private static final Map<String, String> QUICK_TO_RETRY = Map.of(
             "retriable.restart.connector.wait.ms", "500",
@@ -112,8 +114,27 @@ class FaultsIT {
         both.forEach(TestPipeline::awaitLedger);
     }
 
-    /** Polling does not see deletes. Nothing else may need a repair. */
+    /**
+     * Polling does not see deletes. A repair frees keys, on which the sink runs waiting documents again. It leaves those
+     * that change under it, and asks to be run again.
+     */
     private static void repairDeletes(TestPipeline polled) {
+        JsonNode counts = repair(polled);
+        assertThat(counts.required("extra").asLong()).isPositive();
+        for (int again = 0; leftByRepair(counts) > 0; again++) {
+            assertThat(again).as("repeated repairs").isLessThan(MOST_REPEATED_REPAIRS);
+            counts = repair(polled);
+        }
+    }
+
+    private static long leftByRepair(JsonNode counts) {
+        return counts.required("extra").asLong()
+                + counts.required("changing").asLong()
+                - counts.required("repaired").asLong();
+    }
+
+    /** Nothing but deletes may need one. */
+    private static JsonNode repair(TestPipeline polled) {
         Run run = Run.with(
                 Map.of(SharedStack.PASSWORD_VARIABLE, SharedStack.PASSWORD),
                 new byte[0],
@@ -128,10 +149,12 @@ class FaultsIT {
                 "--json");
         List<String> lines = run.out().lines().toList();
         JsonNode counts = JsonMapper.shared().readTree(lines.get(lines.size() - 1));
-        assertThat(counts.required("extra").asLong()).as(run.err()).isPositive();
+        System.out.println("repair: " + counts);
         assertThat(Stream.of("missing", "differing", "unbooked")
                         .map(verdict -> counts.required(verdict).asLong()))
+                .as(run.err())
                 .containsOnly(0L);
+        return counts;
     }
 
     private static void assertLedgerHasJustTheSourceRows(TestPipeline pipeline) throws SQLException {
